@@ -1,0 +1,63 @@
+"""Build the extensions.
+
+NIGHTMARE_BUILD=checked adds bounds checks, AddressSanitizer and UBSan.
+NIGHTMARE_BUILD=plain leaves out every compiler hint and intrinsic outside the AVX builds.
+"""
+
+import os
+import sysconfig
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+KERNELS = Path("src/nightmare/_kernels")
+BUILD = os.environ.get("NIGHTMARE_BUILD", "fast")
+CHECKED = BUILD == "checked"
+WINDOWS = os.name == "nt"
+X86 = sysconfig.get_platform().endswith("x86_64")
+
+# platform.h's cpu_level() must test for everything that these allow.
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"]
+WIDE_FLAGS = {"avx2": [*AVX2, "-DNIGHTMARE_AVX2"], "avx512": [*AVX512, "-DNIGHTMARE_AVX512"]}
+
+SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
+FLAGS = {
+    "fast": ["-O3", "-g0"],
+    "plain": ["-O3", "-g0", "-DNIGHTMARE_PLAIN_C"],
+    "checked": ["-O1", "-g1", "-fno-wrapv", "-DNIGHTMARE_CHECKED", *SANITIZE],
+}[BUILD]
+
+
+def extension(source: Path) -> Extension:
+    flags = [*FLAGS, "-fno-strict-aliasing", *WIDE_FLAGS.get(source.stem, [])]
+    if source.stem in ("portable", *WIDE_FLAGS):
+        # The vector kernels count on inlining to turn arguments such as the lane width into constants.
+        flags.append("-DCYTHON_INLINE=inline __attribute__((always_inline))" if BUILD == "fast" else "-O2")
+    return Extension(
+        ".".join(source.relative_to("src").with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=[KERNELS.as_posix()],
+        depends=[header.as_posix() for header in KERNELS.rglob("*.h")],
+        extra_compile_args=["/O2", "/std:c11"] if WINDOWS else flags,
+        extra_link_args=SANITIZE,
+    )
+
+
+setup(
+    ext_modules=cythonize(
+        [extension(source) for source in sorted(Path("src").rglob("*.pyx")) if X86 or source.stem not in WIDE_FLAGS],
+        build_dir=f"build/{BUILD}",
+        include_path=["src"],
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+    options={"build": {"build_base": f"build/{BUILD}"}, "build_ext": {"parallel": os.cpu_count()}},
+)

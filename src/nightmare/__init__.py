@@ -1,0 +1,65 @@
+"""The shortest way out of a grid when a timer runs down with each step and some cells refill it.
+
+Cells are 0 wall, 1 road, 2 start, 3 exit and 4 reset. Coordinates are (row, col), from 0.
+
+>>> import nightmare
+>>> nightmare.solve([[2, 1, 1], [1, 1, 0], [1, 1, 3]])
+4
+"""
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "InputError",
+    "LimitError",
+    "Maze",
+    "Route",
+    "distances",
+    "generate",
+    "isa",
+    "min_timer",
+    "read",
+    "reference",
+    "route",
+    "solve",
+    "solve_many",
+    "survey",
+    "write",
+]
+
+TYPE_CHECKING = False  # importing `typing` would double the command's start-up time
+if TYPE_CHECKING:
+    from nightmare import reference
+    from nightmare._formats.arrays import read
+    from nightmare._formats.writing import write
+    from nightmare._generators import generate
+    from nightmare._maze import Maze
+    from nightmare._route import Route
+    from nightmare._rules import InputError, LimitError
+    from nightmare._solver import distances, isa, min_timer, route, solve, solve_many
+    from nightmare._survey import survey
+else:
+    # Names load on first use, so that the command starts without NumPy.
+    _HOMES = {
+        **dict.fromkeys(("distances", "isa", "min_timer", "route", "solve", "solve_many"), "_solver"),
+        **dict.fromkeys(("InputError", "LimitError"), "_rules"),
+        "Maze": "_maze",
+        "Route": "_route",
+        "generate": "_generators",
+        "read": "_formats.arrays",
+        "survey": "_survey",
+        "write": "_formats.writing",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'nightmare' has no attribute {name!r}")
+        from importlib import import_module
+
+        if name == "reference":
+            return import_module("nightmare.reference")
+        value = globals()[name] = getattr(import_module(f"nightmare.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

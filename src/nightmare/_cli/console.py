@@ -1,0 +1,21 @@
+"""Results go to standard output, and messages to standard error."""
+
+import os
+import sys
+
+
+def note(message: str) -> None:
+    """Print one line on standard error. Control characters in names and data are shown, not obeyed."""
+    line = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in message)
+    if sys.stderr is not None:
+        print(f"nightmare: {line}", file=sys.stderr, flush=True)
+
+
+def emit(result: bytes | bytearray | memoryview | str) -> None:
+    """Write to standard output at once, so that a failure is reported here and not at exit."""
+    data = memoryview(result.encode(errors="surrogateescape") if isinstance(result, str) else result)
+    try:
+        while data:
+            data = data[os.write(1, data) :]
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, "standard output") from None

@@ -1,0 +1,40 @@
+"""Arguments that several commands share."""
+
+import argparse
+
+from nightmare._formats import READ_FORMATS
+from nightmare._rules import DEFAULT_TIMER, MAX_TIMER
+
+
+def whole(text: str, low: int = 0, high: int = 2**64 - 1) -> int:
+    try:
+        if low <= int(text) <= high:
+            return int(text)
+    except ValueError:
+        pass
+    span = f"from {low} to {high}" if high < 2**63 else f"from {low} up"
+    raise argparse.ArgumentTypeError(f"expected a whole number {span}, not {text[:40]!r}")
+
+
+def positive(text: str) -> int:
+    return whole(text, 1)
+
+
+def timer(text: str) -> int | None:
+    return None if text.lower() == "none" else whole(text, 1, MAX_TIMER)
+
+
+def point(text: str) -> tuple[int, int]:
+    parts = text.split(",")
+    if len(parts) != 2:
+        raise argparse.ArgumentTypeError(f"expected ROW,COL, counted from 0, not {text[:40]!r}")
+    return whole(parts[0]), whole(parts[1])
+
+
+def add_puzzle_options(parser: argparse.ArgumentParser) -> None:
+    """Add --format, --timer, --start and --exit."""
+    formats = ", ".join(READ_FORMATS)
+    parser.add_argument("--format", choices=READ_FORMATS, default="auto", metavar="F", help=f"one of {formats}")
+    parser.add_argument("--timer", type=timer, default=DEFAULT_TIMER, metavar="N", help="a number or none (default 6)")
+    parser.add_argument("--start", type=point, metavar="R,C", help="start here instead; rows and columns count from 0")
+    parser.add_argument("--exit", type=point, metavar="R,C", help="make this cell the only exit")

@@ -1,0 +1,63 @@
+"""The table of subcommands, and their argument parsing."""
+
+import argparse
+from importlib import import_module
+
+import nightmare
+from nightmare._cli.console import emit
+from nightmare._rules import InputError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+COMMANDS = {
+    "solve": "print the fewest steps for each case (the default command)",
+    "show": "draw a case and its route",
+    "generate": "write seeded random grids",
+    "survey": "measure how many random grids can be solved",
+    "export": "write a standalone solution for a judge",
+    "stress": "find the smallest input that breaks a program",
+    "testset": "write a set of judge tests",
+    "validate": "check a file against a judge's format and limits",
+    "bench": "time pure Python against the compiled methods",
+}
+
+OVERVIEW = """\
+usage: nightmare [COMMAND] [ARGUMENTS]
+
+Find the shortest way out of a grid, against a timer that resets refill.
+
+commands:
+{commands}
+
+`nightmare COMMAND --help` describes a command, and `nightmare --version` names the instruction set.
+
+example:
+  nightmare < input.txt
+"""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> "NoReturn":
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def dispatch(words: list[str]) -> int:
+    """Run the command that `words` name. Only that command's module is imported."""
+    if words[0] in ("-h", "--help"):
+        emit(OVERVIEW.format(commands="\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())))
+        return 0
+    if words[0] == "--version":
+        from nightmare import _core
+
+        emit(f"nightmare {nightmare.__version__} ({_core.isa()})\n")
+        return 0
+    name, arguments = (words[0], words[1:]) if words[0] in COMMANDS else ("solve", words)
+    command = import_module(f"nightmare._cli.{name}")
+    parser = Parser(prog=f"nightmare {name}", allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter)
+    command.configure(parser)
+    # Intermixed parsing lets flags stand between file names, but it mishandles `--`.
+    parse = parser.parse_intermixed_args if name == "solve" and "--" not in arguments else parser.parse_args
+    status: int = command.run(parse(arguments))
+    return status

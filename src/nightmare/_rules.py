@@ -1,0 +1,78 @@
+"""Cell codes, defaults, limits and errors."""
+
+WALL, ROAD, START, EXIT, RESET = range(5)
+SYMBOLS = "#.SER"  # by cell code
+CELL_RULE = "cells are 0 wall, 1 road, 2 start, 3 exit, 4 reset"
+
+DEFAULT_TIMER = 6
+MAX_TIMER = 2**31 - 1
+MAX_CELLS = 2**30  # with its border, such a grid still has 32-bit positions
+
+METHODS = ("auto", "best-timer", "reset-bfs", "memo-dfs")
+QUEUE_BUDGET = 10_000_000  # states that reset-bfs may queue, and visits that memo-dfs may have open
+VISIT_BUDGET = 100_000_000  # visits that memo-dfs may try
+
+
+class InputError(ValueError):
+    """A grid, file or argument is not valid. The message names the place and the cause."""
+
+    __module__ = "nightmare"
+
+
+class LimitError(InputError):
+    """The input is valid, but past a stated limit of size or work."""
+
+    __module__ = "nightmare"
+
+
+def whole_number(name: str, value: object, low: int, high: int | None = None) -> int:
+    """Give `value` as an int, or raise an InputError that names the argument."""
+    try:
+        number = int(value)  # type: ignore[call-overload]
+        is_whole = bool(number == value) and not type(value).__name__.startswith("bool")
+    except (TypeError, ValueError, OverflowError):
+        is_whole = False
+    if not is_whole or number < low or (high is not None and number > high):
+        span = f"of at least {low}" if high is None else f"from {low} to {high}"
+        raise InputError(f"{name} must be a whole number {span}, not {shown(value)}")
+    return int(number)
+
+
+def shown(value: object) -> str:
+    """A short spelling of a user's value, for a message."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a number of over 38 digits"
+    text = repr(value.item() if getattr(value, "ndim", None) == 0 else value)  # type: ignore[attr-defined]
+    return text if len(text) <= 40 else text[:37] + "..."
+
+
+def check_timer(timer: object) -> int | None:
+    return None if timer is None else whole_number("timer", timer, 1, MAX_TIMER)
+
+
+def check_choice(name: str, value: object, choices: tuple[str, ...]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {shown(value)}")
+    return value
+
+
+def check_size(rows: int, cols: int) -> None:
+    if rows < 1 or cols < 1:
+        raise InputError(f"the grid is empty ({rows}x{cols})")
+    if rows * cols > MAX_CELLS:
+        raise LimitError(f"a {rows}x{cols} grid is past the limit of {MAX_CELLS} (2^30) cells")
+
+
+def start_error(starts: list[tuple[int, int]]) -> InputError:
+    """The error for a grid with these starts; the first five are enough."""
+    if not starts:
+        return InputError("the grid has no start (a cell 2)")
+    cells = ", ".join(f"({row}, {col})" for row, col in starts[:4]) + (" and more" if len(starts) > 4 else "")
+    return InputError(f"the grid has several starts, at {cells}; it needs exactly one")
+
+
+def budget_error(method: str) -> LimitError:
+    budget = f"{QUEUE_BUDGET:,} queued states"
+    if method == "memo-dfs":
+        budget = f"{VISIT_BUDGET:,} visits, {QUEUE_BUDGET:,} deep"
+    return LimitError(f"{method} reached its work budget ({budget}); method 'auto' has no such limit")

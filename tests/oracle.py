@@ -1,0 +1,62 @@
+"""The rules, followed literally: every (row, col, timer) state is searched, and nothing is pruned.
+
+This shares no code with the package.
+"""
+
+from collections import deque
+
+
+def _find(grid, code):
+    return [(row, col) for row, cells in enumerate(grid) for col, cell in enumerate(cells) if cell == code]
+
+
+def _lists(grid):
+    return grid.tolist() if hasattr(grid, "tolist") else grid
+
+
+def _arrivals(grid, timer, start):
+    """Yield (row, col, steps) for every state that can be reached alive, nearest first."""
+    seen = {(*start, timer)}
+    queue = deque([(*start, timer, 0)])
+    while queue:
+        row, col, left, steps = queue.popleft()
+        yield row, col, steps
+        if left == 1:
+            continue
+        for r, c in ((row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)):
+            if 0 <= r < len(grid) and 0 <= c < len(grid[0]) and grid[r][c] != 0:
+                state = (r, c, timer if timer is None or grid[r][c] == 4 else left - 1)
+                if state not in seen:
+                    seen.add(state)
+                    queue.append((*state, steps + 1))
+
+
+def solve(grid, timer=6):
+    grid = _lists(grid)
+    (start,) = _find(grid, 2)
+    return next((steps for row, col, steps in _arrivals(grid, timer, start) if grid[row][col] == 3), -1)
+
+
+def distances(grid, timer=6, start=None):
+    grid = _lists(grid)
+    fewest = [[-1] * len(grid[0]) for _ in grid]
+    for row, col, steps in _arrivals(grid, timer, start or _find(grid, 2)[0]):
+        if fewest[row][col] < 0:
+            fewest[row][col] = steps
+    return fewest
+
+
+def replay(grid, route, timer=6, start=None, exit=None):
+    """Assert that `route` is a legal walk from the start to an exit, with the timer that it claims."""
+    grid, cells = _lists(grid), [tuple(cell) for cell in route.cells.tolist()]
+    assert len(cells) == route.steps + 1
+    assert cells[0] == (start or _find(grid, 2)[0])
+    assert cells[-1] == exit if exit else grid[cells[-1][0]][cells[-1][1]] == 3
+    timers = [timer]
+    for (row, col), (r, c) in zip(cells, cells[1:], strict=False):  # noqa: RUF007
+        assert abs(row - r) + abs(col - c) == 1
+        assert 0 <= r < len(grid) and 0 <= c < len(grid[0]) and grid[r][c] != 0
+        if timer is not None:
+            assert timers[-1] > 1
+            timers.append(timer if grid[r][c] == 4 else timers[-1] - 1)
+    assert route.timer_left is None if timer is None else route.timer_left.tolist() == timers

@@ -1,0 +1,31 @@
+"""Helpers that several test files use."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+COMMAND = [sys.executable, "-m", "nightmare"]
+
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="other people's data, kept in ../shared, is absent")
+
+
+def run(*arguments, stdin=b"", timeout=120, **options):
+    """Run the command; give (status, standard output, standard error) with both as text."""
+    data = stdin.encode() if isinstance(stdin, str) else stdin
+    done = subprocess.run([*COMMAND, *map(str, arguments)], input=data, capture_output=True, timeout=timeout, **options)
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+def random_grids(seed, count, rows, cols, walls=0.2, resets=0.15, exits=1):
+    """Random grids with one start, made without the package."""
+    rng = np.random.default_rng(seed)
+    shares = [walls, max(0, 1 - walls - resets), resets]
+    flat = rng.choice(np.array([0, 1, 4], np.uint8), (count, rows * cols), p=shares)
+    for code in [3] * exits + [2]:
+        flat[np.arange(count), rng.integers(0, rows * cols, count)] = code
+    return flat.reshape(count, rows, cols)

@@ -110,18 +110,17 @@ def _reset_bfs(cells: bytearray, width: int, start: int, full: int) -> int:
     places, timers = array("I", [start]), array("I", [full])  # 8 bytes a state, where a tuple takes about 100
     allowance = QUEUE_BUDGET - 1
     steps = 0
-    while places:
+    while places and full > 1:
         steps += 1
         frontier = zip(places, timers, strict=True)
         places, timers = array("I"), array("I")
         for here, left in frontier:
-            if left == 1:
-                continue
             for there in (here - width, here + width, here - 1, here + 1):
                 cell = cells[there]
                 if cell == ROAD:
-                    places.append(there)
-                    timers.append(left - 1)
+                    if left > 2:  # with a timer of 1 there is nowhere to go next
+                        places.append(there)
+                        timers.append(left - 1)
                 elif cell == RESET:
                     cells[there] = WALL
                     places.append(there)
@@ -140,13 +139,14 @@ def _memo_dfs(cells: bytearray, width: int, start: int, full: int) -> int:
     A visit that is no earlier and no fuller can do nothing that the accepted one could not, so it is
     dropped; so is one that is no shorter than the best answer.
     """
-    moves = (-width, width, -1, 1)
+    moves = (width, 1, -width, -1)  # the compiled order, so that both do the same work
     kept_steps, kept_timer = array("I", [0]) * len(cells), array("I", [0]) * len(cells)
     kept_timer[start] = full
     unsolved = answer = QUEUE_BUDGET + 2  # longer than any path within the budget
     path = array("I")  # in place of recursion: (cell, timer left, moves tried) for each visit still open
     here, left, tried, steps = start, full, 0, 0
-    for _ in range(VISIT_BUDGET):
+    allowance = VISIT_BUDGET
+    while True:
         while tried == 4 or left == 1 or steps + 1 >= answer:
             if not path:
                 return -1 if answer == unsolved else answer
@@ -158,14 +158,14 @@ def _memo_dfs(cells: bytearray, width: int, start: int, full: int) -> int:
         if cell == EXIT:
             answer = steps + 1
         elif cell != WALL:
+            allowance -= 1
+            if allowance < 0 or steps >= QUEUE_BUDGET:
+                raise budget_error("memo-dfs")
             arrival = full if cell == RESET else left - 1
             if steps + 1 < kept_steps[there] or arrival > kept_timer[there]:
-                if steps == QUEUE_BUDGET:
-                    break
                 path.extend((here, left, tried))
                 here, left, tried, steps = there, arrival, 0, steps + 1
                 kept_steps[here], kept_timer[here] = steps, left
-    raise budget_error("memo-dfs")
 
 
 _SEARCHES = {"best-timer": _best_timer, "reset-bfs": _reset_bfs, "memo-dfs": _memo_dfs}

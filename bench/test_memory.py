@@ -1,0 +1,34 @@
+"""Peak memory beyond the grid itself, each peer in a process of its own."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import families
+import numpy as np
+import pytest
+from contest import Workload, each_peer
+
+PROBE = Path(__file__).with_name("peak_memory.py")
+
+pytestmark = pytest.mark.skipif(not os.path.exists("/proc/self/clear_refs"), reason="peak memory is read from /proc")
+
+
+@pytest.fixture(scope="module", params=[families.corner_to_corner, families.cut_in_two], ids=["crossed", "cut"])
+def grid(request, small):
+    side = 128 if small else 2048
+    return Workload(f"{side}x{side}, {request.param.__name__.replace('_', ' ')}", request.param(side)[None])
+
+
+@each_peer
+def test_peak_memory(grid, peer, measure, benchmark, tmp_path):
+    if reason := peer.why_absent():
+        pytest.skip(reason)
+    np.save(tmp_path / "grid.npy", grid.grids)
+    command = [sys.executable, PROBE, peer.name, tmp_path / "grid.npy"]
+    output = measure(
+        lambda: subprocess.check_output(command), table="Peak memory", row=grid.name, column=peer.name, rounds=1
+    )
+    answer, benchmark.extra_info["peak_bytes"] = map(int, output.split())
+    grid.check([answer])

@@ -1,0 +1,1 @@
+"""The contest kit: exported solutions, stress tests, test sets and validation."""

@@ -1,0 +1,46 @@
+"""The judges: their limits, and the text that they give and expect."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from nightmare._contest.grids import Cases, shape
+
+
+@dataclass(frozen=True)
+class Judge:
+    name: str
+    title: str
+    max_side: int
+    has_count: bool = False  # the first line is the number of cases
+    has_end_mark: bool = False  # the last line is `0 0`
+    is_width_first: bool = False
+    pads_rows: bool = False  # its own data ends some rows with a space
+    takes_python: bool = True
+
+    @property
+    def has_many_cases(self) -> bool:
+        return self.has_count or self.has_end_mark
+
+    def input_text(self, cases: Cases) -> str:
+        lines = [str(len(cases))] if self.has_count else []
+        for grid in cases:
+            rows, cols = shape(grid)
+            lines.append(f"{cols} {rows}" if self.is_width_first else f"{rows} {cols}")
+            lines += (" ".join(map(str, row)) for row in grid)
+        if self.has_end_mark:
+            lines.append("0 0")
+        return "\n".join(lines) + "\n"
+
+
+JUDGES = {
+    judge.name: judge
+    for judge in (
+        Judge("hdu", 'HDU 1072 "Nightmare"', 8, has_count=True, pads_rows=True, takes_python=False),
+        Judge("luogu", "Luogu P2802", 9, pads_rows=True),
+        Judge("zoj", 'ZOJ "Walking Ant"', 8, has_end_mark=True, is_width_first=True),
+    )
+}
+
+
+def output_text(answers: Iterable[int]) -> str:
+    return "".join(f"{answer}\n" for answer in answers)

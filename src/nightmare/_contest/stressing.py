@@ -1,0 +1,46 @@
+"""The search for an input that breaks a program."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from nightmare._contest.aimed_grids import edge_sizes, long_routes, unsolvable
+from nightmare._contest.diagnosis import likely_mistakes
+from nightmare._contest.grids import Cases, area
+from nightmare._contest.judges import Judge
+from nightmare._contest.mistakes import LEFTOVER_STATE, WITNESSES, Mistake
+from nightmare._contest.random_inputs import random_inputs
+from nightmare._contest.shrinking import shrink
+from nightmare._contest.verdicts import Submission, Trial
+
+SMALL = 24  # cells
+
+
+@dataclass(frozen=True)
+class Finding:
+    trial: Trial
+    is_minimal: bool
+    mistakes: tuple[Mistake, ...]
+
+
+def stress_inputs(judge: Judge, seed: int, random_count: int) -> Iterator[Cases]:
+    """Aimed inputs, smallest first so that a failure needs little shrinking, and then random ones."""
+    aimed = (*WITNESSES, *edge_sizes(judge).values(), *unsolvable(judge).values(), *long_routes(judge))
+    grids = tuple(sorted(dict.fromkeys(aimed), key=area))
+    yield from ((grid,) for grid in grids if area(grid) <= SMALL)
+    if judge.has_many_cases:
+        yield LEFTOVER_STATE.witnesses
+    yield from ((grid,) for grid in grids if area(grid) > SMALL)
+    if judge.has_many_cases:
+        yield from (grids, grids[::-1])
+    yield from (cases for _, cases in zip(range(random_count), random_inputs(judge, seed), strict=False))
+
+
+def investigate(submission: Submission, failure: Trial) -> Finding:
+    """Shrink a failure, keeping its verdict, and look for its cause."""
+    cases, is_minimal = shrink(
+        failure.cases,
+        lambda cases: submission.attempt(cases).verdict == failure.verdict,
+        substitutes=(*WITNESSES, *LEFTOVER_STATE.witnesses),
+    )
+    trial = submission.attempt(cases)
+    return Finding(trial, is_minimal, likely_mistakes(submission, trial))

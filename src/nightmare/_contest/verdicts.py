@@ -1,0 +1,48 @@
+"""Judging one run of a program."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import nightmare
+from nightmare._contest.grids import Cases
+from nightmare._contest.judges import Judge
+from nightmare._contest.running import Outcome, run_program
+
+
+@dataclass(frozen=True)
+class Trial:
+    cases: Cases
+    expected: list[int]
+    outcome: Outcome
+
+    @property
+    def lines(self) -> list[str]:
+        """The output, less the spaces at line ends and the blank lines at the end, which judges ignore."""
+        return [line.rstrip().decode(errors="backslashreplace") for line in self.outcome.output.rstrip().splitlines()]
+
+    @property
+    def verdict(self) -> Literal["AC", "WA", "RE", "TLE"]:
+        if self.outcome.is_flooded:
+            return "WA"
+        if self.outcome.status is None:
+            return "TLE"
+        if self.outcome.status != 0:
+            return "RE"
+        return "AC" if self.lines == [str(answer) for answer in self.expected] else "WA"
+
+
+@dataclass
+class Submission:
+    """A program before a judge. No input is run twice, so a report never contradicts itself."""
+
+    command: Sequence[str]
+    judge: Judge
+    time_limit: float
+    _outcomes: dict[str, Outcome] = field(default_factory=dict)
+
+    def attempt(self, cases: Cases, *, written_for: Judge | None = None) -> Trial:
+        text = (written_for or self.judge).input_text(cases)
+        if text not in self._outcomes:
+            self._outcomes[text] = run_program(self.command, text, self.time_limit)
+        return Trial(cases, [nightmare.solve(grid) for grid in cases], self._outcomes[text])

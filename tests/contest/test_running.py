@@ -1,0 +1,84 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support import COMMAND
+
+from nightmare._contest.grids import drawn
+from nightmare._contest.running import OUTPUT_LIMIT, Outcome, run_program
+from nightmare._contest.verdicts import Trial
+
+PYTHON = [sys.executable, "-I", "-S", "-c"]
+SPAWN = "import subprocess, time; print(subprocess.Popen(['sleep', '60'], start_new_session={}).pid, flush=True); "
+
+needs_linux = pytest.mark.skipif(
+    not Path(f"/proc/self/task/{os.getpid()}/stat").exists(), reason="processes are watched through /proc"
+)
+
+
+def eventually(condition):
+    for _ in range(1000):
+        if condition():
+            return True
+        time.sleep(0.01)
+    return False
+
+
+def has_ended(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] in "ZX"
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
+@needs_linux
+@pytest.mark.parametrize("leaves_the_group", [False, True])
+def test_children_are_ended_at_the_limit(leaves_the_group):
+    outcome = run_program([*PYTHON, SPAWN.format(leaves_the_group) + "time.sleep(60)"], "", 1)
+    assert outcome.status is None
+    assert eventually(lambda: has_ended(int(outcome.output)))
+
+
+@needs_linux
+def test_children_are_ended_when_the_program_exits():
+    outcome = run_program([*PYTHON, SPAWN.format(False)], "", 20)
+    assert outcome.status == 0
+    assert eventually(lambda: has_ended(int(outcome.output)))
+
+
+@needs_linux
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_the_command_ends_the_program(number, tmp_path):
+    mark = tmp_path / "pid"
+    program = "import os, sys, time; print(os.getpid(), file=open(sys.argv[1], 'w'), flush=True); time.sleep(60)"
+    with subprocess.Popen(
+        [*COMMAND, "stress", "--judge", "hdu", "--time-limit", "30", "--", *PYTHON, program, mark],
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # background jobs inherit an ignored SIGINT
+    ) as stress:
+        assert eventually(lambda: mark.exists() and mark.read_text().endswith("\n"))
+        stress.send_signal(number)
+        assert stress.wait(20) == 128 + number
+    assert has_ended(int(mark.read_text()))
+
+
+def test_arguments_reach_the_program_as_typed():
+    words = ["$HOME", "a; b", "*", "--"]
+    assert run_program([*PYTHON, "import sys; print(sys.argv[1:])", *words], "", 20).output.decode() == f"{words}\n"
+
+
+def test_debugging_output_is_capped_but_is_no_failure():
+    outcome = run_program([*PYTHON, "import sys; sys.stderr.write('x' * 10**6 + 'end'); print(input())"], "7\n", 20)
+    assert (outcome.status, outcome.output, outcome.is_flooded) == (0, b"7\n", False)
+    assert len(outcome.errors) == OUTPUT_LIMIT and outcome.errors.endswith(b"end")
+
+
+@pytest.mark.parametrize(
+    ("output", "verdict"),
+    [(b"1\n1", "AC"), (b"1 \r\n1\r\n\n", "AC"), (b"1 1\n", "WA"), (b"1\n\n1\n", "WA"), (b"1\n1\n1\n", "WA")],
+)
+def test_only_trailing_space_is_forgiven(output, verdict):
+    assert Trial((drawn("SE"),) * 2, [1, 1], Outcome(0, output, b"", False)).verdict == verdict

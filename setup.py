@@ -5,6 +5,7 @@ NIGHTMARE_BUILD=plain leaves out every compiler hint and intrinsic outside the A
 """
 
 import os
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -15,7 +16,7 @@ KERNELS = Path("src/nightmare/_kernels")
 BUILD = os.environ.get("NIGHTMARE_BUILD", "fast")
 CHECKED = BUILD == "checked"
 WINDOWS = os.name == "nt"
-X86 = sysconfig.get_platform().endswith("x86_64")
+X86 = sysconfig.get_platform().endswith("x86_64") and sys.maxsize > 2**32
 
 # platform.h's cpu_level() must test for everything that these allow.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
@@ -32,6 +33,8 @@ FLAGS = {
 
 def extension(source: Path) -> Extension:
     flags = [*FLAGS, "-fno-strict-aliasing", *WIDE_FLAGS.get(source.stem, [])]
+    if X86:
+        flags.append("-DNIGHTMARE_WIDE_BUILDS")
     if source.stem in ("portable", *WIDE_FLAGS):
         # The vector kernels count on inlining to turn arguments such as the lane width into constants.
         flags.append("-DCYTHON_INLINE=inline __attribute__((always_inline))" if BUILD == "fast" else "-O2")

@@ -1,0 +1,75 @@
+/* What differs between compilers and systems: hints, bit counts, CPU detection, zeroed pages. */
+#ifndef NIGHTMARE_PLATFORM_H
+#define NIGHTMARE_PLATFORM_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "nightmare needs a little-endian CPU"
+#endif
+
+/* NIGHTMARE_PLAIN_C takes the branches that other compilers get, so that they can be tested here. */
+#if defined(__GNUC__) && !defined(NIGHTMARE_PLAIN_C)
+#define PRIMITIVE static inline __attribute__((always_inline, unused))
+#define rarely(condition) __builtin_expect(!!(condition), 0)
+#define prefetch(base, offset) __builtin_prefetch((const void *)((uintptr_t)(base) + (offset)))
+#define lowest_bit(bits) __builtin_ctzll(bits)
+#define count_bits(bits) __builtin_popcountll(bits)
+#else
+#define PRIMITIVE static inline
+#define rarely(condition) (condition)
+#define prefetch(base, offset) ((void)0)
+PRIMITIVE int count_bits(uint64_t bits) {
+    int count = 0;
+    for (; bits; bits &= bits - 1) count++;
+    return count;
+}
+PRIMITIVE int lowest_bit(uint64_t bits) { return count_bits((bits & (0 - bits)) - 1); }
+#endif
+
+/* GCC unrolls a short loop before it tries to vectorise it, and then often fails to. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define KEEP_LOOP _Pragma("GCC unroll 1")
+#else
+#define KEEP_LOOP
+#endif
+
+PRIMITIVE uint64_t load64(const void *from) { uint64_t word; memcpy(&word, from, 8); return word; }
+PRIMITIVE void store64(void *to, uint64_t word) { memcpy(to, &word, 8); }
+
+/* 0 portable, 1 AVX2, 2 AVX-512. The built-in also asks whether the system saves the wide registers. */
+PRIMITIVE int cpu_level(void) {
+#if defined(NIGHTMARE_WIDE_BUILDS)
+    if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+          __builtin_cpu_supports("popcnt"))) return 0;
+    return 1 + (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"));
+#else
+    return 0;
+#endif
+}
+
+/* Zeroed memory that costs nothing until it is touched. Sanitizers guard only calloc. */
+#if defined(__linux__) && !defined(NIGHTMARE_CHECKED)
+#include <sys/mman.h>
+#define MAPPED_FROM ((size_t)1 << 20)
+PRIMITIVE void *pages_new(size_t size, int dense) {
+    if (size < MAPPED_FROM) return calloc(size, 1);
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) return NULL;
+    if (dense) madvise(pages, size, MADV_HUGEPAGE);
+    return pages;
+}
+PRIMITIVE void pages_free(void *pages, size_t size) {
+    if (size < MAPPED_FROM) free(pages);
+    else munmap(pages, size);
+}
+#else
+PRIMITIVE void *pages_new(size_t size, int dense) { return calloc(size, 1); }
+PRIMITIVE void pages_free(void *pages, size_t size) { free(pages); }
+#endif
+
+#endif

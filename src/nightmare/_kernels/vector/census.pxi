@@ -1,0 +1,78 @@
+# The one pass over a large grid: check every cell, and find the ends.
+
+cdef enum:
+    CENSUS_BLOCK = 256
+
+
+cdef inline bint is_plain_block(const uint8_t* cells, bint with_exits) noexcept nogil:
+    """Whether the block has no bad cell, no start and, if they still matter, no exit."""
+    cdef Vector largest = bytes_fill(0), nearest = bytes_fill(255), some
+    cdef int part
+    for part in range(CENSUS_BLOCK // VECTOR_BYTES):
+        some = v_load(cells + part * VECTOR_BYTES)
+        largest = bytes_max_unsigned(largest, some)
+        nearest = bytes_min_unsigned(nearest, v_xor(some, bytes_fill(START)))  # 0 on a start, 1 on an exit
+    return not v_any(
+        v_or(bytes_sub_to_zero(largest, bytes_fill(RESET)), bytes_sub_to_zero(bytes_fill(1 + with_exits), nearest))
+    )
+
+
+cdef inline bint note_cell(const Grid* grid, uint8_t cell, Py_ssize_t index, Ends* ends) noexcept nogil:
+    """Note a cell that may be an end; False if it is no cell code."""
+    if cell == START and ends.start_count < 2:
+        ends.start = Point(index // grid.cols, index % grid.cols)
+        ends.start_count += 1
+    elif cell == EXIT and ends.exit_count <= LISTED_EXITS:
+        if ends.exit_count < LISTED_EXITS:
+            ends.exits[ends.exit_count] = Point(index // grid.cols, index % grid.cols)
+        ends.exit_count += 1
+    return cell <= RESET
+
+
+cdef inline bint note_block(const Grid* grid, const uint8_t* cells, Py_ssize_t first, Ends* ends) noexcept nogil:
+    cdef Vector some, usual
+    cdef uint64_t unusual
+    cdef int part, at
+    for part in range(CENSUS_BLOCK // VECTOR_BYTES):
+        some = v_load(cells + part * VECTOR_BYTES)
+        usual = bytes_select(bytes_equal(some, bytes_fill(RESET)), some, bytes_min_unsigned(some, bytes_fill(ROAD)))
+        unusual = bytes_differing(some, usual)
+        while unusual:
+            at = part * VECTOR_BYTES + lowest_bit(unusual)
+            unusual &= unusual - 1
+            if not note_cell(grid, cells[at], first + at, ends):
+                return False
+    return True
+
+
+cdef int census(const Grid* grid, Ends* ends, Watch* watch) noexcept nogil:
+    """Fill `ends`, and give 0, BAD_GRID for a cell outside 0-4, or STOPPED."""
+    cdef bint packed = grid.col_stride == 1 and grid.row_stride == grid.cols
+    cdef Py_ssize_t length = grid.rows * grid.cols if packed else grid.cols
+    cdef Py_ssize_t row, first, count, at
+    cdef uint8_t gathered[CENSUS_BLOCK]
+    cdef const uint8_t* cells
+    ends.start_count = ends.exit_count = 0
+    ends.marked = True
+    for row in range(1 if packed else grid.rows):
+        first = 0
+        while first < length:
+            count = min(<Py_ssize_t>CENSUS_BLOCK, length - first)
+            cells = grid.cells + row * grid.row_stride + first * grid.col_stride
+            if count < CENSUS_BLOCK or grid.col_stride != 1:
+                memset(gathered, WALL, CENSUS_BLOCK)
+                if grid.col_stride == 1:
+                    memcpy(gathered, cells, count)
+                else:
+                    for at in range(count):
+                        gathered[at] = cells[at * grid.col_stride]
+                cells = gathered
+            for at in range(0, 256, 64):
+                prefetch(cells, 4096 + at)
+            if not is_plain_block(cells, ends.exit_count <= LISTED_EXITS):
+                if not note_block(grid, cells, row * grid.cols + first, ends):
+                    return BAD_GRID
+            if must_stop(watch, 16):
+                return STOPPED
+            first += count
+    return 0

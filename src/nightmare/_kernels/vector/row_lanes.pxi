@@ -1,0 +1,213 @@
+# Row lanes: the search of word_lanes.pxi, for grids that need several words.
+#
+# A row of one colour takes half its width in bits. With K words to a board, word j holds rows
+# j, j + K, j + 2K ... side by side, so the rows above and below are simply words j - 1 and j + 1;
+# only the first and last word need a shift. K is even, so the rows of a word all have their
+# current colour on the same columns, and one shift finds their second side neighbour.
+#
+# The waves form a ring: each spreads in place, and the oldest is overwritten by the newest.
+# A lane takes the next grid as soon as its own is done, so a slow grid holds up no other.
+
+cdef enum:
+    LANES = VECTOR_BYTES >> 3
+
+cdef struct RowLayout:
+    int words, fields, field_bits
+    int wave_count
+    Vector not_first, not_last  # all but the first, and the last, bit of each row
+    Vector* waves
+    Vector* open[2]  # by colour; exits are not open, since the search ends on them
+    Vector* special[2]  # resets that have not fired, where open; exits elsewhere
+    uint64_t* real[2]  # by column parity, for each word: the bits that stand for cells
+    uint8_t* staged  # the cells of one grid in the order of the bits
+    uint8_t* padded  # a copy of a grid that lies too near the end of its buffer
+
+cdef struct Lane:
+    Py_ssize_t grid
+    int64_t began
+    int start_word
+    uint64_t start_bit
+
+
+cdef bint plan_rows(const Stack* stack, int timer, Buffer* scratch, RowLayout* layout) noexcept nogil:
+    cdef int bits = (stack.cols + 1) // 2, words, field, row, side
+    cdef uint64_t firsts = 0
+    layout.field_bits = bits
+    layout.fields = 64 // bits
+    layout.words = words = ((stack.rows + layout.fields - 1) // layout.fields + 1) & ~1
+    layout.wave_count = full_timer(timer) - 1
+    cdef size_t vectors = (layout.wave_count + 4) * words
+    cdef size_t size = vectors * VECTOR_BYTES + (words + 1) * 128 + words * 16
+    if not reserve(scratch, size + stack.rows * stack.cols + 64, False):
+        return False
+    memset(scratch.data, 0, size)
+    layout.waves = <Vector*>scratch.data + 4 * words
+    layout.staged = scratch.data + vectors * VECTOR_BYTES
+    layout.padded = scratch.data + size
+    for side in range(2):
+        layout.open[side] = <Vector*>scratch.data + side * words
+        layout.special[side] = <Vector*>scratch.data + (2 + side) * words
+        layout.real[side] = <uint64_t*>(layout.staged + (words + 1) * 128) + side * words
+        for field in range(layout.fields):
+            firsts |= <uint64_t>1 << field * bits
+            for row in range(field * words, min((field + 1) * words, stack.rows)):
+                layout.real[side][row - field * words] |= low_bits((stack.cols + 1 - side) // 2) << field * bits
+    layout.not_first = lanes_fill(~firsts, 8)
+    layout.not_last = lanes_fill(~(firsts << (bits - 1)), 8)
+    return True
+
+
+cdef inline uint64_t* lane_of(Vector* vector, int lane) noexcept nogil:
+    return <uint64_t*>vector + lane
+
+
+cdef inline void stage_rows(const Stack* stack, const RowLayout* layout, Py_ssize_t grid) noexcept nogil:
+    cdef Py_ssize_t rows = stack.rows, cols = stack.cols, words = layout.words, pitch = 2 * layout.field_bits
+    cdef Py_ssize_t word, row, col
+    cdef const uint8_t* cells = stack.cells + grid * rows * cols
+    cdef uint8_t* target
+    if stack.end - cells < rows * cols + 64:
+        cells = <uint8_t*>memcpy(layout.padded, cells, rows * cols)
+    for word in range(words):
+        target = layout.staged + 128 * word
+        row = word
+        while row < rows:
+            # Whole vectors overrun the row; the next row overwrites the excess, or `real` masks it.
+            col = 0
+            while col < cols:
+                v_store(target + col, v_load(cells + row * cols + col))
+                col += VECTOR_BYTES
+            prefetch(cells, (rows + row) * cols)
+            target += pitch
+            row += words
+
+
+cdef inline int load_lane(const RowLayout* layout, bint timed, int index, Lane* lane) noexcept nogil:
+    """Put the staged grid in a lane. Give the colour of its start, or -1 if the grid is invalid."""
+    cdef uint64_t planes[6]
+    cdef uint64_t ones, twos, fours, start, passable, faults = 0
+    cdef int words = layout.words, word, parity, colour, start_colour = -1
+    for word in range(words):
+        cell_planes(layout.staged + 128 * word, planes, 8)
+        cell_planes(layout.staged + 128 * word + 64, <uint8_t*>planes + 4, 8)
+        for parity in range(2):
+            ones = planes[parity] & layout.real[parity][word]
+            twos = planes[2 + parity] & layout.real[parity][word]
+            fours = planes[4 + parity] & layout.real[parity][word]
+            faults |= fours & (ones | twos)
+            colour = (word + parity) & 1
+            passable = (ones ^ twos) | fours
+            lane_of(layout.open[colour] + word, index)[0] = passable
+            lane_of(layout.special[colour] + word, index)[0] = ones & twos | (fours if timed else passable)
+            start = twos & ~ones
+            if start:
+                faults |= start & (start - 1) | (start_colour >= 0)
+                start_colour, lane.start_word, lane.start_bit = colour, word, start
+    for word in range(layout.wave_count * words):
+        lane_of(layout.waves + word, index)[0] = 0
+    return -1 if faults else start_colour
+
+
+cdef inline Vector spread_row(
+    Vector above, Vector row, Vector below, bint odd_columns, Vector not_first, Vector not_last
+) noexcept nogil:
+    if odd_columns:
+        return v_or_and(v_or3(above, row, below), lanes_halve(row, 8), not_last)
+    return v_or_and(v_or3(above, row, below), lanes_double(row, 8), not_first)
+
+
+cdef inline Vector spread_wave(
+    const RowLayout* layout, Vector* wave, const Vector* refilled, bint is_oldest, int colour, Vector* alive
+) noexcept nogil:
+    """Spread a wave onto `colour`. The oldest becomes the resets that fire, and gives the exits entered."""
+    cdef Vector* passable = layout.open[colour]
+    cdef Vector* special = layout.special[colour]
+    cdef Vector not_first = layout.not_first, not_last = layout.not_last
+    cdef Shift rest = lanes_shift(layout.field_bits - 1, 8)  # in two shifts, since a row may fill the lane
+    cdef Py_ssize_t words = layout.words, pair, word, side
+    cdef Vector row = wave[0], below, near, hit, exits = lanes_fill(0, 8), seen = exits
+    cdef Vector above = lanes_left(lanes_double(wave[words - 1], 8), rest, 8)
+    cdef Vector wrapped = lanes_right(lanes_halve(row, 8), rest, 8)
+    for pair in range(0, words, 2):
+        for side in range(2):
+            word = pair + side
+            below = wave[word + 1] if side == 0 or word + 1 < words else wrapped
+            near = spread_row(above, row, below, (side + colour) & 1, not_first, not_last)
+            if is_oldest:
+                hit = v_and(near, special[word])
+                special[word] = v_xor(special[word], hit)
+                exits = v_or(exits, v_andnot(hit, passable[word]))
+                wave[word] = v_and(hit, passable[word])
+                seen = v_or(seen, row)
+            else:
+                wave[word] = v_or_and(refilled[word], near, passable[word])
+            above, row = row, below
+    if is_oldest:
+        alive[0] = seen
+    return exits
+
+
+cdef inline unsigned step_rows(const RowLayout* layout, int oldest, int colour, unsigned* alive) noexcept nogil:
+    """Take one step. Give the lanes that entered an exit, and note those that still had a wave."""
+    cdef Vector* refilled = layout.waves + oldest * layout.words
+    cdef Vector seen
+    cdef Vector exits = spread_wave(layout, refilled, NULL, True, colour, &seen)
+    cdef int wave
+    for wave in range(layout.wave_count):
+        if wave != oldest:
+            spread_wave(layout, layout.waves + wave * layout.words, refilled, False, colour, NULL)
+    alive[0] = lanes_set(seen)
+    return lanes_set(exits)
+
+
+cdef int row_lanes(const Stack* stack, int timer, int64_t cap, Buffer* scratch, int64_t* answers) noexcept nogil:
+    """Answer each grid, or leave it UNDECIDED if it is invalid or takes over `cap` steps or so."""
+    cdef RowLayout layout
+    cdef Lane lanes[LANES]
+    cdef unsigned idle = (1 << LANES) - 1, running = 0, escaped, alive, done
+    cdef unsigned waiting[2]  # loaded lanes, by the colour on which they will begin
+    cdef Py_ssize_t taken = 0
+    cdef int64_t step = 0
+    cdef int oldest = 0, index, colour, wave
+    if not plan_rows(stack, timer, scratch, &layout):
+        return NO_MEMORY
+    waiting[0] = waiting[1] = 0
+
+    while True:
+        while idle and taken < stack.count:
+            index = lowest_bit(idle)
+            stage_rows(stack, &layout, taken)
+            colour = load_lane(&layout, timer != NO_TIMER, index, &lanes[index])
+            answers[taken] = UNDECIDED
+            lanes[index].grid = taken
+            taken += 1
+            if colour >= 0:
+                idle ^= 1 << index
+                waiting[colour] |= 1 << index
+        if idle == (1 << LANES) - 1:
+            return 0
+        while waiting[step & 1]:
+            index = lowest_bit(waiting[step & 1])
+            waiting[step & 1] ^= 1 << index
+            running |= 1 << index
+            lanes[index].began = step
+            for wave in range(layout.wave_count):
+                lane_of(layout.waves + wave * layout.words + lanes[index].start_word, index)[0] = lanes[index].start_bit
+
+        step += 1
+        # Two calls, so that each is compiled for a constant colour.
+        escaped = step_rows(&layout, oldest, 1, &alive) if step & 1 else step_rows(&layout, oldest, 0, &alive)
+        oldest = oldest + 1 if oldest + 1 < layout.wave_count else 0
+
+        done = running & (escaped | ~alive)
+        running ^= done
+        idle |= done
+        while done:
+            index = lowest_bit(done)
+            done &= done - 1
+            answers[lanes[index].grid] = step - lanes[index].began if escaped >> index & 1 else NO_ROUTE
+        if step % 32 == 0:
+            for index in range(LANES):
+                if running >> index & 1 and step - lanes[index].began > cap:
+                    running ^= 1 << index
+                    idle |= 1 << index

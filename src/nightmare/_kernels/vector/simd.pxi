@@ -1,0 +1,46 @@
+# simd.h says what each of these does.
+cdef extern from "vector/simd.h" nogil:
+    const char* ISA_NAME
+    enum: VECTOR_BYTES
+    ctypedef struct Vector:
+        pass
+    ctypedef struct Shift:
+        pass
+    ctypedef struct ByteMask:
+        pass
+
+    Vector v_load(const void* source)
+    void v_store(void* target, Vector v)
+    Vector v_and(Vector a, Vector b)
+    Vector v_or(Vector a, Vector b)
+    Vector v_xor(Vector a, Vector b)
+    Vector v_andnot(Vector a, Vector b)
+    Vector v_or3(Vector a, Vector b, Vector c)
+    Vector v_or_and(Vector a, Vector b, Vector c)
+    Vector v_select(Vector mask, Vector a, Vector b)
+    bint v_any(Vector v)
+
+    Vector lanes_fill(uint64_t value, int width)
+    Vector lanes_sub(Vector a, Vector b, int width)
+    Shift lanes_shift(int count, int width)
+    Vector lanes_left(Vector v, Shift by, int width)
+    Vector lanes_right(Vector v, Shift by, int width)
+    Vector lanes_double(Vector v, int width)
+    Vector lanes_halve(Vector v, int width)
+    Vector lanes_are_zero(Vector v, int width)
+    unsigned lanes_set(Vector v)
+
+    Vector bytes_fill(int value)
+    Vector bytes_max(Vector a, Vector b)
+    Vector bytes_max_unsigned(Vector a, Vector b)
+    Vector bytes_min_unsigned(Vector a, Vector b)
+    Vector bytes_sub_to_zero(Vector a, Vector b)
+    ByteMask bytes_equal(Vector a, Vector b)
+    ByteMask bytes_greater(Vector a, Vector b)
+    ByteMask bytes_greater_within(ByteMask within, Vector a, Vector b)
+    Vector bytes_select(ByteMask mask, Vector a, Vector b)
+    uint64_t bytes_differing(Vector a, Vector b)
+
+    Vector rows_rotate(Vector v, int phase)
+    void rows_split(const uint8_t* source, Py_ssize_t stride, Vector* even, Vector* odd)
+    void cell_planes(const uint8_t* source, void* target, int stride)

@@ -1,0 +1,144 @@
+# `auto` for one grid: bounded sweeps of tiles, cheap proofs that there is no route, and the scalar search.
+
+cdef enum:
+    AUTO, BEST_TIMER, RESET_BFS, MEMO_DFS  # in the order of _rules.METHODS
+
+cdef enum:
+    TILE_MIN_SIDE = 12  # thinner grids would be mostly padding
+    TILE_MIN_CELLS = 400
+    SMALL_CELLS = 8192  # up to here, one plain search costs less than trying to avoid it
+
+cdef int64_t UNBOUNDED = INT64_MAX // 2
+cdef ScalarJob WHOLE_SEARCH = ScalarJob(UNBOUNDED, NULL)
+
+
+cdef inline bint fits_tiles(Py_ssize_t rows, Py_ssize_t cols) noexcept nogil:
+    return min(rows, cols) >= TILE_MIN_SIDE and rows * cols >= TILE_MIN_CELLS
+
+
+cdef int64_t sweep_once(Workspace* work, const Query* query, Sweep* sweep) noexcept nogil:
+    cdef Tiles* tiles = &work.tiles
+    tidy(work)
+    tiles.height = ((query.grid.rows + 7) // 8 + 2) | 1  # odd, so that tiles side by side use different cache sets
+    tiles.width = (query.grid.cols + 15) // 16 + 2
+    cdef Py_ssize_t count = tiles.height * tiles.width
+    tiles.stamp_offset = 128 * count if query.stamped else 0
+    if not (
+        reserve(&work.arena, 129 * count + tiles.stamp_offset, True)
+        and reserve(&work.log, count * sizeof(uint32_t), False)
+    ):
+        return NO_MEMORY
+    tiles.planes[0], tiles.planes[1] = work.arena.data, work.arena.data + 64 * count
+    tiles.flags = work.arena.data + 128 * count + tiles.stamp_offset
+    tiles.loaded = <uint32_t*>work.log.data
+    cdef int64_t answer = kernels.sweep_tiles(query, tiles, &work.scratch, sweep, &work.watch)
+    work.arrival = sweep.arrival
+    return answer
+
+
+cdef int64_t rule_out(Workspace* work, const Query* query, int64_t effort) noexcept nogil:
+    """Try to prove that no exit can be reached: NO_ROUTE, UNDECIDED or a failure.
+
+    A route reversed is a route, so a search from an exit that dies out rules that exit out.
+    """
+    cdef Query backwards = query[0]
+    cdef int64_t verdict, distance, budget
+    cdef int index
+    if query.ends.exit_count > LISTED_EXITS:
+        return UNDECIDED
+    backwards.ends.exits[0], backwards.ends.exit_count = query.ends.start, 1
+    backwards.ends.marked = backwards.stamped = False
+    for index in range(query.ends.exit_count):
+        backwards.ends.start = query.ends.exits[index]
+        distance = manhattan(query.ends.start, backwards.ends.start)
+        budget = effort + min(distance * distance, query.grid.rows * query.grid.cols) // 1024
+        verdict = best_timer(work, &backwards, ScalarJob(budget + 1, NULL))
+        if verdict == UNDECIDED and fits_tiles(query.grid.rows, query.grid.cols):
+            verdict = walk_to(&query.grid, backwards.ends.start, query.ends.start, 4 * budget, &work.watch)
+        if verdict != NO_ROUTE:
+            return UNDECIDED if verdict >= 0 else verdict
+    return NO_ROUTE
+
+
+cdef inline int64_t next_detour(int64_t detour, int64_t straight, const Sweep* sweep, int64_t last_work) noexcept nogil:
+    """Guess the detour that the whole way needs from how far this one got, growing enough to repay the restart."""
+    cdef double share = <double>max(straight - sweep.closest, 1) / straight
+    cdef double least = 1.5 if sweep.work > 2 * last_work else 4
+    return <int64_t>(detour * min(max(1.15 / share, least), 8))
+
+
+cdef int64_t search_tiles(Workspace* work, const Query* query) noexcept nogil:
+    """Sweep with ever looser bounds on the steps: a tight bound keeps the search near the straight way."""
+    cdef int64_t cells = query.grid.rows * query.grid.cols, answer, last_work = 0
+    cdef int64_t straight = manhattan(query.ends.start, query.ends.exits[0]), detour = 16 + straight // 256
+    cdef Sweep sweep
+    if cells > SMALL_CELLS and query.ends.exit_count > 1:
+        answer = rule_out(work, query, 0)
+        if answer != UNDECIDED:
+            return answer
+    while cells > SMALL_CELLS and query.ends.exit_count == 1 and last_work < cells // 32:
+        sweep.bound = straight + detour
+        answer = sweep_once(work, query, &sweep)
+        if answer != PAST_BOUND:
+            return answer
+        answer = rule_out(work, query, sweep.work // 16)
+        if answer != UNDECIDED:
+            return answer
+        detour, last_work = next_detour(detour, straight, &sweep, last_work), sweep.work
+    sweep.bound = UNBOUNDED
+    return sweep_once(work, query, &sweep)
+
+
+cdef int64_t search_auto(Workspace* work, Query* query) noexcept nogil:
+    """Give the answer. If the timer turns out not to matter, `query` is left with none."""
+    cdef int64_t cells = query.grid.rows * query.grid.cols, timer = query.timer, answer
+    if timer == 1 or not query.ends.exit_count:
+        return NO_ROUTE
+    if timer >= cells:
+        query.timer = NO_TIMER
+    if fits_tiles(query.grid.rows, query.grid.cols):
+        if query.timer > TILE_TIMER:  # too large for tiles, but the way with no timer may be short enough
+            query.timer = NO_TIMER
+        answer = search_tiles(work, query)
+        if answer != TOO_SPARSE and (query.timer == timer or answer < timer):
+            return answer
+        query.timer = NO_TIMER if timer >= cells else timer
+    if cells > SMALL_CELLS:
+        answer = rule_out(work, query, 0)
+        if answer != UNDECIDED:
+            return answer
+    return best_timer(work, query, WHOLE_SEARCH)
+
+
+cdef int64_t map_distances(Workspace* work, Query* query, int64_t* distances) noexcept nogil:
+    """Write every cell's distance, with exits as roads. Give NO_ROUTE or a failure."""
+    cdef Py_ssize_t cells = query.grid.rows * query.grid.cols, first
+    for first in range(0, cells, 65536):
+        memset(distances + first, 0xFF, min(cells - first, 65536) * sizeof(int64_t))
+        if must_stop(&work.watch, 65536):
+            return STOPPED
+    query.ends.marked, query.ends.exit_count = False, 0
+    if query.timer >= cells:
+        query.timer = NO_TIMER
+    return best_timer(work, query, ScalarJob(UNBOUNDED, distances))
+
+
+cdef int prepare_query(Workspace* work, Query* query, const Grid* grid, int64_t timer) noexcept nogil:
+    """Check a grid and find its ends. Give 0 or a failure."""
+    query.grid, query.timer, query.stamped = grid[0], timer, False
+    cdef int failure = kernels.census(grid, &query.ends, &work.watch)
+    return failure or (0 if query.ends.start_count == 1 else BAD_GRID)
+
+
+cdef int64_t solve_grid(Workspace* work, const Grid* grid, int64_t timer, int method) noexcept nogil:
+    cdef Query query
+    cdef int failure = prepare_query(work, &query, grid, timer)
+    if failure:
+        return failure
+    if method == BEST_TIMER:
+        return best_timer(work, &query, WHOLE_SEARCH)
+    if method == RESET_BFS:
+        return reset_bfs(work, &query)
+    if method == MEMO_DFS:
+        return memo_dfs(work, &query)
+    return search_auto(work, &query)

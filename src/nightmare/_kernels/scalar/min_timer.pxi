@@ -1,0 +1,85 @@
+# The smallest timer that reaches an exit, in one pass rather than a search for each candidate.
+#
+# An exit can be reached exactly when a chain of start, resets and exit has every gap under the
+# timer. So grow a region from each of those cells at the same pace, and merge regions that touch.
+# Two regions that first touch with radii a and b have sources a + b + 1 apart: touches come in order
+# of gap, and the one that joins the start to an exit is the widest gap of the best chain.
+
+cdef uint32_t UNCLAIMED = 0, BLOCKED = <uint32_t>-1
+
+
+cdef inline uint32_t root_of(uint32_t* parents, uint32_t at) noexcept nogil:
+    while parents[at] != at:
+        parents[at] = parents[parents[at]]
+        at = parents[at]
+    return at
+
+
+cdef int seed_regions(Workspace* work, const Query* query, uint32_t* parents) noexcept nogil:
+    cdef const Grid* grid = &query.grid
+    cdef uint32_t exit = bordered(grid, query.ends.exits[0]), at
+    cdef Py_ssize_t row, col
+    cdef uint8_t cell
+    for row in range(-1, grid.rows + 1):
+        for col in range(grid.cols + 1):
+            at = bordered(grid, Point(row, col))
+            cell = cell_at(grid, row, col) if 0 <= row < grid.rows and col < grid.cols else <uint8_t>WALL
+            parents[at] = (at & -<uint32_t>(cell > ROAD)) | -<uint32_t>(cell == WALL)
+            if rarely(cell == EXIT):
+                parents[at] = exit
+            if at % BURST == 0:
+                if not make_room(&work.queue, BURST + 1):
+                    return NO_MEMORY
+                if must_stop(&work.watch, BURST):
+                    return STOPPED
+            work.queue.items[work.queue.tail] = at
+            work.queue.tail += cell > ROAD
+    parents[exit] = exit
+    return 0
+
+
+cdef int grow_regions(Workspace* work, const Grid* grid, uint32_t* parents, bint claiming) noexcept nogil:
+    """Merge each frontier cell's region with those it touches; if `claiming`, move the frontier out too."""
+    cdef Queue* queue = &work.queue
+    cdef Py_ssize_t index, move, to
+    cdef Py_ssize_t moves[4]
+    cdef uint32_t at, root, other
+    list_moves(grid, moves)
+    for index in range(queue.tail - queue.head):
+        if index % BURST == 0:
+            if not make_room(queue, 4 * BURST + 1):
+                return NO_MEMORY
+            if must_stop(&work.watch, 8 * BURST):
+                return STOPPED
+        at = queue.items[queue.head if claiming else queue.head + index]
+        queue.head += claiming
+        root = root_of(parents, at)
+        for move in range(4):
+            to = at + moves[move]
+            other = parents[to]
+            if claiming:
+                parents[to] = other | root & -<uint32_t>(other == UNCLAIMED)
+                queue.items[queue.tail] = to
+                queue.tail += other == UNCLAIMED
+            if (other != UNCLAIMED) & (other != BLOCKED) & (other != root):
+                other = root_of(parents, other)
+                parents[max(root, other)] = min(root, other)
+                root = min(root, other)
+    return 0
+
+
+cdef int64_t smallest_timer(Workspace* work, const Query* query) noexcept nogil:
+    if not query.ends.exit_count:
+        return NO_ROUTE
+    if not (restart(&work.queue) and reserve(&work.scratch, bordered_size(&query.grid) * sizeof(uint32_t), True)):
+        return NO_MEMORY
+    cdef uint32_t* parents = <uint32_t*>work.scratch.data
+    cdef uint32_t start = bordered(&query.grid, query.ends.start), exit = bordered(&query.grid, query.ends.exits[0])
+    cdef int failure = seed_regions(work, query, parents)
+    cdef int64_t gap = 0
+    while not failure and work.queue.head < work.queue.tail:
+        gap += 1
+        failure = grow_regions(work, &query.grid, parents, gap % 2 == 0)
+        if not failure and root_of(parents, start) == root_of(parents, exit):
+            return gap + 1
+    return failure or NO_ROUTE

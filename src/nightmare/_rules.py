@@ -63,6 +63,24 @@ def check_size(rows: int, cols: int) -> None:
         raise LimitError(f"a {rows}x{cols} grid is past the limit of {MAX_CELLS} (2^30) cells")
 
 
+def check_end(name: str, point: object, cells: memoryview) -> tuple[int, int]:
+    """Give `point` as the (row, col) of an open cell in the 2-D `cells`."""
+    try:
+        if isinstance(point, set | frozenset | dict | bytes):  # these unpack, but not as a row and a column
+            raise TypeError
+        row, col = point  # type: ignore[misc]
+        if type(row) is not int or type(col) is not int:  # type: ignore[has-type]
+            row, col = (whole_number(name, part, -(2**63)) for part in (row, col))  # type: ignore[has-type]
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be a (row, col) pair of whole numbers, not {shown(point)}") from None
+    rows, cols = cells.shape or ()
+    if not (0 <= row < rows and 0 <= col < cols):
+        raise InputError(f"{name} ({shown(row)}, {shown(col)}) is outside the {rows}x{cols} grid")
+    if cells[row, col] == WALL:
+        raise InputError(f"{name} ({row}, {col}) is on a wall")
+    return row, col
+
+
 def start_error(starts: list[tuple[int, int]]) -> InputError:
     """The error for a grid with these starts; the first five are enough."""
     if not starts:
@@ -76,3 +94,8 @@ def budget_error(method: str) -> LimitError:
     if method == "memo-dfs":
         budget = f"{VISIT_BUDGET:,} visits, {QUEUE_BUDGET:,} deep"
     return LimitError(f"{method} reached its work budget ({budget}); method 'auto' has no such limit")
+
+
+def placed(error: InputError, place: str) -> InputError:
+    """The same error, with where it happened in front."""
+    return type(error)(f"{place}: {error}")

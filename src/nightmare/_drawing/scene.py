@@ -1,0 +1,80 @@
+"""What a picture shows: a grid with its route, or else with the cells that can be reached."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+import nightmare
+from nightmare._rules import EXIT, START
+
+
+@dataclass(frozen=True)
+class Walk:
+    """A route, with an entry in each array for every visit, the start included."""
+
+    rows: NDArray[np.int64]
+    cols: NDArray[np.int64]
+    timer_left: NDArray[np.int64] | None
+    is_revisit: NDArray[np.bool_]  # true of every visit to a cell that has several
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def visits_by_cell(self) -> dict[tuple[int, int], list[int]]:
+        """The step numbers at each cell of the route."""
+        visits: dict[tuple[int, int], list[int]] = {}
+        for step, cell in enumerate(zip(self.rows.tolist(), self.cols.tolist(), strict=True)):
+            visits.setdefault(cell, []).append(step)
+        return visits
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Exactly one of `walk` and `reached` is set."""
+
+    grid: NDArray[np.uint8]
+    timer: int | None
+    start: tuple[int, int]
+    exits: NDArray[np.intp]  # (count, 2)
+    verdict: str
+    walk: Walk | None = None
+    reached: NDArray[np.bool_] | None = None
+
+
+def compose(grid: NDArray[np.uint8], timer: int | None, *, starts_on_exit: bool = False) -> Scene:
+    """Solve a checked puzzle for its picture."""
+    row, col = _find(grid, START)[0].tolist()
+    start, exits = (row, col), _find(grid, EXIT)
+    rule = "no timer" if timer is None else f"timer {timer}"
+    if starts_on_exit:
+        walk = _walk(grid, np.array([start]), None if timer is None else np.array([timer]))
+        return Scene(grid, timer, start, exits, "0 steps; the start is the exit", walk)
+
+    route = nightmare.route(grid, timer=timer)
+    if route is not None:
+        walk = _walk(grid, route.cells, route.timer_left)
+        verdict = f"{route.steps} step{'s' * (route.steps != 1)} with {rule}"
+        return Scene(grid, timer, start, exits, verdict, walk)
+
+    if not len(exits):
+        remedy = "the grid has no exit"
+    elif timer is None or nightmare.solve(grid, timer=None) < 0:  # far quicker than min_timer's way to find it out
+        remedy = "walls are in the way, so no timer would do"
+    else:
+        remedy = f"the smallest timer that would do is {nightmare.min_timer(grid)}"
+    reached = nightmare.distances(grid, timer=timer) >= 0
+    return Scene(grid, timer, start, exits, f"no route with {rule}; {remedy}", reached=reached)
+
+
+def _find(grid: NDArray[np.uint8], code: int) -> NDArray[np.intp]:
+    return np.column_stack(np.divmod(np.flatnonzero(grid == code), grid.shape[1]))
+
+
+def _walk(grid: NDArray[np.uint8], cells: NDArray[np.int64], timer_left: NDArray[np.int64] | None) -> Walk:
+    rows, cols = cells.T
+    places = rows * grid.shape[1] + cols
+    ordered = np.sort(places)
+    repeated = np.zeros(grid.size, bool)
+    repeated[ordered[1:][ordered[1:] == ordered[:-1]]] = True
+    return Walk(rows, cols, timer_left, repeated[places])

@@ -1,0 +1,49 @@
+"""The grids to time: generated ones, or the first of a file's."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+import nightmare
+
+Grids = NDArray[np.uint8] | list[NDArray[np.uint8]]
+
+# Pure Python gets through no more than this in its share of the time.
+MOST_GRIDS = 50_000
+MOST_CELLS = 2**24
+READING_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    grids: Grids
+    is_sample: bool = False  # the source holds more grids than these
+
+
+def generated(timer: int | None) -> list[Workload]:
+    """Judge-sized grids, middling ones, and large ones that have to be crossed."""
+    large = nightmare.generate(4, (512, 512), seed=1, ends="corners", solvable=timer is None or timer >= 6)
+    return [
+        Workload("random 8x8", nightmare.generate(20_000, (8, 8), seed=1)),
+        Workload("random 64x64", nightmare.generate(500, (64, 64), seed=1)),
+        Workload("random 512x512, corner to corner", large),
+    ]
+
+
+def sampled(name: str, source: Iterable[NDArray[np.uint8]]) -> Workload:
+    """Take the first grids of `source`: all of a small file, and as much of a large one as can be used."""
+    deadline = perf_counter() + READING_SECONDS
+    grids: list[NDArray[np.uint8]] = []
+    cells, is_sample = 0, False
+    for grid in source:
+        if grids and (len(grids) == MOST_GRIDS or cells + grid.size > MOST_CELLS or perf_counter() > deadline):
+            is_sample = True
+            break
+        grids.append(grid)
+        cells += grid.size
+    is_uniform = len(grids) > 1 and len({grid.shape for grid in grids}) == 1
+    return Workload(name, np.stack(grids) if is_uniform else grids, is_sample)

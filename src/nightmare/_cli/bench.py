@@ -1,0 +1,123 @@
+"""`nightmare bench`: time pure Python against the compiled methods."""
+
+import argparse
+import json
+import platform
+
+import nightmare
+from nightmare._benchmark.machine import cpu_name
+from nightmare._benchmark.race import Result, Row, Run, race
+from nightmare._benchmark.workloads import Workload, generated, sampled
+from nightmare._cli import options
+from nightmare._cli.cases import read_cases
+from nightmare._cli.console import emit, note
+from nightmare._rules import InputError
+
+COLUMNS = "  {:12}{:>8}{:>14}{:>14}{:>11}\n"
+FOOTNOTE = """
+Times are per grid, on one thread. Both sides of a row take the same grids: as many as Python had time for.
+auto is set against Python's best-timer. ">" is a run stopped for time; "work budget" is a method's own limit.
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Time each method in pure Python and compiled, and check that the answers agree (status 1 if not).\n"
+        "It takes under 20 s: slow runs are cut short, and of a large file only the first cases are used."
+    )
+    parser.epilog = "example:\n  nightmare bench examples/hdu.txt"
+    parser.add_argument("file", nargs="?", metavar="FILE", help="generated grids if absent; - is standard input")
+    options.add_puzzle_options(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON object instead of tables")
+
+
+def run(args: argparse.Namespace) -> int:
+    workloads = _workloads(args)
+    version, cpu, isa, python = nightmare.__version__, cpu_name(), nightmare.isa(), platform.python_version()
+    if not args.json:
+        rule = "no timer" if args.timer is None else f"timer {args.timer}"
+        emit(f"nightmare {version} ({isa}), Python {python}, {cpu}; {rule}\n")
+    results = []
+    for result in race(workloads, args.timer):
+        results.append(result)
+        if not args.json:
+            emit(_table(result))
+        if result.disagreement:
+            note(f"{result.workload.name}: {result.disagreement}")
+    if args.json:
+        report = {"version": version, "cpu": cpu, "isa": isa, "python": python, "timer": args.timer}
+        emit(json.dumps(report | {"workloads": [_record(result) for result in results]}, indent=2) + "\n")
+    else:
+        emit(FOOTNOTE)
+    return int(any(result.disagreement for result in results))
+
+
+def _workloads(args: argparse.Namespace) -> list[Workload]:
+    if args.file is None:
+        if args.format != "auto" or args.start or args.exit:
+            raise InputError("--format, --start and --exit describe a FILE; name one, or - for standard input")
+        return generated(args.timer)
+    name = "<stdin>" if args.file == "-" else args.file
+    if args.start is not None and args.start == args.exit:
+        raise InputError("--start and --exit are the same cell, so there is no search to time")
+    cases = read_cases(args.file, args.format, args.start, args.exit)
+    workload = sampled(name, (case.grid() for case in cases if not case.is_trivial))
+    if not len(workload.grids):
+        raise InputError(f"{name}: there are no cases to time")
+    return [workload]
+
+
+def _table(result: Result) -> str:
+    workload, count = result.workload, len(result.workload.grids)
+    name = "".join(char if char.isprintable() else "?" for char in workload.name)
+    facts = [f"{'the first ' * workload.is_sample}{count:,} grid{'s' * (count != 1)}"]
+    if result.solvable_share is not None:
+        facts.append(f"{result.solvable_share:.1%} solvable")
+    if result.disagreement:
+        facts.append("ANSWERS DIFFER")
+    else:
+        facts.append("answers agree" if result.compared else "too few runs finished to compare answers")
+    lines = [f"\n{name}: {', '.join(facts)}\n", COLUMNS.format("method", "grids", "Python", "compiled", "ratio")]
+    for row in result.rows:
+        times = _time_per_grid(row.python), _time_per_grid(row.compiled)
+        lines.append(COLUMNS.format(row.method, f"{row.python.count:,}", *times, _ratio(row)))
+    return "".join(lines)
+
+
+def _time_per_grid(run: Run) -> str:
+    if run.outcome == "work budget":
+        return run.outcome
+    amount, unit = run.seconds / run.count, "s"
+    for smaller in ("ms", "us", "ns"):
+        if amount < 0.9995:
+            amount, unit = amount * 1000, smaller
+    return f"{'> ' * (run.outcome == 'time limit')}{amount:.3g} {unit}"
+
+
+def _ratio(row: Row) -> str:
+    if row.ratio is None:
+        return "-"
+    return f"{'> ' * (row.python.outcome == 'time limit')}{row.ratio:,.{0 if row.ratio >= 10 else 1}f}x"
+
+
+def _record(result: Result) -> dict[str, object]:
+    def side(run: Run) -> dict[str, object]:
+        return {"outcome": run.outcome, "seconds": run.seconds}
+
+    return {
+        "name": result.workload.name,
+        "grids": len(result.workload.grids),
+        "is_sample": result.workload.is_sample,
+        "solvable_share": result.solvable_share,
+        "answers_agree": not result.disagreement if result.compared else None,
+        "methods": [
+            {
+                "method": row.method,
+                "grids": row.python.count,
+                "python": side(row.python),
+                "compiled": side(row.compiled),
+                "ratio": row.ratio,
+            }
+            for row in result.rows
+        ],
+    }

@@ -52,6 +52,20 @@ def test_two_mistakes_are_both_named(tmp_path_factory, capfd):
     assert named(report) == [WRONG["visited_flag"], WRONG["exit_at_zero"]]
 
 
+def test_a_crash_from_swapped_bounds_is_named(tmp_path_factory, capfd):
+    command = [solution("swapped_bounds", tmp_path_factory), "hdu"]
+    _, report, _ = call(capfd, "stress", "--judge", "hdu", "--", *command)
+    assert (report[:3], named(report)) == ("RE:", [WRONG["swapped"]])
+
+
+def test_a_high_step_bound_is_caught_and_named(tmp_path_factory, capfd):
+    command = [solution("step_bound_64", tmp_path_factory), "luogu"]
+    _, report, _ = call(capfd, "stress", "--judge", "luogu", "--", *command)
+    (grid,) = parsed("luogu", section(report, "input"))
+    assert 64 < oracle.solve(grid) < 72  # shorter than the longest route, which exposed it
+    assert named(report) == [WRONG["step_bound"]]
+
+
 def test_an_unknown_mistake_is_shrunk_but_not_named(tmp_path_factory, capfd):
     _, report, _ = call(
         capfd, "stress", "--judge", "luogu", "--", solution("unknown_mistake", tmp_path_factory), "luogu"

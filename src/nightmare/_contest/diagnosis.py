@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, product
 
 from nightmare._contest.faulty_search import Faults, faulty_answer
-from nightmare._contest.grids import Cases, Grid, drawn
+from nightmare._contest.grids import Cases, Grid, drawn, squared
 from nightmare._contest.judges import Judge
 from nightmare._contest.mistakes import LEFTOVER_STATE, ONE_CASE_MISTAKES, STEP_BOUND, SWAPPED, WITNESSES, Mistake
 from nightmare._contest.verdicts import Submission, Trial
@@ -17,7 +17,7 @@ PROBES = (*WITNESSES, *map(drawn, (*RINGS, "SE", "E#/.S", "S#/#E")))
 
 
 def likely_mistakes(submission: Submission, failure: Trial) -> tuple[Mistake, ...]:
-    """The mistakes that together explain a shrunk failure; none if nothing known does."""
+    """The mistakes that together explain a failure; none if nothing known does."""
     if failure.verdict == "TLE" or failure.outcome.is_flooded:
         return ()
     if len(failure.cases) > 1:
@@ -31,7 +31,16 @@ def likely_mistakes(submission: Submission, failure: Trial) -> tuple[Mistake, ..
         return mistakes
     # A program that misreads the header shows the rest of itself once the header is turned round.
     mistakes = explain(_answers(submission, probes, replace(judge, is_width_first=not judge.is_width_first)))
-    return () if mistakes is None else (SWAPPED, *(mistake for mistake in mistakes if mistake is not SWAPPED))
+    if mistakes is not None:
+        return (SWAPPED, *(mistake for mistake in mistakes if mistake is not SWAPPED))
+    return (SWAPPED,) if _needs_squares(submission, probes) else ()
+
+
+def _needs_squares(submission: Submission, probes: Cases) -> bool:
+    """Swapped bounds may crash a program or make it read junk, which no model predicts; but never on a square."""
+    return all(submission.attempt((grid,)).verdict != "AC" for grid in SWAPPED.witnesses) and all(
+        submission.attempt((squared(grid),)).verdict == "AC" for grid in probes
+    )
 
 
 def _answers(submission: Submission, probes: Cases, written_for: Judge) -> dict[Grid, str] | None:

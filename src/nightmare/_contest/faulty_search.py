@@ -18,10 +18,16 @@ Place = tuple[int, int]
 class Faults:
     """How a program departs from the rules. The defaults are no departure."""
 
-    # What is not entered twice. "state": a (cell, timer), which is right. "cell": a cell. "tried": a cell, though
-    # the first arrival was dead. "layer": a cell, except on the step that first reached it. "depth-first": a cell,
-    # with no unmarking on the way back. "path": a cell on the present path.
-    memory: Literal["state", "cell", "tried", "layer", "depth-first", "path"] = "state"
+    # What is not entered twice. Breadth-first:
+    #   state    a (cell, timer), which is right
+    #   cell     a cell
+    #   tried    a cell, even if the first arrival was dead
+    #   layer    a cell, except on the step that first reached it
+    # Depth-first:
+    #   marked   a cell, with no unmarking on the way back
+    #   sooner   a cell, except in fewer steps than before
+    #   path     a cell on the present path
+    memory: Literal["state", "cell", "tried", "layer", "marked", "sooner", "path"] = "state"
     moves: tuple[Place, ...] = MOVES
     survives_zero_on_reset: bool = False
     survives_zero_on_exit: bool = False
@@ -33,7 +39,7 @@ class Faults:
 
 def faulty_answer(grid: Grid, faults: Faults) -> int | None:
     """What a program with these faults prints, or None if that takes too long to find."""
-    search = _depth_first if faults.memory in ("depth-first", "path") else _breadth_first
+    search = _depth_first if faults.memory in ("marked", "sooner", "path") else _breadth_first
     steps = search(grid, faults)
     if steps is None or faults.step_bound is None:
         return steps
@@ -79,20 +85,21 @@ def _breadth_first(grid: Grid, faults: Faults) -> int:
 
 def _depth_first(grid: Grid, faults: Faults) -> int | None:
     (start,) = places(grid, START)
-    marked = set()
+    marked: dict[Place, int] = {}
     best, visits = -1, 0
 
     def visit(source: Place, timer: int, step: int) -> None:
         nonlocal best, visits
         visits += 1
-        marked.add(source)
+        marked[source] = step - 1
         for place, left, is_exit in _arrivals(grid, faults, source, timer):
+            is_free = place not in marked or (faults.memory == "sooner" and step < marked[place])
             if is_exit:
                 best = step if best < 0 else min(best, step)
-            elif left and place not in marked and visits <= PATH_BUDGET:
+            elif left and is_free and visits <= PATH_BUDGET:
                 visit(place, left, step + 1)
         if faults.memory == "path":
-            marked.remove(source)
+            del marked[source]
 
     visit(start, DEFAULT_TIMER, 1)
     return best if visits <= PATH_BUDGET else None

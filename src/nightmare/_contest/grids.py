@@ -1,6 +1,6 @@
 """Judge-sized grids as tuples, which can be compared, hashed and cached."""
 
-from nightmare._rules import SYMBOLS
+from nightmare._rules import SYMBOLS, WALL
 
 Grid = tuple[tuple[int, ...], ...]
 Cases = tuple[Grid, ...]  # the grids of one input file
@@ -21,6 +21,13 @@ def area(grid: Grid) -> int:
 
 def transposed(grid: Grid) -> Grid:
     return tuple(zip(*grid, strict=True))
+
+
+def squared(grid: Grid) -> Grid:
+    """The same puzzle, padded with walls to a square."""
+    rows, cols = shape(grid)
+    side = max(rows, cols)
+    return tuple(row + (WALL,) * (side - cols) for row in grid) + ((WALL,) * side,) * (side - rows)
 
 
 def places(grid: Grid, *codes: int) -> list[tuple[int, int]]:

@@ -29,7 +29,7 @@ VISITED_FLAG = Mistake(
     ("E#S/.#./.../#R.", "...S#/R.###/#...E"),
     tuple(
         {"memory": memory, "moves": moves}
-        for memory, moves in product(("cell", "tried", "layer", "depth-first"), permutations(MOVES))
+        for memory, moves in product(("cell", "tried", "layer", "marked", "sooner"), permutations(MOVES))
     ),
 )
 NO_REVISIT = Mistake(

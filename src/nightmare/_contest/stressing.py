@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import nightmare
 from nightmare._contest.aimed_grids import edge_sizes, long_routes, unsolvable
 from nightmare._contest.diagnosis import likely_mistakes
 from nightmare._contest.grids import Cases, area
 from nightmare._contest.judges import Judge
-from nightmare._contest.mistakes import LEFTOVER_STATE, WITNESSES, Mistake
+from nightmare._contest.mistakes import LEFTOVER_STATE, STEP_BOUND, WITNESSES, Mistake
 from nightmare._contest.random_inputs import random_inputs
 from nightmare._contest.shrinking import shrink
 from nightmare._contest.verdicts import Submission, Trial
@@ -37,10 +38,15 @@ def stress_inputs(judge: Judge, seed: int, random_count: int) -> Iterator[Cases]
 
 def investigate(submission: Submission, failure: Trial) -> Finding:
     """Shrink a failure, keeping its verdict, and look for its cause."""
-    cases, is_minimal = shrink(
-        failure.cases,
-        lambda cases: submission.attempt(cases).verdict == failure.verdict,
-        substitutes=(*WITNESSES, *LEFTOVER_STATE.witnesses),
-    )
+    # Only a step bound needs a big grid to fail on. Most changes to such a grid leave no route, and a bound cannot
+    # be wrong about that, so those runs are saved.
+    needs_route = len(failure.cases) == 1 and likely_mistakes(submission, failure) == (STEP_BOUND,)
+
+    def fails(cases: Cases) -> bool:
+        if needs_route and nightmare.solve(cases[0]) < 0:
+            return False
+        return submission.attempt(cases).verdict == failure.verdict
+
+    cases, is_minimal = shrink(failure.cases, fails, substitutes=(*WITNESSES, *LEFTOVER_STATE.witnesses))
     trial = submission.attempt(cases)
     return Finding(trial, is_minimal, likely_mistakes(submission, trial))

@@ -1,0 +1,24 @@
+/* Wrong: checks rows against the width, and then fails as a language with checked arrays would. */
+#include <stdlib.h>
+
+#include "contest.h"
+
+static int solve(State start) {
+    int best[9][9] = {{0}}, head = 0, tail = 0;
+    queue[tail++] = start;
+    while (head < tail) {
+        State now = queue[head++];
+        for (int way = 0; way < 4; way++) {
+            State next = moved(now, way);
+            if (next.row >= cols || next.col >= rows) continue;
+            if (next.row >= rows || next.col >= cols) exit(1);
+            if (cell(next) == WALL || next.timer == 0) continue;
+            if (cell(next) == EXIT) return next.steps;
+            if (cell(next) == RESET) next.timer = 6;
+            if (next.timer <= best[next.row][next.col]) continue;
+            best[next.row][next.col] = next.timer;
+            queue[tail++] = next;
+        }
+    }
+    return -1;
+}

@@ -1,0 +1,132 @@
+# Cases that begin with their size, as judges write them.
+
+cdef enum:
+    UNSETTLED, ROWS_FIRST, WIDTH_FIRST
+
+ORDERS = (None, "rows cols", "width height")
+
+
+cdef class Headed(Rows):
+    cdef int order
+    cdef bint by_line  # otherwise any whitespace separates numbers, as with scanf
+    cdef bint may_close  # with `0 0`
+    cdef readonly bint closed
+    cdef int64_t promised
+
+    cdef int read_clean_cases(self) except -1:
+        """Read as many cases as the fast scanner takes; False if it takes none."""
+        cdef const uint8_t* text = self.text + self.cursor.at
+        cdef const uint8_t* end = self.text + self.end
+        cdef const uint8_t* done = text
+        cdef int64_t line = self.cursor.line, rows, cols
+        cdef int64_t sides[2]
+        cdef uint8_t gap = self.gap
+        cdef uint8_t* cells
+        if self.lead:
+            return False
+        self.make_room((end - text) // 2)
+        while self.cases != self.promised:
+            text = past_clean_header(text, gap, sides)
+            if not text or self.order == UNSETTLED and sides[0] != sides[1]:
+                break
+            rows, cols = sides[self.order == WIDTH_FIRST], sides[self.order != WIDTH_FIRST]
+            cells = self.out + self.used
+            for _ in range(rows):
+                text = past_clean_row(text, end, cols, gap, cells)
+                if rarely(not text):
+                    break
+                cells += cols
+            if not text:
+                break
+            self.used += rows * cols
+            self.add_case(rows, cols, line)
+            line += rows + 1
+            while text[0] == c"\n" or text[0] == c"\r" and text[1] == c"\n":
+                text, line = text + 1 + (text[0] == c"\r"), line + 1
+            done = text
+        if line == self.cursor.line:
+            return False
+        self.cursor.at = self.cursor.line_start = done - self.text
+        self.cursor.line = line
+        return True
+
+    cdef int64_t read_size(self, str kind, bint on_this_line) except -1:
+        cdef int gap
+        if on_this_line:
+            self.skip_between(&gap)
+            if self.ends_line(0) and self.peek(0) != END:
+                raise self.fault("short header", 0, ())
+        else:
+            self.skip_gaps()
+        return self.read_number(INT64_MAX, kind)
+
+    cdef int read_header(self, int64_t* sides) except -1:
+        """False if it is the closing `0 0`."""
+        cdef int gap
+        cdef int64_t column = self.column(), line = self.cursor.line
+        sides[0] = self.read_size("size", False)
+        sides[1] = self.read_size("size", self.by_line)
+        if self.by_line:
+            self.skip_between(&gap)
+            if not self.ends_line(0):
+                raise self.fault("long header", 0, ())
+        if sides[0] == sides[1] == 0 and self.may_close:
+            return False
+        self.opening = False
+        if min(sides[0], sides[1]) == 0:
+            raise Fault("no cells", line, column, (sides[0], sides[1]))
+        if max(sides[0], sides[1]) > max_cells or sides[0] * sides[1] > max_cells:
+            raise Fault("too large", line, column, ())
+        return True
+
+    cdef int read_by_line(self, int64_t* sides) except -1:
+        cdef int64_t found = 0, rows = 1, cols = sides[self.order != WIDTH_FIRST]
+        while found == 0:
+            found = self.read_row(cols)
+        if found != END and self.order == UNSETTLED and sides[0] != sides[1]:
+            if found != sides[0] and found != sides[1]:
+                raise Fault("neither side", self.row_line, self.row_end, (found, sides[0], sides[1]))
+            self.order, cols = ROWS_FIRST if found == sides[1] else WIDTH_FIRST, found
+        if found != END and found != cols:
+            raise self.length_fault(found, cols)
+        while found != END and rows < sides[self.order == WIDTH_FIRST]:
+            found = self.read_next_row(cols)
+            rows += found > 0
+        if found == END:
+            raise self.fault("cut short", 0, ())
+        return 0
+
+    cdef int read_freely(self, int64_t rows, int64_t cols) except -1:
+        for _ in range(rows):
+            self.skip_gaps()
+            if not self.read_clean_row(cols):
+                for _ in range(cols):
+                    self.skip_gaps()
+                    self.add_cell(self.read_number(RESET, "cell"))
+        return 0
+
+    cdef int read_headed(self) except -1:
+        cdef int64_t sides[2]
+        cdef int64_t line
+        if self.closed or self.cases == self.promised or self.skip_gaps() == END:
+            return False
+        if self.read_clean_cases():
+            return True
+        line = self.cursor.line
+        if not self.read_header(sides):
+            self.closed = True
+            return False
+        if self.by_line:
+            self.skip_line()
+            self.read_by_line(sides)
+        else:
+            self.read_freely(sides[self.order == WIDTH_FIRST], sides[self.order != WIDTH_FIRST])
+        self.add_case(sides[self.order == WIDTH_FIRST], sides[self.order != WIDTH_FIRST], line)
+        return True
+
+    def read_count(self):
+        return self.read_size("count", False)
+
+    @property
+    def header_order(self):
+        return ORDERS[self.order]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from nightmare import _core
-from nightmare._rules import START, InputError, budget_error, start_error
 from nightmare._threads import share_out
 
 TYPE_CHECKING = False
@@ -76,8 +75,3 @@ def find_cells(grid: memoryview, code: int, most: int) -> list[tuple[int, int]]:
         while len(found) < most and (at := cells.find(code, at + 1)) >= 0:
             found.append(divmod(offset + at, grid.shape[1]))
     return found
-
-
-def explain(refusal: _core.Refused, grid: memoryview, method: str) -> InputError:
-    """Why a grid of valid cells was refused."""
-    return budget_error(method) if refusal.over_budget else start_error(find_cells(grid, START, 5))

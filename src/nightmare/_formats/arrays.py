@@ -1,0 +1,52 @@
+"""`read`: the grids of a file, as arrays."""
+
+import contextlib
+import os
+import warnings
+from collections.abc import Iterator
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nightmare._formats import READ_FORMATS
+from nightmare._formats.reading import Reading
+from nightmare._rules import InputError, check_choice
+
+
+def read(source: str | os.PathLike[str] | IO[Any], *, format: str = "auto") -> Iterator[NDArray[np.uint8]]:
+    r"""Give the grids of a file one by one, each an array of its own. No start is required.
+
+    It takes linear time, and memory for one grid at a time. A skipped title, or data after the last case,
+    is reported with `warnings.warn`.
+
+    Args:
+        source: A path, or a file open in binary or text mode. It may be gzipped.
+        format: "auto" to detect it, or one of hdu, luogu, zoj, cases, matrix, ascii, json, npy and movingai.
+
+    Raises:
+        InputError: The content is invalid or ambiguous. The grids before the fault come first.
+        OSError: The file cannot be opened or read.
+
+    >>> import io
+    >>> [grid.tolist() for grid in read(io.StringIO("S.#\nR.E\n"))]
+    [[[2, 1, 0], [4, 1, 3]]]
+    """
+    check_choice("format", format, READ_FORMATS)
+    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
+        raise InputError(f"source must be a path or an open file, not {type(source).__name__}")
+    return _grids(source, format)
+
+
+def _grids(source: str | os.PathLike[str] | IO[Any], format: str) -> Iterator[NDArray[np.uint8]]:
+    with open(source, "rb") if isinstance(source, str | os.PathLike) else contextlib.nullcontext(source) as file:
+        name = getattr(file, "name", None)
+        name = os.fsdecode(name) if name and isinstance(name, str | bytes | os.PathLike) else "<input>"
+        try:
+            for batch in Reading(file, name, format, lambda message: warnings.warn(message, stacklevel=2)):
+                for index in range(batch.count):
+                    grid = np.asarray(batch.grid(index))
+                    # A grid that has its batch to itself is handed over, so that a large one is not held twice.
+                    yield grid if batch.count == 1 and grid.flags.writeable else grid.copy()
+        except UnicodeDecodeError as error:
+            raise InputError(f"{name}: this is not {error.encoding} text; open the file in binary mode") from None

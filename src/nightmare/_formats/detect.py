@@ -1,0 +1,91 @@
+"""Telling text formats apart from their first lines. docs/formats.md states the rules."""
+
+from __future__ import annotations
+
+from nightmare._formats.judge import FREE_LAYOUT_HINT
+from nightmare._formats.lines import filled_lines
+from nightmare._rules import RESET, START, SYMBOLS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from nightmare._formats.lines import Line
+    from nightmare._formats.text import Text
+
+_MOST_AMBIGUOUS_NUMBERS = 24  # sizes that are cell codes too allow 4x4, with a count, a size and `0 0`
+
+
+def detect(text: Text, first: Line) -> str:
+    """Give the format's name, or "sized" for luogu, zoj or cases, which the rows tell apart."""
+    if first.is_nested():
+        return "json"
+    if first.fields[0][0] in SYMBOLS:
+        return "ascii"
+    numbers = first.numbers() if len(first.fields) <= 2 else None
+    if numbers is not None and len(first.fields[0]) < 20:
+        lines = filled_lines(text.scanner)
+        next(lines)
+        if len(numbers) == 1:
+            return _detect_counted(text, first, next(lines, None)) or "matrix"
+        if judge := _detect_sized(text, first, numbers, lines):
+            return judge
+    _refuse_if_also_judge(text)
+    text.layout_hint = FREE_LAYOUT_HINT if len(first.fields) == 2 else ""
+    return "matrix"
+
+
+def _detect_counted(text: Text, first: Line, second: Line | None) -> str | None:
+    """A lone number is a count of cases, or a packed row."""
+    number = first.fields[0]
+    if second is not None:
+        return "hdu" if len(second.fields) > 1 else None
+    if number == "0" or number.strip("01234"):
+        return "hdu"
+    if number.startswith("0"):
+        return None
+    raise text.error(f"{number} may be a count with no cases, or a packed row; name --format hdu or --format matrix")
+
+
+def _detect_sized(text: Text, first: Line, sides: list[int], lines: Iterator[Line]) -> str | None:
+    """Two numbers are the size of a case, or a row of a matrix with two columns."""
+    if max(sides) > RESET:
+        return "sized"
+    second = next(lines, None)
+    if min(sides) <= 0:
+        return "sized" if sides == [0, 0] and second is None else None
+    size = " ".join(first.fields)
+    if second is None:
+        raise text.error(f"`{size}` may be a size with no rows, or a row; name --format luogu or --format matrix")
+    if len(second.fields) != 2 or second.numbers() is None:
+        return "sized"
+    if 2 in sides:
+        text.start_hint = f"; `{size}` was read as its size, so if that is a row, name --format matrix"
+        return "sized"
+    if not second.ended and max(sides) > 2:
+        raise text.error(f"this may be a case of size `{size}` cut short, or two rows; name --format luogu or matrix")
+    third = next(lines, None)
+    return "sized" if third is not None and len(third.fields) in sides and len(third.fields) > 2 else None
+
+
+def _refuse_if_also_judge(text: Text) -> None:
+    """Refuse a matrix whose numbers, read with no regard to lines, are a whole case for a judge."""
+    numbers: list[int] = []
+    for line in filled_lines(text.scanner):
+        if len(numbers) + len(line.fields) > _MOST_AMBIGUOUS_NUMBERS or (more := line.numbers()) is None:
+            return
+        numbers += more
+        if not any(_may_begin_case(numbers[skip:]) for skip in (0, 1)):
+            return
+    readings = {
+        "luogu": numbers,
+        "hdu": numbers[1:] * (numbers[0] == 1),
+        "zoj": numbers[:-2] * (numbers[-2:] == [0, 0]),
+    }
+    for judge, case in readings.items():
+        if len(case) > 2 and len(case) == 2 + case[0] * case[1] and case[2:].count(START) == 1:
+            raise text.error(f"this reads as {judge} and as a matrix; name --format {judge} or --format matrix")
+
+
+def _may_begin_case(numbers: list[int]) -> bool:
+    return len(numbers) < 2 or len(numbers) <= 4 + numbers[0] * numbers[1]

@@ -1,0 +1,108 @@
+"""What the text formats share: titles, batches, and faults put into words."""
+
+from __future__ import annotations
+
+from nightmare._batch import Batch
+from nightmare._formats.lines import Line, lines_ahead
+from nightmare._kernels.scanner import Fault, Scanner
+from nightmare._rules import CELL_RULE, MAX_CELLS, InputError, LimitError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+_CAUSES = {
+    "bracket": "expected '[' but found {0}; a grid is a list of rows, each a list of cells",
+    "cell": "{0} is not a cell; {rule}",
+    "count": "expected the number of cases but found {0}",
+    "cut short": "the file is cut short, in the middle of this case",
+    "empty cell": "a cell is empty; {rule}",
+    "gap in a run": "there is a gap in a row of packed cells; {rule}",
+    "long header": "a case must begin with two numbers, its size, but this line has more{hint}",
+    "long number": "the number that begins {0} is too long",
+    "mixed gaps": "the cells of this row are separated in two different ways; put each row on a line of its own",
+    "neither side": "this row has {0} cells, but the header says {1} by {2}{hint}",
+    "no cells": "the header says {0} by {1}, but a grid needs a row and a column",
+    "row length": "this row has {0} cells, but {1} were expected{hint}",
+    "short header": "a case must begin with two numbers, its size, but this line has one{hint}",
+    "size": "expected the size of a case but found {0}",
+    "too deep": "the lists are nested too deeply; expected a grid, or a list of grids",
+    "too large": f"the grid is past the limit of {MAX_CELLS} (2^30) cells",
+}
+
+
+def quoted(raw: bytes) -> str:
+    for encoding in ("utf-8", "gbk", "latin-1"):
+        try:
+            text = raw.strip().decode(encoding)
+            break
+        except UnicodeDecodeError:
+            continue
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+class Text:
+    """A text file being read. Errors and warnings name the line; the caller adds the file."""
+
+    def __init__(self, chunks: Iterator[bytes], warn: Callable[[str], None]) -> None:
+        self.scanner = Scanner(chunks)
+        self.warn = warn
+        self.cell_rule = CELL_RULE
+        self.layout_hint = ""  # for faults that another --format may cure
+        self.start_hint = ""  # likewise for a missing or doubled start
+
+    def error(self, cause: str, column: int = 1) -> InputError:
+        return InputError(f"line {self.scanner.line}, column {column}, case {self.scanner.cases + 1}: {cause}")
+
+    def explain(self, fault: Fault) -> InputError:
+        details = [quoted(detail) if isinstance(detail, bytes) else detail for detail in fault.details]
+        cause = _CAUSES[fault.kind].format(*details, rule=self.cell_rule, hint=self.layout_hint)
+        place = f"line {fault.line}, column {fault.column}, case {self.scanner.cases + 1}"
+        return (LimitError if fault.kind == "too large" else InputError)(
+            f"{place}: {cause}".replace(" 1 cells", " 1 cell")
+        )
+
+    def next_line(self) -> Line | None:
+        """Move to the next line that holds anything, and look at it."""
+        while (line := next(lines_ahead(self.scanner), None)) is not None and not line.fields:
+            if not line.ended and line.is_blank:  # too long to see whole, or the last
+                self.scanner.skip_gaps()
+            else:
+                self.scanner.skip_line()
+        return line
+
+    def skip(self, line: Line, what: str) -> None:
+        self.warn(f"line {self.scanner.line}: skipped the {what} {quoted(line.raw)}")
+        self.scanner.skip_line()
+
+    def batches(self, is_over: Callable[[], bool] = lambda: False) -> Iterator[Batch]:
+        """The cases, less any titles between them. `is_over` may accept a line that begins no case as the end."""
+        while True:
+            try:
+                found = self.scanner.read_batch()
+            except Fault as fault:
+                begins_case = self.scanner.opening and fault.line == self.scanner.line and self.scanner.rewind_line()
+                line = self.next_line() if begins_case else None
+                is_title = line is not None and line.is_title()
+                if line is not None and is_title and not _announces_answers(line):
+                    self.skip(line, "title")
+                    continue
+                if self.scanner.cases and (is_title or (begins_case and is_over())):
+                    return
+                raise self.explain(fault) from None
+            if found is None:
+                return
+            yield Batch(*found)
+
+    def warn_of_rest(self) -> bool:
+        """Warn if anything follows the last case; give whether it does."""
+        if self.scanner.skip_gaps() < 0:
+            return False
+        cases = self.scanner.cases
+        self.warn(f"line {self.scanner.line}: ignored the data after the last case ({cases} read)")
+        return True
+
+
+def _announces_answers(title: Line) -> bool:
+    """A judge's page, pasted whole, has the sample's answers below the sample."""
+    return "output" in title.text.lower() or "输出" in title.text or "输出".encode("gbk") in title.raw

@@ -1,0 +1,151 @@
+"""`write`: grids to a file, a bounded part at a time."""
+
+import contextlib
+import gzip
+import io
+import itertools
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, Any
+
+import numpy as np
+from numpy.lib import format as npy_format
+from numpy.typing import ArrayLike
+
+from nightmare._files import whole_file
+from nightmare._formats import WRITE_FORMATS
+from nightmare._grid import BLOCK_CELLS, Cells, checked_copy, narrow
+from nightmare._rules import RESET, SYMBOLS, InputError, check_choice, placed
+from nightmare._stacks import as_stack
+
+Sink = Callable[[bytes], object]
+
+
+def write(
+    grids: ArrayLike | Iterable[ArrayLike], target: str | os.PathLike[str] | IO[Any], *, format: str = "hdu"
+) -> None:
+    """Write grids so that `read` gives them back. No start is required. It takes linear time.
+
+    Args:
+        grids: A 3-D array, or any iterable of grids.
+        target: A path, or a file open in binary or text mode. A path is replaced only once the whole file is
+            written, and is gzipped if it ends in ".gz".
+        format: One of hdu, luogu (exactly one grid), zoj, cases, matrix, ascii, json and npy (grids of one shape).
+
+    Raises:
+        InputError: A grid is invalid, or the format cannot hold these grids.
+
+    >>> import sys
+    >>> write([[[2, 1, 0], [4, 1, 3]]], sys.stdout, format="ascii")
+    S.#
+    R.E
+    """
+    check_choice("format", format, WRITE_FORMATS)
+    stacks, count = _checked_stacks(grids, must_count=format in ("hdu", "luogu", "npy"))
+    if isinstance(target, str | os.PathLike):
+        with open_target(target) as file:
+            write_stacks(stacks, count, file.write, format)
+    elif not hasattr(target, "write"):
+        raise InputError(f"target must be a path or an open file, not {type(target).__name__}")
+    elif not (isinstance(target, io.TextIOBase) or hasattr(target, "encoding")):
+        write_stacks(stacks, count, target.write, format)
+    elif format == "npy":
+        raise InputError("npy is binary, so the file must be open in binary mode")
+    else:
+        write_stacks(stacks, count, lambda data: target.write(data.decode()), format)
+
+
+@contextlib.contextmanager
+def open_target(path: str | os.PathLike[str]) -> Iterator[IO[bytes] | gzip.GzipFile]:
+    with whole_file(path) as file:
+        if os.fspath(path).endswith(".gz"):
+            with gzip.GzipFile("", "wb", 6, file, mtime=0) as zipped:  # no name or time, so the bytes are repeatable
+                yield zipped
+        else:
+            yield file
+
+
+def _checked_stacks(grids: Any, must_count: bool) -> tuple[Iterable[Cells], int]:
+    """The grids as stacks of valid cells, and their count, which is 0 if unknown and not needed."""
+    stack = as_stack(grids)
+    if stack is not None:
+        return _parts(stack), len(stack)
+    singles = (_checked(grid, index) for index, grid in enumerate(grids))
+    if hasattr(grids, "__len__") or not must_count:
+        return singles, len(grids) if must_count else 0
+    held = list(singles)
+    return held, len(held)
+
+
+def _checked(grid: object, index: int) -> Cells:
+    try:
+        return checked_copy(grid)[None]
+    except InputError as error:
+        raise placed(error, f"grid {index}") from None
+
+
+def _parts(stack: Any) -> Iterator[Cells]:
+    step = max(1, BLOCK_CELLS // max(1, stack.shape[1] * stack.shape[2]))
+    for first in range(0, len(stack), step):
+        if step > 1 and (cells := narrow(stack[first : first + step])).max() <= RESET:
+            yield cells
+        else:
+            yield from (_checked(grid, index) for index, grid in enumerate(stack[first : first + step], first))
+
+
+def write_stacks(stacks: Iterable[Cells], count: int, sink: Sink, format: str) -> None:
+    """Send `count` grids, given as 3-D arrays of valid cells, to `sink`."""
+    if format == "luogu" and count != 1:
+        raise InputError(f"luogu holds exactly one grid, not {count}; use the format cases or hdu")
+    if format == "npy":
+        return _write_npy(iter(stacks), count, sink)
+    sink({"hdu": b"%d\n" % count, "json": b"["}.get(format, b""))
+    between = {"matrix": b"\n", "ascii": b"\n", "json": b",\n "}.get(format, b"")
+    skipped = len(between)  # from the front of the first grid
+    for stack in stacks:
+        for text in _stack_text(stack, between, format):
+            sink(text[skipped:])
+            skipped = 0
+    sink({"zoj": b"0 0\n", "json": b"]\n"}.get(format, b""))
+
+
+def _stack_text(stack: Cells, between: bytes, format: str) -> Iterator[bytes]:
+    count, rows, cols = stack.shape
+    sizes = {"zoj": b"%d %d\n" % (cols, rows), "matrix": b"", "ascii": b"", "json": b""}
+    header = np.frombuffer(between + sizes.get(format, b"%d %d\n" % (rows, cols)), np.uint8)
+    height = max(1, BLOCK_CELLS // cols)
+    step = max(1, height // rows)
+    for first, top in itertools.product(range(0, count, step), range(0, rows, height)):
+        body = _rows_text(stack[first : first + step, top : top + height], format)
+        if format == "json":  # each row came as ",[...]"
+            body[:, 0] = ord("[" if top == 0 else ",")
+            if top + height >= rows:
+                body = np.hstack([body, np.full((len(body), 1), ord("]"), np.uint8)])
+        yield (body if top else np.hstack([np.broadcast_to(header, (len(body), len(header))), body])).tobytes()
+
+
+def _rows_text(stack: Cells, format: str) -> Cells:
+    """The text of each grid's rows, as one row of bytes a grid."""
+    count, rows, cols = stack.shape
+    if format == "ascii":
+        text = np.full((count, rows, cols + 1), ord("\n"), np.uint8)
+        text[:, :, :cols] = np.frombuffer(SYMBOLS.encode(), np.uint8)[stack]
+        return text.reshape(count, -1)
+    opening, gap, closing = (b",[", b",", b"]") if format == "json" else (b"", b" ", b"\n")
+    text = np.empty((count, rows, len(opening) + 2 * cols), np.uint8)
+    text[:] = np.frombuffer(opening + (b"0" + gap) * (cols - 1) + b"0" + closing, np.uint8)
+    text[:, :, len(opening) :: 2] += stack
+    return text.reshape(count, -1)
+
+
+def _write_npy(stacks: Iterator[Cells], count: int, sink: Sink) -> None:
+    first = next(stacks, np.empty((0, 0, 0), np.uint8))
+    header, written = io.BytesIO(), 0
+    layout = {"descr": "|u1", "fortran_order": False, "shape": (count, *first.shape[1:])}
+    npy_format.write_array_header_1_0(header, layout)
+    sink(header.getvalue())
+    for stack in itertools.chain([first], stacks):
+        if stack.shape[1:] != first.shape[1:]:
+            raise InputError(f"grid {written}: npy needs one shape, {first.shape[1:]}, but this is {stack.shape[1:]}")
+        sink(stack.tobytes())
+        written += len(stack)

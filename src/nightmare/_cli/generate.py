@@ -1,0 +1,65 @@
+"""`nightmare generate`: write seeded random grids."""
+
+import argparse
+import os
+from itertools import chain, islice
+
+from nightmare._cli import options
+from nightmare._cli.console import emit, note
+from nightmare._cli.grid_options import add_seed_and_ends, share, size
+from nightmare._formats import WRITE_FORMATS
+from nightmare._formats.writing import open_target, write_stacks
+from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, FAMILIES, check_recipe
+from nightmare._generators.series import check_slice, stacks
+from nightmare._rules import DEFAULT_TIMER, InputError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Write random grids. The same seed and parameters give the same grids on every machine."
+    parser.epilog = "example:\n  nightmare generate --size 8x8 --count 1000 --seed 1 --solvable -o grids.txt"
+    add = parser.add_argument
+    add("--size", type=size, required=True, metavar="RxC", help="rows and columns")
+    add("--count", type=options.whole, default=1, metavar="N", help="how many grids (default 1)")
+    add("--first", type=options.whole, default=0, metavar="I", help="skip this many grids of the series")
+    add_seed_and_ends(parser)
+    add("--family", choices=FAMILIES, default="random", metavar="F", help=f"{', '.join(FAMILIES)} (default random)")
+    add("--walls", type=share, metavar="P", help=f"share of walls, in the random family (default {DEFAULT_WALLS})")
+    add("--resets", type=share, default=DEFAULT_RESETS, metavar="P", help="share of resets (default %(default)s)")
+    add("--solvable", action="store_true", help="draw each grid again until it can be solved")
+    add("--timer", type=options.timer, default=DEFAULT_TIMER, metavar="N", help="a number or none (default 6)")
+    formats = f"{', '.join(WRITE_FORMATS)} (default hdu, but json or npy for a FILE so named)"
+    add("--format", choices=WRITE_FORMATS, metavar="F", help=formats)
+    add("-o", "--output", default="-", metavar="FILE", help="default: standard output; FILE.gz is compressed")
+
+
+def run(args: argparse.Namespace) -> int:
+    count, first = check_slice(args.count, args.first)
+    recipe = check_recipe(
+        args.size,
+        seed=args.seed,
+        family=args.family,
+        walls=DEFAULT_WALLS if args.walls is None else args.walls,
+        resets=args.resets,
+        ends=args.ends,
+        solvable=args.solvable,
+        timer=args.timer,
+    )
+    format = args.format or format_named_by(args.output)
+    if format == "npy" and args.output == "-" and os.isatty(1):
+        raise InputError("npy is binary; name a file with -o, or redirect standard output")
+    if args.walls is not None and args.family != "random":
+        note(f"--walls has no effect on the {args.family} family, which lays its own walls")
+
+    rest = stacks(recipe, count, first)
+    grids = chain(list(islice(rest, 1)), rest)  # a hopeless --solvable fails before anything is written
+    if args.output == "-":
+        write_stacks(grids, count, emit, format)
+    else:
+        with open_target(args.output) as file:
+            write_stacks(grids, count, file.write, format)
+    return 0
+
+
+def format_named_by(path: str) -> str:
+    extension = os.path.splitext(path.lower().removesuffix(".gz"))[1]
+    return {".json": "json", ".npy": "npy"}.get(extension, "hdu")

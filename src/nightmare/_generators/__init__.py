@@ -1,0 +1,5 @@
+"""Seeded families of grids."""
+
+from nightmare._generators.series import generate
+
+__all__ = ["generate"]

@@ -1,0 +1,118 @@
+"""The checked parameters of a series of grids, and the kernels that draw from it."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nightmare import _core
+from nightmare._kernels.families import draw_family
+from nightmare._rules import MAX_CELLS, InputError, check_choice, check_size, check_timer, shown, whole_number
+
+FAMILIES = ("random", "maze", "rooms", "serpentine", "revisit")
+ENDS = ("random", "corners")
+DEFAULT_WALLS, DEFAULT_RESETS = 0.2, 0.15
+
+MAX_WORD = 2**64 - 1  # seeds and grid numbers are 64-bit
+SHARE_STEPS = 65536
+STACK_CELLS = 2**20  # grids are made this many cells at a time, so that they are still in the cache when used
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything but its number that decides a grid. Make one with `check_recipe`."""
+
+    rows: int
+    cols: int
+    seed: int
+    family: str
+    walls: float
+    resets: float
+    ends: str
+    solvable: bool
+    timer: int | None
+
+    @property
+    def size(self) -> int:
+        return self.rows * self.cols
+
+    @property
+    def stack_count(self) -> int:
+        """How many grids to handle at a time."""
+        return max(1, STACK_CELLS // self.size)
+
+    def empty(self, count: int) -> NDArray[np.uint8]:
+        return np.empty((count, self.rows, self.cols), np.uint8)
+
+    def draw(self, out: NDArray[np.uint8], first: int, series: int = 0) -> None:
+        """Fill `out` with draws `first` onwards, solvable or not. Each `series` is independent of the others."""
+        resets, corners = round(self.resets * SHARE_STEPS), self.ends == "corners"
+        if self.family == "random":
+            walls = min(round(self.walls * SHARE_STEPS), SHARE_STEPS - resets)  # both may have been rounded up
+            _core.random_cells(out.reshape(-1), self.size, self.seed, first, series, walls, resets, corners)
+        else:
+            draw_family(self.family, out, self.seed, first, series, resets, corners, self.timer or 0)
+
+
+def check_recipe(
+    shape: object,
+    *,
+    seed: object,
+    walls: object,
+    resets: object,
+    ends: object,
+    family: object = "random",
+    solvable: object = False,
+    timer: object = None,
+) -> Recipe:
+    rows, cols = check_shape(shape)
+    if not isinstance(solvable, bool | np.bool_):
+        raise InputError(f"solvable must be True or False, not {shown(solvable)}")
+    family = check_choice("family", family, FAMILIES)
+    recipe = Recipe(
+        rows=rows,
+        cols=cols,
+        seed=whole_number("seed", seed, 0, MAX_WORD),
+        family=family,
+        walls=check_share("walls", walls),
+        resets=check_share("resets", resets),
+        ends=check_choice("ends", ends, ENDS),
+        solvable=bool(solvable) or family == "revisit",  # its kernel leaves a failed draw without an exit
+        timer=check_timer(timer),
+    )
+    refuse_impossible(recipe)
+    return recipe
+
+
+def check_shape(shape: Any) -> tuple[int, int]:
+    try:
+        rows, cols = () if isinstance(shape, str | bytes | set | dict) else shape  # type: ignore[misc]
+    except (TypeError, ValueError):
+        raise InputError(f"a shape must be a pair (rows, cols), not {shown(shape)}") from None
+    rows, cols = whole_number("rows", rows, 1, MAX_CELLS), whole_number("cols", cols, 1, MAX_CELLS)
+    check_size(rows, cols)
+    if rows * cols < 2:
+        raise InputError("a 1x1 grid has no room for both a start and an exit")
+    return rows, cols
+
+
+def check_share(name: str, share: Any) -> float:
+    if isinstance(share, bool) or not isinstance(share, Real) or not (share <= 1 and not share < 0):
+        raise InputError(f"{name} must be a share from 0 to 1, not {shown(share)}")
+    return abs(float(share))  # -0.0 would be printed with its sign
+
+
+def refuse_impossible(recipe: Recipe) -> None:
+    # The slack lets through a sum of 1 that was rounded up, even in float32.
+    if recipe.family == "random" and recipe.walls + recipe.resets > 1 + 1e-7:
+        raise InputError(f"walls ({recipe.walls}) and resets ({recipe.resets}) add up to more than 1")
+    if recipe.family == "revisit":
+        if recipe.timer is None or recipe.timer < 4:
+            raise InputError(f"the revisit family needs a timer of at least 4, not {recipe.timer}")
+        if min(recipe.rows, recipe.cols) < 2 or recipe.size < recipe.timer + 2:
+            shape = f"{recipe.rows}x{recipe.cols}"
+            raise InputError(f"a {shape} grid has no room for a route that must revisit cells at timer {recipe.timer}")
+    if recipe.solvable and recipe.timer == 1:
+        raise InputError("no grid is solvable at timer 1: the first step is fatal")

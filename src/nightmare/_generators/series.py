@@ -1,0 +1,88 @@
+"""Slices of a series of grids, as one array or as a stream."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, MAX_WORD, Recipe, check_recipe
+from nightmare._generators.solvable import redraw_unsolvable
+from nightmare._rules import DEFAULT_TIMER, LimitError, whole_number
+
+
+def generate(
+    count: int,
+    shape: Sequence[int],
+    *,
+    seed: int,
+    family: str = "random",
+    walls: float = DEFAULT_WALLS,
+    resets: float = DEFAULT_RESETS,
+    ends: str = "random",
+    first: int = 0,
+    solvable: bool = False,
+    timer: int | None = DEFAULT_TIMER,
+) -> NDArray[np.uint8]:
+    """Make grids `first` to `first + count - 1` of a seeded series, as an array of shape (count, rows, cols).
+
+    A grid has one start and one exit. It depends only on its number and on the arguments other than `count` and
+    `first`, on every machine and in every release.
+
+    Args:
+        count: How many grids; 0 or more.
+        shape: (rows, cols), with from 2 to 2^30 cells.
+        seed: From 0 to 2^64 - 1.
+        family: "random" (independent cells), "maze" (a perfect maze), "rooms", "serpentine" (one long corridor)
+            or "revisit" (solvable, but only by repeating cells; needs a timer of at least 4).
+        walls: The share of cells that are walls, to the nearest 1/65536. Only "random" uses it.
+        resets: The share of cells that are resets; in the other families, the share of open cells.
+        ends: "random", or "corners" for a start at the top left and an exit at the bottom right.
+        first: The number of the first grid. Earlier grids are not made.
+        solvable: Draw each grid again until it can be solved at `timer`.
+        timer: Used by `solvable`, and to space the resets of "serpentine" and "revisit".
+
+    Raises:
+        InputError: The parameters are impossible.
+        LimitError: The grids do not fit in memory, or solvable ones are too rare to find.
+
+    Time is O(count * rows * cols); with `solvable`, divided by the share of draws that are solvable.
+
+    >>> generate(1, (3, 5), seed=1, ends="corners")[0].tolist()
+    [[2, 1, 1, 1, 4], [1, 0, 1, 1, 4], [1, 1, 1, 4, 3]]
+    >>> bool((generate(10, (8, 8), seed=1)[7:] == generate(3, (8, 8), seed=1, first=7)).all())
+    True
+    """
+    count, first = check_slice(count, first)
+    recipe = check_recipe(
+        shape, seed=seed, family=family, walls=walls, resets=resets, ends=ends, solvable=solvable, timer=timer
+    )
+    try:
+        grids = recipe.empty(count)
+    except (MemoryError, ValueError):
+        asked = f"{count:,} grids of {recipe.rows}x{recipe.cols}"
+        raise LimitError(f"{asked} do not fit in memory; make them in slices, with `first`") from None
+    for at in range(0, count, recipe.stack_count):
+        fill(recipe, grids[at : at + recipe.stack_count], first + at)
+    return grids
+
+
+def stacks(recipe: Recipe, count: int, first: int) -> Iterator[NDArray[np.uint8]]:
+    """Yield the grids a stack at a time. Each stack overwrites the one before."""
+    buffer = recipe.empty(min(count, recipe.stack_count))
+    for at in range(0, count, recipe.stack_count):
+        stack = buffer[: min(count - at, len(buffer))]
+        fill(recipe, stack, first + at)
+        yield stack
+
+
+def check_slice(count: object, first: object) -> tuple[int, int]:
+    count, first = whole_number("count", count, 0), whole_number("first", first, 0)
+    if first + count > MAX_WORD:
+        raise LimitError("a series has 2^64 - 1 grids, and first + count is past its end")
+    return count, first
+
+
+def fill(recipe: Recipe, stack: NDArray[np.uint8], first: int) -> None:
+    recipe.draw(stack, first)
+    if recipe.solvable:
+        redraw_unsolvable(recipe, stack, first)

@@ -1,0 +1,54 @@
+"""Solvable grids only, by drawing again.
+
+Grid i is draw i of series 0 if that is solvable, and otherwise the first solvable draw of series i + 1.
+So it does not depend on which other grids are asked for, and nor does giving up on it.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nightmare._generators.recipe import Recipe
+from nightmare._rules import LimitError
+from nightmare._solver import solve_many
+
+
+def redraw_limit(recipe: Recipe) -> int:
+    return min(max(2**27 // recipe.size, 100), 1_000_000)
+
+
+def redraw_unsolvable(recipe: Recipe, grids: NDArray[np.uint8], first: int) -> None:
+    """Replace the unsolvable ones among `grids`, which are numbered from `first`."""
+    limit = redraw_limit(recipe)
+    # Each entry is some places in `grids`, and how often those have been redrawn. The lowest places are seen
+    # through first, so a hopeless recipe costs the limit of one grid and not of all.
+    waiting = [(np.flatnonzero(~are_solvable(recipe, grids)), 0)]
+    while waiting:
+        places, tried = waiting.pop()
+        if not len(places):
+            continue
+        if tried == limit:
+            raise give_up(recipe, first + int(places[0]))
+        each = min(max(tried, 2), recipe.stack_count, limit - tried)
+        places, later = np.split(places, [recipe.stack_count // each])
+
+        draws = recipe.empty(len(places) * each)
+        for row, place in enumerate(places.tolist()):
+            recipe.draw(draws[row * each : (row + 1) * each], tried, series=first + place + 1)
+        solvable = are_solvable(recipe, draws).reshape(-1, each)
+        found = solvable.any(axis=1)
+        grids[places[found]] = draws[np.flatnonzero(found) * each + solvable.argmax(axis=1)[found]]
+        waiting += [(later, tried), (places[~found], tried + each)]
+
+
+def are_solvable(recipe: Recipe, grids: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    return solve_many(grids, timer=recipe.timer, threads=1) >= 0
+
+
+def give_up(recipe: Recipe, number: int) -> LimitError:
+    wanted, advice = "was solvable", "more resets or a larger timer"
+    if recipe.family == "revisit":
+        wanted, advice = "had a route that must revisit cells", "a larger grid or a smaller timer"
+    elif recipe.family == "random":
+        advice = f"fewer walls, {advice}"
+    draws = f"{redraw_limit(recipe):,} draws of {recipe.rows}x{recipe.cols}"
+    return LimitError(f"gave up on grid {number}: none of {draws} {wanted} at timer {recipe.timer}; try {advice}")

@@ -1,0 +1,79 @@
+"""People publish seeds: a grid depends on its number and parameters alone, and never changes."""
+
+import hashlib
+
+import numpy as np
+import pytest
+
+from nightmare import generate
+
+FAMILIES = ["random", "maze", "rooms", "serpentine", "revisit"]
+
+
+def splitmix(key, n):
+    word = (key + (n + 1) * 0x9E3779B97F4A7C15) % 2**64
+    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    word = (word ^ word >> 27) * 0x94D049BB133111EB % 2**64
+    return word ^ word >> 31
+
+
+def random_grid_by_hand(seed, number, size, walls, resets):
+    key = splitmix(splitmix(splitmix(seed, 0), 0), number)
+    draws = [splitmix(key, 2 + at // 4) >> 16 * (at % 4) & 0xFFFF for at in range(size)]
+    cells = [0 if draw < round(walls * 65536) else 1 if draw < 65536 - round(resets * 65536) else 4 for draw in draws]
+    start, exit = splitmix(key, 0) * size >> 64, splitmix(key, 1) * (size - 1) >> 64
+    cells[start], cells[exit + (exit >= start)] = 2, 3
+    return cells
+
+
+@pytest.mark.parametrize("shape", [(1, 2), (3, 5), (8, 8), (5, 13), (20, 31)])
+@pytest.mark.parametrize(("walls", "resets"), [(0.2, 0.15), (0, 0), (1, 0), (0, 1), (0.5, 0.5), (0, 0.3)])
+def test_random_cells_follow_their_definition(isa, shape, walls, resets):
+    seed, first = 2**64 - 5, 2**63 + 7
+    grids = generate(19, shape, seed=seed, first=first, walls=walls, resets=resets)
+    expected = [random_grid_by_hand(seed, first + at, shape[0] * shape[1], walls, resets) for at in range(19)]
+    assert grids.reshape(19, -1).tolist() == expected
+
+
+PINNED = {
+    "random": "96857ab52be217f1",
+    "maze": "d1cf47346de75c7a",
+    "rooms": "32b4d4e7def6dead",
+    "serpentine": "119b19c994e4294f",
+    "revisit": "b6248f07e8661d7a",
+}
+
+
+def digest_of(family):
+    digest = hashlib.sha256()
+    for shape in [(8, 8), (9, 14), (31, 23)]:
+        for ends in ["random", "corners"]:
+            digest.update(generate(20, shape, seed=2024, family=family, ends=ends, first=10**12))
+        digest.update(generate(20, shape, seed=7, family=family, resets=0.04, solvable=True, timer=9))
+    return digest.hexdigest()[:16]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_streams_are_pinned(isa, family):
+    assert digest_of(family) == PINNED[family]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("solvable", [False, True])
+def test_any_slice_can_be_made_alone(family, solvable):
+    options = {"seed": 3, "family": family, "solvable": solvable, "resets": 0.1, "timer": 60 if family == "maze" else 6}
+    whole = generate(1100, (32, 33), **options)  # more than one stack
+    for first, count in [(0, 1), (1, 17), (985, 20), (1099, 1), (500, 0)]:
+        assert np.array_equal(generate(count, (32, 33), first=first, **options), whole[first : first + count])
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_neighbouring_seeds_share_no_grid(family):
+    grids = np.concatenate([generate(50, (15, 15), seed=seed, family=family) for seed in range(4)])
+    assert len({grid.tobytes() for grid in grids}) == 200
+
+
+def test_the_last_grid_of_a_series_can_be_redrawn():
+    options = {"seed": 1, "solvable": True, "resets": 0, "timer": 2}
+    last_two = generate(2, (8, 8), first=2**64 - 3, **options)
+    assert np.array_equal(generate(1, (8, 8), first=2**64 - 2, **options)[0], last_two[1])

@@ -1,0 +1,75 @@
+"""A ledger on disk, from which an unfinished survey goes on. docs/surveys.md describes the format."""
+
+import contextlib
+import dataclasses
+import json
+import os
+import time
+import zlib
+from typing import Any
+
+from nightmare._files import whole_file
+from nightmare._rules import InputError, shown
+from nightmare._survey.ledger import Entry, Ledger
+from nightmare._survey.tasks import Tally
+
+FORMAT = "nightmare survey"
+FORMAT_VERSION = 1
+SUFFIX = ".resume"
+SAVE_SECONDS = 1.0
+
+
+class Checkpoint:
+    def __init__(self, output: str, ledger: Ledger) -> None:
+        self.path = (os.path.realpath(output) if os.path.islink(output) else output) + SUFFIX
+        self.ledger = ledger
+        self.due = time.monotonic() + SAVE_SECONDS
+
+    def load(self) -> None:
+        """Put any saved work in the ledger. A file that is not this survey's is refused, and left as it is."""
+        try:
+            with open(self.path, "rb") as file:
+                state = json.load(file)
+        except FileNotFoundError:
+            return
+        except (ValueError, RecursionError):
+            state = None
+        if not isinstance(state, dict) or state.get("format") != FORMAT:
+            raise self.refusal("is damaged, or is not a saved survey")
+        if state.get("version") != FORMAT_VERSION:
+            version = shown(state.get("version"))
+            raise self.refusal(f"has format version {version}, and this release reads version {FORMAT_VERSION}")
+        if state.pop("checksum", None) != checksum(state):
+            raise self.refusal("is damaged: its checksum does not match")
+        for name, value in json.loads(json.dumps(self.parameters())).items():
+            if (saved := state["study"].get(name)) != value:
+                difference = f"{name} {shown(saved)}, not {shown(value)}"
+                raise self.refusal(f"holds an unfinished survey with other parameters ({difference})")
+        self.ledger.entries = [
+            Entry([(first, last) for first, last in spans], [Tally(*tally) for tally in tallies])
+            for spans, tallies in state["points"]
+        ]
+
+    def save(self) -> None:
+        state = {"format": FORMAT, "version": FORMAT_VERSION, "study": self.parameters(), "points": self.ledger.entries}
+        with whole_file(self.path) as file:
+            file.write(json.dumps({**state, "checksum": checksum(state)}).encode() + b"\n")
+        self.due = time.monotonic() + SAVE_SECONDS
+
+    def save_if_due(self) -> None:
+        if time.monotonic() >= self.due:
+            self.save()
+
+    def discard(self) -> None:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(self.path)
+
+    def parameters(self) -> dict[str, Any]:
+        return dataclasses.asdict(self.ledger.study)
+
+    def refusal(self, cause: str) -> InputError:
+        return InputError(f"{self.path} {cause}; delete it to start again, or name another output file")
+
+
+def checksum(state: dict[str, Any]) -> int:
+    return zlib.crc32(json.dumps(state, sort_keys=True).encode())

@@ -1,0 +1,105 @@
+"""Running a survey's tasks on a Dask cluster. A task travels as a seed and a range, and comes back as totals."""
+
+import pkgutil
+import queue
+import time
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+import nightmare
+from nightmare import _core
+from nightmare._rules import InputError
+from nightmare._survey.connection import import_distributed, plain_errors
+from nightmare._survey.ledger import Ledger, Record
+from nightmare._survey.tasks import Tally, Task, run_task
+
+LARGEST_TASK = 2**30  # cells; enough to dwarf what the scheduler spends on a task
+TASKS_AHEAD = 3  # for each worker thread, so that none waits for the client
+ROLL_CALL_SECONDS = 1.0
+
+# Asked through the standard library, which a process has even if it lacks this package.
+VERSION_QUERY = (pkgutil.resolve_name, "nightmare:__version__")
+
+
+def check_version(place: str, theirs: object, ours: str) -> None:
+    """`theirs` is the answer to VERSION_QUERY, or the error that it raised."""
+    if theirs != ours:
+        has = f"has nightmare {theirs}" if isinstance(theirs, str) else f"cannot import nightmare ({theirs})"
+        raise InputError(f"{place} {has}; the whole cluster needs the client's version, {ours}")
+
+
+def run_on_worker(task: Task, version: str) -> list[Tally]:
+    """Workers can join between roll calls, so each task checks the version too."""
+    check_version(f"the worker at {import_distributed().get_worker().address}", nightmare.__version__, version)
+    return run_task(task, _core.Searcher(_core.Flag()))
+
+
+class Roster:
+    """The cluster's workers, which may come and go. Each has its version checked when it is first seen."""
+
+    def __init__(self, client: Any, tell: Callable[[str], None]) -> None:
+        self.client = client
+        self.tell = tell
+        self.workers: dict[str, int] | None = None  # address: threads
+        self.due = 0.0
+
+    def threads(self) -> int:
+        """At least 1, since an adaptive cluster starts workers only when there are tasks."""
+        if time.monotonic() >= self.due:
+            self.call_roll()
+            self.due = time.monotonic() + ROLL_CALL_SECONDS
+        return max(1, sum((self.workers or {}).values()))
+
+    def call_roll(self) -> None:
+        before, self.workers = self.workers, self.client.nthreads()
+        if not self.workers and before != {}:
+            self.tell("the cluster has no workers; waiting for one")
+        if joined := [address for address in self.workers or {} if address not in (before or {})]:
+            for address, version in self.client.run(*VERSION_QUERY, workers=joined, on_error="return").items():
+                if not isinstance(version, OSError):  # it has left again
+                    check_version(f"the worker at {address}", version, nightmare.__version__)
+
+
+def run_on_cluster(ledger: Ledger, record: Record, *, client: Any, tell: Callable[[str], None]) -> None:
+    """Keep a few tasks a thread under way. Dask itself runs again those of a worker that is lost."""
+    scheduler = f"the Dask scheduler at {client.scheduler.address}"
+    roster = Roster(client, tell)
+    running: dict[Any, Task] = {}
+    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    with plain_errors(client, scheduler):
+        check_version(scheduler, scheduler_version(client), nightmare.__version__)
+        tasks = ledger.tasks(LARGEST_TASK, roster.threads())
+    try:
+        while True:
+            with plain_errors(client, scheduler):
+                batch = list(islice(tasks, max(0, TASKS_AHEAD * roster.threads() - len(running))))
+                futures = client.map(run_on_worker, batch, version=nightmare.__version__, pure=False) if batch else []
+                for future, task in zip(futures, batch, strict=True):
+                    running[future] = task
+                    future.add_done_callback(finished.put)
+                if not running:
+                    return
+                futures = drain(finished)
+                results = client.gather(futures)
+            for future, tallies in zip(futures, results, strict=True):
+                record(running.pop(future), tallies)
+    finally:
+        for future in running:
+            future.release()  # the scheduler drops a task that nobody wants
+
+
+def scheduler_version(client: Any) -> object:
+    try:
+        return client.run_on_scheduler(*VERSION_QUERY)
+    except (ImportError, AttributeError) as error:
+        return error
+
+
+def drain(finished: queue.SimpleQueue[Any]) -> list[Any]:
+    """Wait for a future, but no longer than until the next roll call; give all that are there."""
+    try:
+        first = finished.get(timeout=ROLL_CALL_SECONDS)
+    except queue.Empty:
+        return []
+    return [first, *(finished.get() for _ in range(finished.qsize()))]

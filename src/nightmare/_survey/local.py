@@ -1,0 +1,27 @@
+"""Running a survey's tasks on this machine's threads."""
+
+import threading
+
+from nightmare import _core
+from nightmare._survey.ledger import Ledger, Record
+from nightmare._survey.tasks import run_task
+from nightmare._threads import share_out
+
+LARGEST_TASK = 2**24  # cells; handing out a task is nearly free here, and small ones lose little to Ctrl-C
+
+
+def run_on_threads(ledger: Ledger, record: Record, *, threads: int) -> None:
+    tasks = ledger.tasks(LARGEST_TASK, threads)
+    lock = threading.Lock()
+
+    def run_next(searcher: _core.Searcher, _first: int, _last: int) -> bool:
+        with lock:
+            task = next(tasks, None)
+        if task is not None:
+            tallies = run_task(task, searcher)
+            with lock:
+                record(task, tallies)
+        return task is None
+
+    # Tasks are cut as they are taken, so their number is not known; the grids are a bound on it.
+    share_out(run_next, ledger.study.count * len(ledger.entries), 1, threads)

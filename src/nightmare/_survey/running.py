@@ -1,0 +1,143 @@
+"""A survey from start to finish: resume, run, save and write."""
+
+import errno
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from nightmare._files import whole_file
+from nightmare._rules import DEFAULT_TIMER, InputError, shown
+from nightmare._survey.checkpoint import Checkpoint
+from nightmare._survey.cluster import run_on_cluster
+from nightmare._survey.connection import check_client
+from nightmare._survey.ledger import Ledger, Record
+from nightmare._survey.local import run_on_threads
+from nightmare._survey.progress import progress_bar
+from nightmare._survey.study import Study, check_study
+from nightmare._survey.table import Row, as_csv, rows_of
+from nightmare._survey.tasks import Tally, Task
+from nightmare._threads import thread_count
+
+Engine = Callable[[Ledger, Record], None]
+Tell = Callable[[str], None]
+
+
+def survey(
+    count: int,
+    *,
+    shapes: Iterable[Sequence[int]],
+    walls: Iterable[float],
+    resets: Iterable[float],
+    timers: Iterable[int | None] = (DEFAULT_TIMER,),
+    seed: int,
+    ends: str = "random",
+    threads: int | None = None,
+    client: Any = None,
+    output: str | os.PathLike[str] | None = None,
+    progress: bool = False,
+) -> list[dict[str, Any]]:
+    """Solve `count` random grids at every combination of shape, wall share, reset share and timer.
+
+    The grids of a combination are those of `generate(count, shape, seed=seed, walls=..., resets=..., ends=ends)`.
+    The result does not depend on `threads`, on `client`, or on whether the survey was resumed.
+
+    Args:
+        count: Grids for each combination; at least 1.
+        shapes, walls, resets, timers: The values to combine. No wall share and reset share may sum past 1.
+        seed, ends: As for `generate`.
+        threads: How many local threads; by default, one for each core. Not used with a client.
+        client: A `dask.distributed.Client` to run on. Its cluster needs this version of the package.
+        output: A CSV file to write. Until then, work is saved beside it, and the same call resumes from there.
+        progress: Show a progress bar on standard error; needs tqdm.
+
+    Returns:
+        A dict for each combination, with the timer varying fastest; `pandas.DataFrame` takes the list. The keys are
+        rows, cols, walls, resets, timer, count, solved, share, share_low and share_high (a 95% Wilson interval),
+        and mean_steps, min_steps and max_steps (over the solved grids; None if there are none).
+
+    Raises:
+        InputError: The parameters are impossible, the saved work is another survey's, or versions differ.
+        ConnectionError: The cluster was lost.
+
+    Time is that of generating and solving the grids. Memory does not grow with `count`.
+
+    >>> rows = survey(1000, shapes=[(16, 16)], walls=[0.2], resets=[0.05, 0.2], seed=1)
+    >>> [(row["resets"], row["solved"]) for row in rows]
+    [(0.05, 347), (0.2, 945)]
+    """
+    study = check_study(count, shapes=shapes, walls=walls, resets=resets, timers=timers, seed=seed, ends=ends)
+    if not isinstance(output, str | os.PathLike | None):
+        raise InputError(f"output must be a path, not {shown(output)}")
+    path = None if output is None else os.fsdecode(output)
+    return run_study(study, threads=threads, client=client, output=path, progress=progress, tell=lambda message: None)
+
+
+def run_study(
+    study: Study, *, threads: int | None, client: Any, output: str | None, progress: bool, tell: Tell
+) -> list[Row]:
+    engine = choose_engine(threads, client, tell)
+    ledger = Ledger(study)
+    checkpoint = open_checkpoint(output, ledger)
+    if checkpoint and ledger.work_done():
+        tell(f"resuming from {checkpoint.path}, {percent_done(ledger)} done")
+
+    def record(task: Task, tallies: list[Tally]) -> None:
+        ledger.add(task, tallies)
+        advance(study.work(task.point, task.last - task.first))
+        if checkpoint:
+            checkpoint.save_if_due()
+
+    try:
+        with progress_bar(ledger, progress) as advance:
+            engine(ledger, record)
+        rows = rows_of(ledger)
+        if output is not None:
+            with whole_file(output) as file:
+                file.write(as_csv(rows))
+    except BaseException:
+        if checkpoint and ledger.work_done():
+            checkpoint.save()
+            tell(f"stopped with {percent_done(ledger)} saved in {checkpoint.path}; the same command resumes")
+        raise
+    if checkpoint:
+        checkpoint.discard()
+    return rows
+
+
+def choose_engine(threads: int | None, client: Any, tell: Tell) -> Engine:
+    threads = thread_count(threads)
+    if client is None:
+        return partial(run_on_threads, threads=threads)
+    check_client(client)
+    return partial(run_on_cluster, client=client, tell=tell)
+
+
+def open_checkpoint(output: str | None, ledger: Ledger) -> Checkpoint | None:
+    if output is None:
+        return None
+    check_writable(output)
+    if os.path.exists(output) and not os.path.isfile(output):  # a pipe or a device has no place beside it
+        return None
+    checkpoint = Checkpoint(output, ledger)
+    checkpoint.load()
+    return checkpoint
+
+
+def check_writable(path: str) -> None:
+    """Fail now, and not after hours of work."""
+    folder = os.path.dirname(os.path.realpath(path))
+    if os.path.isdir(path) or path.endswith(os.sep):
+        problem = errno.EISDIR
+    elif os.path.exists(path) and not os.path.isfile(path):
+        problem = 0 if os.access(path, os.W_OK) else errno.EACCES
+    elif not path or not os.path.isdir(folder):
+        problem = errno.ENOENT
+    else:
+        problem = 0 if os.access(folder, os.W_OK) else errno.EACCES
+    if problem:
+        raise OSError(problem, os.strerror(problem), path)
+
+
+def percent_done(ledger: Ledger) -> str:
+    return f"{1000 * ledger.work_done() // ledger.work_in_all() / 10}%"

@@ -1,0 +1,59 @@
+"""The checked parameters of a survey."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+from nightmare._generators.recipe import MAX_WORD, Recipe, check_recipe, check_shape, check_share
+from nightmare._rules import InputError, check_timer, shown, whole_number
+
+
+@dataclass(frozen=True)
+class Study:
+    """Grids 0 to `count - 1` of every point, each solved at every timer. Make one with `check_study`."""
+
+    count: int
+    shapes: tuple[tuple[int, int], ...]
+    walls: tuple[float, ...]
+    resets: tuple[float, ...]
+    timers: tuple[int | None, ...]
+    seed: int
+    ends: str
+
+    @cached_property
+    def points(self) -> list[Recipe]:
+        return [
+            check_recipe(shape, seed=self.seed, walls=walls, resets=resets, ends=self.ends)
+            for shape, walls, resets in product(self.shapes, self.walls, self.resets)
+        ]
+
+    def work(self, point: int, grids: int) -> int:
+        """The cells to be searched in so many grids of a point: the measure of task sizes and of progress."""
+        return grids * self.points[point].size * len(self.timers)
+
+
+def check_study(
+    count: object, *, shapes: object, walls: object, resets: object, timers: object, seed: object, ends: str
+) -> Study:
+    study = Study(
+        count=whole_number("count", count, 1, MAX_WORD),
+        shapes=tuple(check_shape(shape) for shape in listed("shapes", shapes)),
+        walls=tuple(check_share("walls", share) for share in listed("walls", walls)),
+        resets=tuple(check_share("resets", share) for share in listed("resets", resets)),
+        timers=tuple(check_timer(timer) for timer in listed("timers", timers)),
+        seed=whole_number("seed", seed, 0, MAX_WORD),
+        ends=ends,
+    )
+    _ = study.points  # an impossible combination is refused before any work
+    return study
+
+
+def listed(name: str, values: Any) -> list[Any]:
+    try:
+        items = [] if isinstance(values, str | bytes) else list(values)
+    except TypeError:
+        items = []
+    if not items:
+        raise InputError(f"{name} must be a list of one or more values, not {shown(values)}")
+    return items

@@ -1,0 +1,122 @@
+import os
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from support import COMMAND
+
+from nightmare import survey
+from nightmare._cli import main
+from nightmare._survey.plot import plot
+
+SMALL = "--size 8x8 --count 100 --walls 0.1,0.3 --resets 0,0.2"
+ENDLESS = f"--size 8x8 --count {10**15} --walls 0.2 --resets 0.1"
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def command(flags):
+    return main(["survey", *flags.split()])
+
+
+def test_the_csv_of_grids_whose_answers_are_known(capfd):
+    assert command("--size 3x4 --count 4 --walls 0 --resets 0 --timer 5,none --ends corners -o -") == 0
+    assert capfd.readouterr() == (
+        "rows,cols,walls,resets,timer,count,solved,share,share_low,share_high,mean_steps,min_steps,max_steps\n"
+        "3,4,0.0,0.0,5,4,0,0.0,0.0,0.4898908364545973,,,\n"
+        "3,4,0.0,0.0,none,4,4,1.0,0.5101091635454027,1.0,5.0,5,5\n",
+        "",
+    )
+    assert os.listdir() == []
+
+
+def test_the_command_and_the_function_write_the_same_file(tmp_path, capfd):
+    assert command(f"{SMALL} --seed 5 --timer 4,9 --threads 2 -o command.csv") == 0
+    survey(100, shapes=[(8, 8)], walls=[0.1, 0.3], resets=[0, 0.2], timers=[4, 9], seed=5, output="function.csv")
+    assert (tmp_path / "command.csv").read_bytes() == (tmp_path / "function.csv").read_bytes()
+    assert sorted(os.listdir()) == ["command.csv", "function.csv"] and capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("", "required: -o"),
+        ("--size 8x8,9 -o a.csv", "expected ROWSxCOLS, such as 8x8, not '9'"),
+        ("--walls 0.1,,0.2 -o a.csv", "--walls: expected a share"),
+        ("--walls 0.1,0.95 -o a.csv", "add up to more than 1"),
+        ("--timer 6,0 -o a.csv", "--timer: expected a whole number"),
+        ("--count 0 -o a.csv", "--count: expected a whole number"),
+        ("-o missing/a.csv", "missing/a.csv: No such file or directory"),
+        ("-o .", ".: Is a directory"),
+        ("-o a.csv --plot a.bmp", "must end in one of .png, .svg, .pdf"),
+        ("-o a.csv --plot missing/a.png", "missing/a.png: No such file or directory"),
+        ("-o a.png --plot ./a.png", "--plot and -o both name"),
+    ],
+)
+def test_an_error_is_one_line_and_comes_before_the_work(flags, message, capfd):
+    assert command(f"{ENDLESS} {flags}") == 2
+    out, err = capfd.readouterr()
+    assert out == "" and message in err and err.count("\n") == 1 and os.listdir() == []
+
+
+@pytest.mark.parametrize(
+    ("module", "flags", "extra"),
+    [("matplotlib.figure", "--plot a.png", "plot"), ("distributed", "--scheduler tcp://127.0.0.1:1", "cluster")],
+)
+def test_a_missing_extra_is_named_before_the_work(module, flags, extra, monkeypatch, capfd):
+    monkeypatch.setitem(sys.modules, module, None)
+    assert command(f"{ENDLESS} -o a.csv {flags}") == 2
+    assert f'pip install ".[{extra}]"' in capfd.readouterr().err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="opens a POSIX terminal")
+def test_a_terminal_gets_a_progress_bar():
+    pytest.importorskip("tqdm")
+    screen, terminal = os.openpty()
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb", buffering=0) as stderr:
+        words = [*COMMAND, "survey", *SMALL.split(), "-o", "a.csv"]
+        assert subprocess.run(words, stdout=subprocess.PIPE, stderr=stderr, check=True, timeout=60).stdout == b""
+        stderr.write(b"\n")  # so that the read cannot block
+        assert re.search(rb"100%.* 25.6k/25.6k", shown.readline())
+
+
+def test_the_survey_runs_without_tqdm(monkeypatch, capfd):
+    monkeypatch.setattr(os, "isatty", lambda descriptor: descriptor == 2)
+    monkeypatch.setitem(sys.modules, "tqdm", None)
+    assert command(f"{SMALL} -o a.csv") == 0
+    assert "the progress bar needs tqdm" in capfd.readouterr().err and os.listdir() == ["a.csv"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "name", "opening"),
+    [("", "a.PNG", b"\x89PNG"), ("--walls 0.2", "a.svg", b"<?xml"), ("--walls 0.2 --resets 0", "a.pdf", b"%PDF")],
+)
+def test_plot_formats(flags, name, opening, tmp_path):
+    pytest.importorskip("matplotlib")
+    assert command(f"{SMALL} {flags} -o a.csv --plot {name}") == 0
+    assert (tmp_path / name).read_bytes().startswith(opening)
+
+
+def test_the_phase_diagram_has_a_panel_of_sorted_shares_for_each_size_and_timer():
+    pytest.importorskip("matplotlib")
+    rows = survey(200, shapes=[(8, 8), (9, 20)], walls=[0.3, 0.1], resets=[0.2, 0, 0.1], timers=[6, None], seed=1)
+    *panels, _colour_bar = plot(rows).axes
+    titles = ["8x8, timer 6", "8x8, no timer", "9x20, timer 6", "9x20, no timer"]
+    assert [panel.get_title() for panel in panels] == titles
+    shares = np.reshape([row["share"] for row in rows], (2, 2, 3, 2))
+    assert np.array_equal(panels[2].images[0].get_array(), shares[1, ::-1, :, 0][:, [1, 2, 0]])
+    assert [label.get_text() for label in panels[2].get_xticklabels()] == ["0", "0.1", "0.2"]
+
+
+@pytest.mark.parametrize("varied", ["walls", "resets"])
+def test_one_varying_share_gives_curves(varied):
+    pytest.importorskip("matplotlib")
+    rows = survey(200, shapes=[(8, 8)], seed=1, **{"walls": [0.2], "resets": [0.2], varied: [0.3, 0.1]})
+    (axes,) = plot(rows).axes
+    assert axes.get_xlabel() == f"share of {varied}"
+    assert axes.lines[0].get_xydata().tolist() == [[0.1, rows[1]["share"]], [0.3, rows[0]["share"]]]

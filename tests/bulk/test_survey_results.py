@@ -1,0 +1,99 @@
+import random
+import tracemalloc
+from itertools import product
+
+import oracle
+import pandas
+import pytest
+
+from nightmare import InputError, _core, generate, survey
+from nightmare._survey import local
+from nightmare._survey.ledger import Ledger
+from nightmare._survey.study import check_study
+from nightmare._survey.table import rows_of, wilson_interval
+from nightmare._survey.tasks import run_task
+
+COLUMNS = "rows,cols,walls,resets,timer,count,solved,share,share_low,share_high,mean_steps,min_steps,max_steps"
+STUDY = {"shapes": [(8, 8), (5, 40)], "walls": [0.3, 0.1], "resets": [0, 0.2], "timers": [6, None], "seed": 3}
+
+
+@pytest.mark.parametrize("ends", ["random", "corners"])
+def test_rows_describe_the_grids_of_generate(ends):
+    rows = survey(40, ends=ends, **STUDY)
+    combinations = product(STUDY["shapes"], STUDY["walls"], STUDY["resets"], STUDY["timers"])
+    for row, (shape, walls, resets, timer) in zip(rows, combinations, strict=True):
+        grids = generate(40, shape, seed=3, walls=walls, resets=resets, ends=ends)
+        steps = [answer for grid in grids if (answer := oracle.solve(grid, timer)) >= 0]
+        summary = [sum(steps) / len(steps), min(steps), max(steps)] if steps else [None] * 3
+        counts = [40, len(steps), len(steps) / 40, *wilson_interval(len(steps), 40)]
+        assert row == dict(zip(COLUMNS.split(","), [*shape, walls, resets, timer, *counts, *summary], strict=True))
+
+
+@pytest.mark.parametrize(("solved", "count"), [(1, 2), (6, 100), (81, 263), (999, 1000), (3, 10**9)])
+def test_each_end_of_the_interval_is_where_the_score_test_rejects(solved, count):
+    low, high = wilson_interval(solved, count)
+    scores = [(solved / count - share) / (share * (1 - share) / count) ** 0.5 for share in (low, high)]
+    assert scores == pytest.approx([1.959964, -1.959964])
+
+
+def test_the_interval_reaches_0_and_1_exactly():
+    assert wilson_interval(0, 20) == (0, pytest.approx(0.161125, abs=1e-6))
+    assert wilson_interval(20, 20) == (pytest.approx(0.838875, abs=1e-6), 1)
+
+
+def test_threads_and_task_sizes_change_nothing(monkeypatch):
+    expected = survey(20_001, threads=1, **STUDY)
+    for threads, cells in [(2, 2**24), (7, 100_000), (None, 777_777)]:
+        monkeypatch.setattr(local, "LARGEST_TASK", cells)
+        assert survey(20_001, threads=threads, **STUDY) == expected
+
+
+def test_tasks_may_finish_in_any_order_and_be_cut_anew():
+    ledger, searcher = Ledger(check_study(500, ends="random", **STUDY)), _core.Searcher()
+    for cells, part in [(3000, 0.3), (1, 0.5), (10_000, 1)]:
+        tasks = list(ledger.tasks(cells, 1))
+        for task in random.Random(cells).sample(tasks, int(part * len(tasks))):
+            ledger.add(task, run_task(task, searcher))
+    assert all(entry.spans == [(0, 500)] for entry in ledger.entries)
+    assert rows_of(ledger) == survey(500, **STUDY)
+
+
+def test_memory_does_not_grow_with_the_count():
+    def peak(count):
+        tracemalloc.start()
+        try:
+            survey(count, shapes=[(8, 8)], walls=[0.2], resets=[0.15], seed=1, threads=1)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(4_000_000) < peak(200_000) + 100_000
+
+
+def test_pandas_reads_the_rows_and_the_csv_alike(tmp_path):
+    rows = survey(30, output=tmp_path / "study.csv", **{**STUDY, "timers": [1, 6]})
+    from_csv = pandas.read_csv(tmp_path / "study.csv")
+    pandas.testing.assert_frame_equal(pandas.DataFrame(rows), from_csv, rtol=1e-12)
+    assert ",".join(from_csv.columns) == COLUMNS and from_csv.mean_steps.isna().sum() == 8
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"count": 0}, "count must be a whole number from 1"),
+        ({"shapes": []}, "shapes must be a list of one or more values"),
+        ({"shapes": (8, 8)}, r"a pair \(rows, cols\), not 8"),
+        ({"shapes": [(8, 8), (1, 1)]}, "1x1"),
+        ({"walls": 0.2}, "walls must be a list"),
+        ({"walls": [0.1, 0.9]}, r"walls \(0.9\) and resets \(0.2\) add up to more than 1"),
+        ({"resets": "0.1"}, "resets must be a list"),
+        ({"timers": [6, 0]}, "timer must be"),
+        ({"seed": -1}, "seed must be"),
+        ({"ends": "edges"}, "ends must be"),
+        ({"threads": 0}, "threads must be"),
+        ({"output": 1}, "output must be a path"),
+    ],
+)
+def test_impossible_parameters_are_refused_before_any_work(changes, message):
+    with pytest.raises(InputError, match=message):
+        survey(**{"count": 10**15, **STUDY, **changes})

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare._rules import CELL_RULE, RESET, START, InputError, check_size, shown, start_error
+from nightmare._rules import CELL_RULE, EXIT, RESET, ROAD, START, WALL, InputError, check_size, shown, start_error
 
 Cells = NDArray[np.uint8]
 
+_NOT_STARTS = bytes([WALL, ROAD, EXIT, RESET])
 BLOCK_CELLS = 1 << 18  # NumPy works on this many at a time, which bounds its memory and lets Ctrl-C in
 
 
@@ -38,10 +39,10 @@ def _from_rows(rows: Sequence[Any]) -> NDArray[Any]:
         if isinstance(row, str | bytes) or not isinstance(row, Sized) or getattr(row, "ndim", 1) == 0:
             raise InputError(f"a grid must have 2 dimensions, but row {index} is {shown(row)}, not a list of cells")
         if len(row) != len(rows[0]):
-            raise InputError(f"row {index} has {len(row)} cells, but row 0 has {len(rows[0])}")
+            raise InputError(f"row {index} has {len(row)} cells, but row 0 has {len(rows[0])}".replace(" 1 cells", " 1 cell"))
     shape = len(rows), len(rows[0]) if rows else 0
     check_size(*shape)
-    if all(type(row) is list for row in rows):
+    if all(type(row) in (list, tuple) for row in rows):
         try:  # bytes() takes whole numbers up to 255 and nothing else, much faster than NumPy does
             return np.frombuffer(b"".join([bytes(row) for row in rows]), np.uint8).reshape(shape)
         except (TypeError, ValueError):
@@ -133,6 +134,7 @@ def refusal_error(grid: object) -> InputError:
 def checked_puzzle(grid: object) -> Cells:
     """The grid as uint8, with valid cells and exactly one start."""
     cells = as_bytes(grid)
-    if cells.max() > RESET or np.count_nonzero(cells == START) != 1:
+    flat = cells.tobytes()  # for small grids, much quicker than NumPy's own reductions
+    if flat.translate(None, _NOT_STARTS) != bytes([START]):
         raise refusal_error(cells)
     return cells

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nightmare._formats.judge import FREE_LAYOUT_HINT
-from nightmare._formats.lines import filled_lines
+from nightmare._formats.lines import filled_lines, lines_ahead
 from nightmare._rules import RESET, START, SYMBOLS
 
 TYPE_CHECKING = False
@@ -20,7 +20,7 @@ def detect(text: Text, first: Line) -> str:
     """Give the format's name, or "sized" for luogu, zoj or cases, which the rows tell apart."""
     if first.is_nested():
         return "json"
-    if first.fields[0][0] in SYMBOLS:
+    if 2 * sum(char in SYMBOLS for char in first.fields[0]) > len(first.fields[0]) or first.fields[0][0] in "#.":
         return "ascii"
     numbers = first.numbers() if len(first.fields) <= 2 else None
     if numbers is not None and len(first.fields[0]) < 20:
@@ -71,12 +71,13 @@ def _detect_sized(text: Text, first: Line, sides: list[int], lines: Iterator[Lin
 def _refuse_if_also_judge(text: Text) -> None:
     """Refuse a matrix whose numbers, read with no regard to lines, are a whole case for a judge."""
     numbers: list[int] = []
-    for line in filled_lines(text.scanner):
+    lines = lines_ahead(text.scanner)
+    for line in lines:
+        if line.is_blank:
+            break
         if len(numbers) + len(line.fields) > _MOST_AMBIGUOUS_NUMBERS or (more := line.numbers()) is None:
             return
         numbers += more
-        if not any(_may_begin_case(numbers[skip:]) for skip in (0, 1)):
-            return
     readings = {
         "luogu": numbers,
         "hdu": numbers[1:] * (numbers[0] == 1),
@@ -84,8 +85,6 @@ def _refuse_if_also_judge(text: Text) -> None:
     }
     for judge, case in readings.items():
         if len(case) > 2 and len(case) == 2 + case[0] * case[1] and case[2:].count(START) == 1:
+            if any(line.fields for line in lines):  # more grids follow, as in no judge's file that opens so
+                return
             raise text.error(f"this reads as {judge} and as a matrix; name --format {judge} or --format matrix")
-
-
-def _may_begin_case(numbers: list[int]) -> bool:
-    return len(numbers) < 2 or len(numbers) <= 4 + numbers[0] * numbers[1]

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     from nightmare._kernels.scanner import Scanner
 
-_GAPS = str.maketrans(dict.fromkeys(",;\"'\x1a", " "))
+_GAPS = str.maketrans(dict.fromkeys(",;\"'\t\v\f\x1a", " "))  # exactly what the scanner's skip_gaps passes
 _LOOKAHEAD_BYTES = 1 << 20
 
 
@@ -21,7 +21,7 @@ class Line:
         self.raw = raw
         self.ended = ended
         self.text, comment, _ = raw.decode(errors="surrogateescape").partition("//")
-        self.fields = self.text.translate(_GAPS).split()
+        self.fields = [field for field in self.text.translate(_GAPS).split(" ") if field]
         self.is_blank = not self.fields and not comment
 
     def numbers(self) -> list[int] | None:

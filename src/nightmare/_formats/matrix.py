@@ -23,17 +23,15 @@ def read_ascii(text: Text) -> Iterator[Batch]:
     text.warn_of_rest()
 
 
-def read_matrix(text: Text, skipped: Line | None) -> Iterator[Batch]:
-    """`skipped` is the title just above, which may have been the names of the columns."""
+def read_matrix(text: Text, title: Line | None) -> Iterator[Batch]:
+    """`title` is the one just skipped, which may have been the names of the columns."""
     scanner = text.scanner
     (first,) = first_block(scanner, 1)
-    gap = next((mark for mark in ";\t," if mark in first.text.strip(" \t")), " ")
-    scanner.decimal_comma = _has_decimal_commas(first)
-    heading = None
-    if not scanner.decimal_comma:
-        heading, scanner.indexed = _find_labels(text, first, skipped, gap)
-    if heading is first:
-        text.skip(first, "column labels")
+    gap = next((mark for mark in ";\t," if mark in first.text.strip(" \t").rstrip(";")), " ")
+    scanner.decimal_comma = gap == ";" or _has_decimal_commas(first)
+    heading, scanner.indexed = _find_labels(text, title, gap)
+    if heading is not None and heading is not title:
+        text.skip(heading, "column labels")
     if scanner.indexed:
         text.warn(f"line {scanner.line}: skipped the first column, which labels the rows")
     scanner.expect_blocks(heading.raw if heading else None, gap)
@@ -42,49 +40,46 @@ def read_matrix(text: Text, skipped: Line | None) -> Iterator[Batch]:
 
 
 def _has_decimal_commas(line: Line) -> bool:
-    """Whether the cells look like `1,0;2,0`: a comma within each, and something else between them."""
-    cells = line.text.replace('"', " ").replace(";", " ").split()
-    parts = [cell.split(",") for cell in cells]
-    return len(cells) > 1 and all(len(part) == 2 and part[0] and part[1].startswith("0") for part in parts)
+    """Whether the cells look like `1,0 2,0`: a comma within each, and whitespace between them."""
+    cells = [cell.split(",") for cell in line.text.replace('"', " ").split()]
+    return len(cells) > 1 and all(len(parts) == 2 and parts[0] and parts[1].startswith("0") for parts in cells)
 
 
-def _has_start(rows: list[list[str]]) -> bool:
-    return any(field in ("2", "2.0") for row in rows for field in row)
+def _find_labels(text: Text, title: Line | None, gap: str) -> tuple[Line | None, bool]:
+    """Give the line that labels the columns, if any, and whether the first column labels the rows.
+
+    The labels 0, 1, 2 ... are cell codes too. They are taken as labels only when they cannot be cells:
+    they run past 4, their 2 would be a second start, or the corner above the row labels holds no cell.
+    """
+    block = first_block(text.scanner, 7)
+    first = block[0]
+    if block[1:] and _labels_both(first, block[1], gap):
+        return first, True
+    if title is not None and _labels_both(title, first, gap):
+        return title, True
+
+    def cannot_be_cells(labels: list[str], skipped_rows: int, skipped_cols: int) -> bool:
+        if not _counts_up(labels[:7]) or len(labels) <= START or len(first.fields) < 2:
+            return False
+        rest = first_block(text.scanner, SAMPLE_LINES if len(labels) <= 5 and gap != " " else 0)[skipped_rows:]
+        return len(labels) > 5 or any(field in ("2", "2.0") for line in rest for field in line.fields[skipped_cols:])
+
+    is_lettered = gap != " " and all(field.isalpha() for field in first.fields)
+    is_heading = len(block) > 1 and (is_lettered or cannot_be_cells(first.fields, 1, 0))
+    is_indexed = cannot_be_cells([line.fields[0] for line in block[is_heading:]], is_heading, 1)
+    return first if is_heading else None, is_indexed
+
+
+def _labels_both(heading: Line, row: Line, gap: str) -> bool:
+    """Whether `heading` has no cell in its first column, above a row that has one: a table with an index."""
+    labels = heading.fields[:7]
+    if gap == " ":
+        return _counts_up(labels) and row.fields[0] == "0" and len(row.fields) == len(heading.fields) + 1 > 2
+    if labels[0].isalpha() and len(labels) > 2 and _counts_up(labels[1:]):
+        return True
+    are_labels = _counts_up(labels) or _counts_up(labels, 1) or not any(label[0].isdigit() for label in labels)
+    return are_labels and heading.text.lstrip(' "').startswith(gap) and not row.text.lstrip(' "').startswith(gap)
 
 
 def _counts_up(fields: list[str], first: int = 0) -> bool:
     return fields == [str(number) for number in range(first, first + len(fields))]
-
-
-def _find_labels(text: Text, first: Line, skipped: Line | None, gap: str) -> tuple[Line | None, bool]:
-    """Give the line that labels the columns, if any, and whether the first column labels the rows.
-
-    The labels 0, 1, 2 ... are cell codes too. They are taken as labels only when they cannot be cells:
-    they run past 4, their 2 would be a second start, or the corner above the row labels is empty.
-    """
-    if len(first.fields) < 2 and not _has_empty_corner(first, gap):
-        return None, False
-    block = first_block(text.scanner, 7)
-    if _has_empty_corner(first, gap) and block[1:] and not _has_empty_corner(block[1], gap):
-        labels = first.fields if first.ended else first.fields[:-1]
-        if _counts_up(labels) or first.numbers() is None or _counts_up(labels, 1):
-            return first, True
-    if skipped is not None and len(skipped.fields) + 1 == len(first.fields) and _has_empty_corner(skipped, gap):
-        return skipped, True
-
-    def cannot_be_cells(labels: list[str], skip_rows: int, skip_cols: int) -> bool:
-        if len(labels) > 5 or gap == " " or len(labels) <= START:
-            return len(labels) > 5
-        return _has_start([line.fields[skip_cols:] for line in first_block(text.scanner, SAMPLE_LINES)[skip_rows:]])
-
-    has_letters = all(field.isalpha() for field in first.fields) and gap != " "
-    is_heading = len(block) > 1 and (
-        has_letters or (_counts_up(first.fields[:7]) and cannot_be_cells(first.fields, 1, 0))
-    )
-    column = [line.fields[0] for line in block[is_heading:]]
-    is_indexed = _counts_up(column) and cannot_be_cells(column, is_heading, 1)
-    return first if is_heading else None, is_indexed
-
-
-def _has_empty_corner(line: Line, gap: str) -> bool:
-    return gap != " " and line.text.lstrip(' "').startswith(gap)

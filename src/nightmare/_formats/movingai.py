@@ -16,7 +16,7 @@ TERRAIN = {**dict.fromkeys(".GS", ROAD), **dict.fromkeys("@OTW", WALL)}  # S is 
 
 
 def opens_map(line: Line) -> bool:
-    return line.fields == ["type", "octile"]
+    return line.fields in (["type", "octile"], ["type", "tile"])
 
 
 def _read_header_line(text: Text, word: str, values: int) -> list[str]:

@@ -73,10 +73,10 @@ class Reading:
 
 
 def _read_text(text: Text, format: str) -> Iterator[Batch]:
+    if format in JUDGE_FORMATS and ord("0") <= text.scanner.skip_gaps() <= ord("9"):
+        return read_judge(text, format, by_line=False)  # with no wait for a line end, which scanf would not need
     title = None
     while (first := text.next_line()) is not None and first.is_title() and not opens_map(first):
-        if format == "movingai" and first.fields[0] == "type":
-            break
         text.skip(title := first, "title")
     if first is None:
         raise InputError(

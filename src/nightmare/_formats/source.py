@@ -40,7 +40,7 @@ def peek(chunks: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
 
 
 def unzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Inflate gzip members one after another. Unlike `gzip`, this hands over all that precedes a fault."""
+    """Inflate gzip members one after another. Unlike `gzip`, this never waits for more than it needs."""
     import zlib
 
     member = None

@@ -53,9 +53,11 @@ cdef class Headed(Rows):
     cdef int64_t read_size(self, str kind, bint on_this_line) except -1:
         cdef int gap
         if on_this_line:
-            self.skip_between(&gap)
+            separators = self.skip_between(&gap)
             if self.ends_line(0) and self.peek(0) != END:
                 raise self.fault("short header", 0, ())
+            if separators > 1:
+                raise self.fault("empty cell", 1, ())
         else:
             self.skip_gaps()
         return self.read_number(INT64_MAX, kind)

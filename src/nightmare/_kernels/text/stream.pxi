@@ -180,7 +180,7 @@ cdef class Stream:
         while True:
             self.begin_line()
             byte = self.peek(0)
-            if is_space(byte) or separators and (self.is_separator(byte) or is_quote(byte)):
+            if is_space(byte) or separators and (byte == c"," or byte == c";" or is_quote(byte)):
                 self.cursor.at += 1
             elif byte != END and self.ends_line(0):
                 self.skip_line()

@@ -1,0 +1,361 @@
+"""Files as people save them, and files that are wrong."""
+
+import gzip
+import io
+import re
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import SHARED, needs_shared, random_grids
+
+import nightmare
+from nightmare import InputError, LimitError
+
+TEXT_FORMATS = ["hdu", "luogu", "zoj", "cases", "matrix", "ascii", "json"]
+GRID = [[2, 1, 0], [4, 1, 3]]
+
+
+class Trickle(io.RawIOBase):
+    """A pipe that gives its bytes in pieces of the given sizes, over and over."""
+
+    def __init__(self, data, sizes):
+        self.data, self.sizes = io.BytesIO(data), sizes
+
+    def read(self, size):
+        self.sizes = self.sizes[1:] + self.sizes[:1]
+        return self.data.read(min(size, self.sizes[0]))
+
+
+def outcome(data, format="auto", sizes=None):
+    """Give the grids, the warnings, and the error or None."""
+    data = data.encode() if isinstance(data, str) else data
+    grids, error = [], None
+    with warnings.catch_warnings(record=True, action="always") as notes:
+        try:
+            for grid in nightmare.read(Trickle(data, sizes) if sizes else io.BytesIO(data), format=format):
+                grids.append(grid.tolist())
+        except InputError as refusal:
+            error = str(refusal)
+    return grids, [str(note.message) for note in notes], error
+
+
+def written(grids, format):
+    file = io.BytesIO()
+    nightmare.write(grids, file, format=format)
+    return file.getvalue()
+
+
+def each_line(change):
+    return lambda text: "".join((change(line) if line else "") + "\n" for line in text.splitlines())
+
+
+RESPELLINGS = {
+    "trailing spaces": each_line(lambda line: line + "  "),
+    "indented": each_line(lambda line: " \t" + line),
+    "comments": each_line(lambda line: f"{line} // 2 3\n// a note"),
+    "tabs": lambda text: text.replace(" ", "\t"),
+    "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
+    "full-width": lambda text: text.translate({32: 0x3000, **{48 + digit: 0xFF10 + digit for digit in range(10)}}),
+    "blank lines around": lambda text: f"\n \n{text}\n\n",
+    "title": lambda text: "Sample Input\n" + text,
+    "numbered title": lambda text: "test 11\n\n" + text,
+    "chinese title": lambda text: "样例输入\n" + text,
+    "as it is": lambda text: text,
+}
+ENDINGS = [
+    lambda text: text,
+    lambda text: text.replace("\n", "\r\n"),
+    lambda text: text.replace("\n", "\r"),
+    lambda text: text.replace("\n", "\r\r\n"),
+    lambda text: text.rstrip("\n"),
+    lambda text: text + "\x1a",
+]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
+
+
+@st.composite
+def grid_lists(draw):
+    # Three columns or more: with fewer, a matrix can open like a judge's file.
+    shapes = draw(st.lists(st.tuples(st.integers(2, 11), st.integers(3, 19)), min_size=1, max_size=4))
+    return [random_grids(draw(st.integers(0, 99)), 1, *shape)[0].tolist() for shape in shapes]
+
+
+@settings(max_examples=500)
+@given(grid_lists(), st.sampled_from(TEXT_FORMATS), st.data())
+def test_write_vary_read(grids, format, data):
+    grids = grids[:1] if format == "luogu" else grids
+    text = RESPELLINGS[data.draw(st.sampled_from(list(RESPELLINGS)))](written(grids, format).decode())
+    saved = data.draw(st.sampled_from(ENDINGS))(text).encode(data.draw(st.sampled_from(ENCODINGS)))
+    saved = gzip.compress(saved) if data.draw(st.booleans()) else saved
+    sizes = data.draw(st.none() | st.lists(st.integers(1, 70), min_size=1, max_size=3))
+    for asked in ("auto", format):
+        found, notes, error = outcome(saved, asked, sizes)
+        assert (found, error) == (grids, None)
+        assert all("skipped the title" in note for note in notes)
+
+
+@settings(max_examples=500)
+@given(grid_lists(), st.sampled_from([*TEXT_FORMATS, "npy"]), st.data())
+def test_damaged_files_read_the_same_in_any_chunks(grids, format, data):
+    """Single bytes never reach the fast scanner, so this also sets it against the general one."""
+    saved = bytearray(written(grids[:1] if format in ("luogu", "npy") else grids, format))
+    for _ in range(data.draw(st.integers(0, 2))):
+        at = data.draw(st.integers(0, len(saved) - 1))
+        saved[at : at + data.draw(st.integers(0, 2))] = data.draw(st.sampled_from(DAMAGE))
+    asked = data.draw(st.sampled_from(["auto", format]))
+    whole = outcome(bytes(saved), asked)
+    assert outcome(bytes(saved), asked, [1]) == whole
+    assert outcome(bytes(saved), asked, data.draw(st.lists(st.integers(1, 200), min_size=1, max_size=3))) == whole
+
+
+DAMAGE = [b"", b" ", b"\n", b"\r", b"5", b"1", b"0 0", b",", b"x", b"//", b"[", b"]", b"\xa0", b'"', b".", b"\t"]
+
+
+@given(grid_lists(), st.lists(st.sampled_from([" ", " ", " ", "\n", "\r\n", " \n", "\t", "  "]), min_size=1))
+def test_a_forced_format_reads_as_split_does(grids, gaps):
+    numbers = written(grids, "hdu").decode().split()
+    text = "".join(number + gaps[at % len(gaps)] for at, number in enumerate(numbers))
+    values = map(int, text.split())
+    plain = []
+    for _ in range(next(values)):
+        rows, cols = next(values), next(values)
+        plain.append([[next(values) for _ in range(cols)] for _ in range(rows)])
+    assert outcome(text, "hdu") == (plain, [], None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2,1,0\n4,1,3\n",
+        "2; 1; 0;\n4; 1; 3;\n",
+        '"2","1","0",,\n"4","1","3",,\n,,,,\n',
+        ",,,\n,2,1,0\n,4,1,3\n",
+        "210\n413",
+        '"210"\n"413"',
+        "2.0 1.0 0.0\n4.0 1.0 3.0",
+        "2,0;1,0;0,0\n4,0;1,0;3,0",
+        "20e-1 +1 -0\n04 1. 0.3E1",
+        "2,3,\n2,1,0\n4,1,3",
+        "2 3\n\n2 1 0\n\n4 1 3",
+        "2 3\n210\n413",
+        "S,.,#\nR,.,E",
+        "S . #\nR . E",
+        "[[2 1 0]\n [4 1 3]]",
+        '[\n [\n  "2", 1.0,\n  0\n ],\n [4, 1, 3],\n]',
+        "2\xa01\xa00\n4\xa01\xa03".encode("latin-1"),
+        "\uff12\u3000\uff11\u3000\uff10\n4 1 3".encode("gbk"),
+        "2 1 0\n4 1 3".encode("utf-16-le"),
+        "2 1 0\n4 1 3".encode("utf-16") + b"\x1a",
+        gzip.compress(b"2 1 0\n") + gzip.compress(b"4 1 3\n"),
+    ],
+)
+def test_other_spellings(text):
+    for sizes in (None, [1]):
+        assert outcome(text, sizes=sizes) == ([GRID], [], None)
+
+
+@pytest.mark.parametrize(
+    ("text", "count", "note"),
+    [
+        ("样例输入\n2 3\n2 1 0\n4 1 3".encode("gbk"), 1, "line 1: skipped the title '样例输入'"),
+        ("[Sample Input]\nS.#\nR.E", 1, "skipped the title"),
+        ("### Level 1 ###\nS.#\nR.E", 1, "skipped the title"),
+        ("2 1 0\n4 1 3\n\nCase 2:\n2 1 0\n4 1 3", 2, "line 4: skipped the title 'Case 2:'"),
+        ("A,B,C\n2,1,0\n4,1,3", 1, "skipped the column labels"),
+        ("1\n2 3\n2 1 0\n4 1 3\n1 2\n2 3\n", 1, "line 5: ignored the data after the last case"),
+        ("2 3\n2 1 0\n4 1 3\nSample Output\n3\n", 1, "line 4: ignored the data after"),
+        ("2 3\n2 1 0\n4 1 3\n3\n", 1, "line 4: ignored the data after"),
+        ("3 2\n2 1 0\n4 1 3\n0 0\n1 1\n", 1, "line 5: ignored the data after"),
+        ("3 2\n2 1 0\n4 1 3\n", 1, "no `0 0` ends the file"),
+    ],
+)
+def test_warnings(text, count, note):
+    grids, (message,), error = outcome(text)
+    assert (grids, error) == ([GRID] * count, None)
+    assert note in message
+
+
+@pytest.mark.parametrize("shape", [(2, 3), (3, 3), (4, 5), (9, 7), (3, 40)], ids=str)
+def test_numpy_and_pandas(shape):
+    pandas = pytest.importorskip("pandas")
+    (grid,) = random_grids(0, 1, *shape)
+    saved = io.BytesIO()
+    np.savetxt(saved, grid, header="my grid")
+    frame = pandas.DataFrame(grid)
+    texts = [saved.getvalue(), str(grid), frame.to_json(orient="values"), frame.astype(float).to_csv()]
+    for table in (frame, frame.add_prefix("col")):
+        texts += [table.to_csv(), table.to_csv(sep="\t"), table.to_csv(index=False), table.to_csv(sep=";")]
+        texts += [table.to_csv(quoting=1), table.astype(float).to_csv(sep=";", decimal=",")]
+    texts += [frame.to_csv(header=False), frame.to_string(), frame.to_csv(index_label="row")] * (shape[0] > 2)
+    for text in texts:
+        assert outcome(text)[::2] == ([grid.tolist()], None), text
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "message"),
+    [
+        ("1 3 2 1 3", 0, "reads as luogu and as a matrix; name --format"),
+        ("1 1 3 2 1 3", 0, "reads as hdu and as a matrix"),
+        ("2 3\n2 0 1 3 1 1", 0, "line 2, column 12, case 1: this row has 6 cells.*--format"),
+        ("23", 0, "a count with no cases, or a packed row; name --format"),
+        ("2 3", 0, "name --format"),
+        ("3 3\n2 1", 0, "cut short, or two rows; name --format"),
+        ("3 1 l\n2 1 1\n1 1 3", 0, "line 1, column 5, case 1: 'l' is not a cell"),
+        ("3 1 ll\n2 1 1\n1 1 3", 0, "line 1, column 5, case 1: 'll' is not a cell"),
+        ("S.xx.E\n......", 0, "line 1, column 3, case 1: 'xx.E' is not a cell; cells are # wall"),
+        ("21ll3\n11111", 0, "line 1, column 3"),
+        ("S  .E\n.....", 0, "line 1"),
+        ("2\n1 2\n2 3\n2 3\n2 1 1\n1 3\n", 1, "line 6, column 4, case 2: this row has 2 cells, but 3"),
+        ("2\n1 2\n2 3\n2 3\n2 1 1\n1 3 1 1\n", 1, "line 6, column 7, case 2: this row has 4 cells, but 3"),
+        ("3 3\n2 1\n1 1 0\n1 1 3\n", 0, "line 2, column 4, case 1: this row has 2 cells, but 3"),
+        ("1 3\n2 1 3\n3 1\n2 1 3\n", 1, "line 4, column 3, case 2: this row has 3 cells, but 1"),
+        ("5\n1 2\n2 3\n", 1, "case 2: the count promises 5 cases, but the file ends after 1"),
+        ("2\n1 2\n2 3\n2 3\n2 1 1\n1", 1, "line 6, column 2, case 2: the file is cut short"),
+        ("1\n0 3\n", 0, "line 2, column 1, case 1: the header says 0 by 3"),
+        *(
+            (f"2 1 3\n1 {bad} 1", 0, f"line 2, column 3, case 1: '{re.escape(bad)}' is not")
+            for bad in ["5", "257", "-1"]
+        ),
+        *((f"2 1 {bad}", 0, "is not a cell") for bad in ["1.5", "nan", "1e400", "1e", ".", "1.0000000000000000001"]),
+        ("2,,3\n1,,1", 0, "line 1, column 3, case 1: a cell is empty"),
+        (",2,1,3\n1,1,1,\n", 0, "line 2, column 1, case 1: a cell is empty"),
+        ("2 1 1; 1 1 3", 0, "separated in two different ways"),
+        ("2,0;1,5;3,0", 0, "line 1, column 5, case 1: '1,5' is not a cell"),
+        ("2114\n1153", 0, "line 2, column 3, case 1: '53' is not a cell"),
+        ("[[[2, 3]], [[2, 3], [1]]]", 1, "line 1, column 23, case 2: this row has 1 cell, but 2"),
+        ("[[[2, 3]], [[2", 1, "cut short"),
+        ("[2, 3]", 0, r"expected '\[' but found '2'"),
+        ('{"grid": [[2, 3]]}', 0, r"expected '\['"),
+        ("[[2, true]]", 0, "'true' is not a cell"),
+        ("type octile\nheight 2\nwidth 2\nmap\n..\n", 0, "cut short"),
+        ("type octile\nheight 1\nwidth 2\nmap\n.x\n", 0, "line 5, column 2, case 1: 'x' is not a cell"),
+        ("", 0, "empty"),
+        ("\x1c", 0, "binary"),
+        (" \n// nothing\n", 0, "empty"),
+        (b"\x7fELF\x02\x01\x01\x00\x00", 0, "binary"),
+        (b"PK\x03\x04\x14\x00", 0, "save the grid as CSV"),
+        (gzip.compress(b"2\n1 2\n2 3\n1 2\n2 3\n")[:-4], 2, "the gzip data is cut short"),
+        (b"\x1f\x8b" + b"x" * 30, 0, "the gzip data is damaged"),
+        ("31000 31000\n2 1 3\n", 0, "line 2, column 6, case 1: this row has 3 cells"),
+        pytest.param("[" * 10**6, 0, "line 1, column 4, case 1: the lists are nested too deeply", id="deep"),
+        pytest.param("1\n1 " + "1" * 10**6, 0, "line 2, column 3, case 1: .* too long", id="long size"),
+        pytest.param("9" * 10**6, 0, "line 1, column 1", id="long count"),
+    ],
+)
+def test_faults(text, before, message):
+    grids, _, error = outcome(text)
+    assert len(grids) == before
+    assert re.search(message, error or "no error"), error
+
+
+@pytest.mark.parametrize("header", ["40000 40000", "99999999999999999999999 99999999999999999999999"])
+def test_a_size_past_the_limit(header):
+    with pytest.raises(LimitError, match=r"line 2, column 1, case 1: .*2\^30"):
+        next(nightmare.read(io.StringIO(f"1\n{header}\n2 3")))
+
+
+@pytest.mark.parametrize(
+    ("text", "grids"),
+    [
+        ("1 1\n2 3\n", [[[1, 1], [2, 3]]]),
+        ("2 0\n1 3\n", [[[2, 0], [1, 3]]]),
+        ("2\n1\n3\n", [[[2], [1], [3]]]),
+        ("2 1 1 3", [[[2, 1, 1, 3]]]),
+        ("0,1,2\n1,1,3", [[[0, 1, 2], [1, 1, 3]]]),
+        ("0,1,1\n1,1,3\n2,1,1", [[[0, 1, 1], [1, 1, 3], [2, 1, 1]]]),
+        ("1 1\n2\n2 1\n2 3\n1 2\n2\n3\n0 0\n", [[[2]], [[2, 3]], [[2], [3]]]),
+        ("0 0", []),
+        ("[]", []),
+        ("[[2, 3]]\n[[3, 2]]\n", [[[2, 3]], [[3, 2]]]),
+    ],
+)
+def test_near_misses_are_told_apart(text, grids):
+    assert outcome(text) == (grids, [], None)
+
+
+@pytest.mark.parametrize("format", ["hdu", "matrix", "ascii", "json"])
+@pytest.mark.parametrize("shape", [(700, 500), (2, 300_000), (150_000, 3)], ids=str)
+def test_grids_larger_than_a_chunk(shape, format):
+    stack = random_grids(0, 2, *shape)
+    assert np.array_equal(list(nightmare.read(io.BytesIO(written(stack, format)))), stack)
+
+
+def saved_array(array):
+    file = io.BytesIO()
+    np.save(file, array, allow_pickle=True)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i8", ">u2", "f4"])
+@pytest.mark.parametrize("order", "CF")
+def test_npy(tmp_path, dtype, order):
+    stack = random_grids(0, 5, 3, 4).astype(dtype, order=order)
+    for array, expected in [(stack, stack.tolist()), (stack[0].copy(order), stack[:1].tolist())]:
+        (tmp_path / "grids").write_bytes(saved_array(array))
+        grids = list(nightmare.read(tmp_path / "grids"))
+        assert [grid.tolist() for grid in grids] == expected
+        assert all(grid.dtype == np.uint8 and grid.flags.writeable for grid in grids)
+        assert outcome(gzip.compress(saved_array(array))) == (expected, [], None)
+
+
+@pytest.mark.parametrize(
+    ("data", "before", "message"),
+    [
+        (saved_array(np.array([[None]])), 0, "holds object"),
+        (saved_array(np.ones(3)), 0, r"not shape \(3,\)"),
+        (saved_array(np.array([[[2, 3]], [[2, 257]]])), 1, r"case 2: cell \(0, 1\) is 257"),
+        (saved_array(np.ones((3, 2, 2), np.uint8))[:-1], 2, "case 3: the file is cut short"),
+        (saved_array(np.ones((1, 1), np.uint8)).replace(b"(1, 1), }        ", b"(30000, 30000), }"), 0, "cut short"),
+        (saved_array(np.ones((1, 1)))[:20], 0, "header is damaged"),
+    ],
+    ids=range(6),
+)
+def test_npy_faults(tmp_path, data, before, message):
+    grids, _, error = outcome(data)
+    assert len(grids) == before
+    assert re.search(message, error)
+    (tmp_path / "bad.npy").write_bytes(data)
+    with pytest.raises(InputError, match=rf"bad\.npy: .*{message}"):
+        list(nightmare.read(tmp_path / "bad.npy"))
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["Berlin_0_1024", "maze512-1-0", "warehouse-10-20-10-2-1"])
+def test_moving_ai_maps(name):
+    path = SHARED / "maps" / f"{name}.map"
+    (grid,) = nightmare.read(path)
+    assert grid.tolist() == [[int(char in ".GS") for char in line] for line in path.read_text().splitlines()[4:]]
+
+
+def test_what_write_writes():
+    assert {format: written(iter([GRID]), format).decode() for format in TEXT_FORMATS} == {
+        "hdu": "1\n2 3\n2 1 0\n4 1 3\n",
+        "luogu": "2 3\n2 1 0\n4 1 3\n",
+        "zoj": "3 2\n2 1 0\n4 1 3\n0 0\n",
+        "cases": "2 3\n2 1 0\n4 1 3\n",
+        "matrix": "2 1 0\n4 1 3\n",
+        "ascii": "S.#\nR.E\n",
+        "json": "[[[2,1,0],[4,1,3]]]\n",
+    }
+    assert np.load(io.BytesIO(written([GRID, GRID], "npy"))).tolist() == [GRID, GRID]
+
+
+@pytest.mark.parametrize(
+    ("grids", "format", "message"),
+    [
+        ([GRID, [[9]]], "hdu", r"grid 1: cell \(0, 0\) is 9"),
+        (np.full((2, 2, 2), 258), "json", r"grid 0: cell \(0, 0\) is 258"),
+        ([GRID, GRID], "luogu", "exactly one grid"),
+        ([GRID, [[2]]], "npy", "grid 1: npy needs one shape"),
+        ([GRID], "movingai", "format must be one of"),
+    ],
+)
+def test_a_failed_write_leaves_the_old_file(tmp_path, grids, format, message):
+    path = tmp_path / "grids.txt"
+    path.write_text("old")
+    with pytest.raises(InputError, match=message):
+        nightmare.write(grids, path, format=format)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

@@ -1,0 +1,185 @@
+"""What the calls accept, and what they say about the rest."""
+
+import mmap
+import os
+import sys
+from fractions import Fraction
+
+import numpy as np
+import oracle
+import pytest
+from support import random_grids, run
+
+import nightmare
+from nightmare import InputError, LimitError, _core
+
+CALLS = [nightmare.solve, nightmare.route, nightmare.distances, nightmare.min_timer, nightmare.reference.solve]
+
+
+def frozen(array):
+    array = array.copy()
+    array.flags.writeable = False
+    return array
+
+
+FORMS = {
+    "lists": lambda array: array.tolist(),
+    "float lists": lambda array: array.astype(float).tolist(),
+    "list of arrays": list,
+    "memoryview": memoryview,
+    "fortran": np.asfortranarray,
+    "transposed": lambda array: array.swapaxes(-1, -2),
+    "reversed": lambda array: array[..., ::-1, ::-1],
+    "every other": lambda array: np.repeat(array, 2, axis=-1)[..., ::2],
+    "cropped": lambda array: np.concatenate([array, array + 9], axis=-1)[..., : array.shape[-1]],
+    "read-only": frozen,
+    **{code: lambda array, code=code: array.astype(code) for code in [*"bBhHiIlLqQefdO", ">i4", ">f8"]},
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("shape", [(5, 7), (30, 41)], ids=str)
+def test_every_form_gives_the_same_answers(form, shape):
+    stack = random_grids(1, 6, *shape)
+    before, expected = stack.copy(), [oracle.solve(grid) for grid in stack]
+    assert [nightmare.solve(FORMS[form](grid)) for grid in stack] == expected
+    assert nightmare.solve_many(FORMS[form](stack)).tolist() == expected
+    assert nightmare.solve_many(FORMS[form](grid) for grid in stack).tolist() == expected
+    assert (stack == before).all()
+
+
+def test_result_types():
+    assert type(nightmare.solve(np.array([[2, 3]], np.uint8))) is int
+    for empty in ([], iter([]), np.empty((0, 4, 4), np.uint8), np.empty((0, 0, 0))):
+        answers = nightmare.solve_many(empty)
+        assert (answers.shape, answers.dtype) == ((0,), np.int64)
+
+
+def test_an_iterator_may_reuse_its_array():
+    def refilled(grid=np.empty((1, 3), np.uint8)):  # noqa: B008
+        for grid[0] in ([2, 3, 1], [2, 1, 3], [2, 0, 3]):
+            yield grid
+
+    assert nightmare.solve_many(refilled()).tolist() == [1, 2, -1]
+
+
+BAD_GRIDS = [
+    ([[2, 1], [3]], "row 1 has 1 cells?, but row 0 has 2"),
+    ([2, 1, 3], "2 dimensions"),
+    ([[[2, 3]]], "2 dimensions"),
+    (["213"], "row 0 is '213'"),
+    (np.ones(3), r"shape \(3,\)"),
+    (None, "not NoneType"),
+    ([], "empty"),
+    ([[]], "empty"),
+    *(([[2, 3], [1, bad]], rf"cell \(1, 1\) is {bad}") for bad in (5, 257, -1, 1.5, 2**64 + 1, None, np.nan, np.inf)),
+    ([[2, "3"]], r"cell \(0, 1\) is '3'"),
+    ([[2, [3]]], r"cell \(0, 1\) is \[3\]"),
+    ([[2, Fraction(3, 2)]], r"cell \(0, 1\)"),
+    (np.array([[2, 259]], np.uint16), r"cell \(0, 1\) is 259"),
+    (np.array([[2, -1]], np.int8), r"cell \(0, 1\) is -1"),
+    (np.array([["2", "3"]]), r"cell \(0, 0\) is '2'"),
+    (np.ma.array([[2, 1, 3]], mask=[[0, 1, 0]], dtype=np.uint8), "masked"),
+    ([[1, 3]], "no start"),
+    ([[2, 3], [1, 2]], r"several starts, at \(0, 0\), \(1, 1\)"),
+]
+
+
+@pytest.mark.parametrize(("grid", "cause"), BAD_GRIDS, ids=range(len(BAD_GRIDS)))
+def test_bad_grids(grid, cause):
+    for call in CALLS:
+        with pytest.raises(InputError, match=cause):
+            call(grid)
+    with pytest.raises(InputError, match=f"^grid 1: .*{cause}"):
+        nightmare.solve_many([[[2, 3]], grid, [[9]]])
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (8, 8), (9, 9), (13, 21), (64, 64), (140, 141)], ids=str)
+def test_every_kernel_notices_every_bad_cell(isa, shape):
+    good = np.ones((20, *shape), np.uint8)
+    good[:, 1, 1], good[:, 1, 2] = 2, 3
+    assert nightmare.solve_many(good).tolist() == [1] * 20
+    spots = [(0, 0), (0, 1), (1, 0), (shape[0] - 1, shape[1] - 1), (shape[0] - 1, shape[1] - 2)]
+    faults = [(spot, value) for spot in spots for value in (2, 5, 6, 7, 8, 9, 10, 12, 129, 130, 255)] + [((1, 1), 1)]
+    for (row, col), value in faults:
+        stack = good.copy()
+        stack[[17, 19], row, col] = value
+        cause = {1: "no start", 2: "several starts"}.get(value, rf"cell \({row}, {col}\) is {value}")
+        with pytest.raises(InputError, match=f"^grid 17: .*{cause}"):
+            nightmare.solve_many(stack)
+        with pytest.raises(InputError, match=cause):
+            nightmare.solve(stack[17])
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int32])
+def test_the_first_bad_grid_is_named_whatever_the_threads(dtype):
+    stack = np.tile(random_grids(0, 1, 8, 8).astype(dtype), (200_000, 1, 1))
+    stack[150_001:, 0, 0], stack[150_000] = 77, 1
+    with pytest.raises(InputError, match=r"^grid 150000: the grid has no start"):
+        nightmare.solve_many(stack, threads=4)
+
+
+@pytest.mark.parametrize("timer", [0, -1, 2**31, 10**5000, 1.5, "6", True, np.nan, [6]], ids=lambda _: "")
+def test_bad_timers(timer):
+    grid = np.array([[2, 3]], np.uint8)
+    for call in (nightmare.solve, nightmare.route, nightmare.distances, nightmare.Maze, nightmare.reference.solve):
+        with pytest.raises(InputError, match="timer must be a whole number from 1 to 2147483647"):
+            call(grid, timer=timer)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"grids": np.ones((2, 2))}, "put a single grid in a list"),
+        ({"grids": 7}, "not int"),
+        ({"grids": np.ones((2, 0, 3))}, "grid 0: the grid is empty"),
+        ({"grids": [], "threads": 0}, "threads must be"),
+        ({"grids": [], "method": "fast"}, "method must be one of auto, best-timer"),
+    ],
+)
+def test_bad_batches(arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        nightmare.solve_many(**arguments)
+
+
+def test_past_the_largest_grid_nothing_is_copied():
+    for grid in (
+        np.broadcast_to(np.uint8(1), (32768, 32769)),
+        np.broadcast_to(1.0, (10**6, 10**6)),
+        [[1] * 10**5] * 10**5,
+    ):
+        for call in (*CALLS, nightmare.Maze, lambda grid: nightmare.solve_many([grid])):
+            with pytest.raises(LimitError, match=r"2\^30"):
+                call(grid)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses mprotect")
+@pytest.mark.parametrize("shape", [(1, 2), (3, 3), (8, 8), (9, 9), (11, 13), (33, 31), (64, 64), (16, 144), (139, 133)])
+def test_nothing_is_read_outside_the_array(isa, shape):
+    import ctypes
+
+    page, pages = mmap.PAGESIZE, 1 + 19 * shape[0] * shape[1] // mmap.PAGESIZE
+    memory = np.frombuffer(mmap.mmap(-1, (pages + 2) * page), np.uint8)
+    for guard in (0, pages + 1):
+        assert ctypes.CDLL(None).mprotect(ctypes.c_void_p(memory.ctypes.data + guard * page), page, 0) == 0
+    stack = random_grids(4, 19, *shape, resets=0.3)
+    expected = nightmare.solve_many(stack, method="best-timer").tolist()
+    for offset in (page, (pages + 1) * page - stack.size):
+        fenced = memory[offset : offset + stack.size].reshape(stack.shape)
+        fenced[:] = stack
+        assert nightmare.solve_many(fenced).tolist() == expected
+        assert [nightmare.solve(grid) for grid in fenced] == expected
+        assert [getattr(nightmare.route(grid), "steps", -1) for grid in fenced] == expected
+
+
+def test_the_forced_instruction_set_is_the_one_loaded(isa):
+    assert nightmare.isa() == isa
+    status, out, err = run("--version", env={**os.environ, "NIGHTMARE_ISA": isa, "PYTHONVERBOSE": "1"})
+    assert (status, out) == (0, f"nightmare {nightmare.__version__} ({isa})\n")
+    assert [name for name in _core.ISAS if f"nightmare._kernels.{name}'" in err] == [isa]
+
+
+def test_an_unknown_instruction_set_is_an_error():
+    status, out, err = run(stdin="1 2\n2 3\n", env={**os.environ, "NIGHTMARE_ISA": "mmx"})
+    assert (status, out) == (2, "")
+    assert err.startswith("nightmare: NIGHTMARE_ISA: 'mmx' is unknown")

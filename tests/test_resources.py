@@ -1,0 +1,77 @@
+"""Ctrl-C and a lack of memory leave the process usable. Each runs in a process of its own."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals and resource limits")
+
+
+def python(program):
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=100)
+    assert done.stderr == ""
+    return done.stdout.split()
+
+
+# Resets down a slope send wave after wave over the room below, and the exit is just out of reach.
+# Left alone, each call would run far past the timeout.
+ENDLESS = """
+import signal, threading, numpy as np, nightmare
+side = 6000
+grid = np.ones((side, side), np.uint8)
+for row in range(side // 2 - 1):
+    grid[row + 1 : row + 3, 2 * row : 2 * row + 2] = 0
+    grid[row, 2 * row] = 4
+grid[: side // 2, -2:] = 1
+grid[: side // 2 - 1, -3] = 0
+grid[0, :] = 1
+grid[0, 0], grid[-1, 0], grid[-2, 0], grid[-1, 1] = 2, 3, 0, 0
+maze = nightmare.Maze(grid, timer=4 * side)
+many = np.full((10**6, 2), side - 5)
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+signal.setitimer(signal.ITIMER_REAL, 0.5)
+try:
+    {call}
+except KeyboardInterrupt:
+    print("interrupted", threading.active_count(), nightmare.solve([[2, 1, 3]]), maze.solve((0, 0), (0, 9)))
+"""
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "nightmare.solve(grid, timer=4 * side, method='best-timer')",
+        "nightmare.solve_many([grid] * 2, timer=4 * side, method='best-timer', threads=2)",
+        "maze.distances((0, 0))",
+        "maze.solve_many(many, many - (0, 5000), threads=2)",
+    ],
+)
+def test_ctrl_c_stops_a_search(call):
+    assert python(ENDLESS.format(call=call)) == ["interrupted", "1", "2", "9"]
+
+
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer needs all of the address space")
+def test_a_failed_allocation_is_a_memory_error_and_leaks_nothing():
+    program = """
+import resource, numpy as np, nightmare
+from nightmare import solve, route, min_timer
+grid = np.full((8000, 8000), 4, np.uint8)
+grid[0, 0], grid[-1, -1] = 2, 3
+def size():
+    return int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+before = size()
+resource.setrlimit(resource.RLIMIT_AS, (before + 30_000_000, -1))
+calls = [solve, route, min_timer, *(lambda g, m=m: solve(g, method=m) for m in ("best-timer", "reset-bfs", "memo-dfs"))]
+failures = 0
+for call in calls * 20:
+    try:
+        call(grid)
+    except MemoryError:
+        failures += 1
+print(failures, size() - before < 2_000_000)
+resource.setrlimit(resource.RLIMIT_AS, (-1, -1))
+print(solve(grid))
+"""
+    assert python(program) == ["120", "True", "15998"]

@@ -1,0 +1,143 @@
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import oracle
+import pytest
+from support import COMMAND, SHARED, needs_shared, random_grids, run
+
+import nightmare
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX pipes and signals")
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
+
+
+@needs_shared
+@pytest.mark.parametrize("method", ["auto", "best-timer", "reset-bfs", "memo-dfs"])
+def test_shared_cases(method):
+    inputs = sorted((SHARED / "cases").glob("*.in"))
+    assert inputs
+    assert run("--method", method, *inputs) == (0, "".join(path.with_suffix(".ans").read_text() for path in inputs), "")
+
+
+@pytest.mark.parametrize("format", ["hdu", "zoj", "cases", "matrix", "ascii", "json", "npy"])
+def test_a_long_file_is_answered_in_order(tmp_path, format):
+    shapes = [(5, 7)] if format == "npy" else [(5, 7), (8, 8), (1, 3), (12, 9)]
+    grids = [grid for group in zip(*(random_grids(0, 50, *shape) for shape in shapes), strict=True) for grid in group]
+    path = tmp_path / "迷宫 1.txt.gz"
+    nightmare.write(grids * 40, path, format=format)
+    expected = (0, "".join(f"{oracle.solve(grid)}\n" for grid in grids) * 40, "")
+    assert run(path) == expected
+    assert run(stdin=path.read_bytes()) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text", "answers"),
+    [
+        ("--format hdu", "2 1 3 2 1 3 2\n1\n\n2\t3", "2\n1\n"),
+        ("--format luogu", "2 3\n2 0 1 3 1 1", "1\n"),
+        ("--format zoj", "2 3\n2 0 1 3 1 1 0 0", "2\n"),
+        ("--timer 2", "2 1 3", "-1\n"),
+        ("--timer none", "2" + " 1" * 2000 + " 3", "2001\n"),
+        ("--start 0,2", "2 1 1 1 3", "2\n"),
+        ("--exit 0,3", "2 3 1 1 1", "3\n"),
+        ("--start 0,4", "2 1 1 1 3", "0\n"),
+        ("--exit 0,0", "2 1 1 1 3", "0\n"),
+        ("--start 0,4 --exit 0,0", "2 1 1 1 3", "4\n"),
+        ("--start 0,0 --exit 0,2 --method memo-dfs", "type octile\nheight 2\nwidth 3\nmap\n.@S\nG..", "4\n"),
+        ("- --threads 2", "0\n", ""),
+    ],
+)
+def test_flags(arguments, text, answers):
+    assert run(*arguments.split(), stdin=text) == (0, answers, "")
+
+
+def test_json_lines():
+    status, out, _ = run("--json", "--timer", "3", stdin="S R . E\n\nS#E\n")
+    assert status == 0
+    assert [json.loads(line) for line in out.splitlines()] == [
+        {"case": 1, "answer": 3, "route": [[0, 0], [0, 1], [0, 2], [0, 3]], "timer_left": [3, 3, 2, 1]},
+        {"case": 2, "answer": -1, "route": None, "timer_left": None},
+    ]
+    trivial = json.loads(run("--json", "--timer", "none", "--start", "0,1", stdin="SE")[1])
+    assert trivial == {"case": 1, "answer": 0, "route": [[0, 1]], "timer_left": None}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text", "answers", "message"),
+    [
+        ("", "2\n1 2\n2 3\n1 2\n2 7\n", "1\n", "<stdin>: line 5, column 3, case 2: '7' is not a cell"),
+        ("", "2\n1 2\n2 3\n1 2\n2 2\n", "1\n", "line 4, case 2: the grid has several starts, at (0, 0), (0, 1)"),
+        ("", "3 2\n1 1\n1 1\n1 1\n", "", "line 1, case 1: the grid has no start"),
+        ("", "2 0 3\n\n1 1 1\n", "-1\n", "line 3, case 2: the grid has no start"),
+        ("--json", "...", "", "no start"),
+        ("--start 0,1", "2 0 3", "", "case 1: --start (0, 1) is on a wall"),
+        ("--exit 1,0", "2 0 3", "", "--exit (1, 0) is outside the 1x3 grid"),
+        ("--method reset-bfs --timer 99", "S....#E\n" + ".....##\n" * 4, "", "case 1: reset-bfs reached its work"),
+        ("--timer 0", "", "", "--timer: expected a whole number from 1"),
+        ("--tim 3", "", "", "unrecognized arguments: --tim"),
+        ("no-such-file", "", "", "no-such-file: No such file"),
+        (".", "", "", ".: "),
+    ],
+)
+def test_faults_get_one_line_after_the_earlier_answers(arguments, text, answers, message):
+    status, out, err = run(*arguments.split(), stdin=text)
+    assert (status, out, err.count("\n")) == (2, answers, 1)
+    assert message in err
+
+
+def test_a_commands_name_beats_a_files(tmp_path):
+    (tmp_path / "solve").write_text("SE")
+    assert run("solve", stdin="S.E", cwd=tmp_path)[1] == "2\n"
+    assert run("solve", "solve", cwd=tmp_path)[1] == "1\n"
+
+
+def test_the_judges_path_imports_nothing_slow():
+    program = (
+        "import sys; before = set(sys.modules); from nightmare._cli import main; main([]);"
+        "print(sorted({'numpy', 'argparse', 'typing', 'dataclasses', 'pathlib', 'json', 're'} & set(sys.modules) - before))"
+    )
+    done = subprocess.run([sys.executable, "-c", program], input="1 3\n2 1 3\n", capture_output=True, text=True)
+    assert done.stdout == "2\n[]\n"
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("arguments", "first", "second"),
+    [
+        ([], b"9\n1 3\n2 1 3\n1 2", b"\n2 3\n"),
+        ([], b"2 2\r2 1\r1 3\r", b"1 2\r2 3\r"),
+        (["--format", "zoj"], b"3 1 2 1 3 ", b"2 1 2 3 "),
+        ([], b"2 1 3\n\n", b"2 3\n\n"),
+        ([], b"[[[2, 1, 3]]\n", b", [[2, 3]]"),
+    ],
+)
+def test_a_finished_case_is_answered_before_more_input_and_ctrl_c_is_quiet(arguments, first, second):
+    with subprocess.Popen([*COMMAND, *arguments], **PIPES) as process:
+        try:
+            for text, answer in [(first, b"2\n"), (second, b"1\n")]:
+                process.stdin.write(text)
+                assert select.select([process.stdout], [], [], 30)[0]
+                assert process.stdout.read(100) == answer
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert (process.wait(30), process.stderr.read()) == (130, b"")
+
+
+@posix_only
+def test_a_closed_pipe_is_quiet():
+    with subprocess.Popen(COMMAND, **PIPES) as process:
+        process.stdout.close()
+        process.stdin.write(b"1 2\n2 3\n")
+        assert (process.wait(30), process.stderr.read()) == (0, b"")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_is_an_error():
+    with open("/dev/full", "wb") as full:
+        done = subprocess.run(COMMAND, input=b"1 2\n2 3\n", stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (2, b"nightmare: standard output: No space left on device\n")

@@ -35,9 +35,8 @@ def extension(source: Path) -> Extension:
     flags = [*FLAGS, "-fno-strict-aliasing", *WIDE_FLAGS.get(source.stem, [])]
     if X86:
         flags.append("-DNIGHTMARE_WIDE_BUILDS")
-    if source.stem in ("portable", *WIDE_FLAGS):
-        # The vector kernels count on inlining to turn arguments such as the lane width into constants.
-        flags.append("-DCYTHON_INLINE=inline __attribute__((always_inline))" if BUILD == "fast" else "-O2")
+    if BUILD == "fast":  # the kernels count on inlining to turn arguments such as the lane width into constants
+        flags.append("-DCYTHON_INLINE=inline __attribute__((always_inline))")
     return Extension(
         ".".join(source.relative_to("src").with_suffix("").parts),
         [source.as_posix()],

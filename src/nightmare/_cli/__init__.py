@@ -6,16 +6,15 @@ Each subcommand is a module here with `configure(parser)` and `run(args) -> stat
 import sys
 
 from nightmare._cli.console import note
+from nightmare._cli.shortcut import solve_if_simple
 from nightmare._rules import InputError
 
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     try:
-        if not words:  # a judge's way of running us, which should not pay for argparse
-            from nightmare._cli.solve import solve_files
-
-            return solve_files(["-"])
+        if (status := solve_if_simple(words)) is not None:
+            return status
         from nightmare._cli.parser import dispatch
 
         return dispatch(words)

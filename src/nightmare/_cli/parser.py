@@ -1,27 +1,16 @@
-"""The table of subcommands, and their argument parsing."""
+"""Argument parsing for the subcommands."""
 
 import argparse
 from importlib import import_module
 
 import nightmare
+from nightmare._cli.commands import COMMANDS
 from nightmare._cli.console import emit
 from nightmare._rules import InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
-
-COMMANDS = {
-    "solve": "print the fewest steps for each case (the default command)",
-    "show": "draw a case and its route",
-    "generate": "write seeded random grids",
-    "survey": "measure how many random grids can be solved",
-    "export": "write a standalone solution for a judge",
-    "stress": "find the smallest input that breaks a program",
-    "testset": "write a set of judge tests",
-    "validate": "check a file against a judge's format and limits",
-    "bench": "time pure Python against the compiled methods",
-}
 
 OVERVIEW = """\
 usage: nightmare [COMMAND] [ARGUMENTS]

@@ -6,7 +6,7 @@ from nightmare import _core
 from nightmare._batch import solve_batch
 from nightmare._cli.cases import Case, read_cases, read_parts
 from nightmare._cli.console import emit
-from nightmare._rules import DEFAULT_TIMER, METHODS, InputError, budget_error, placed
+from nightmare._rules import METHODS, InputError, budget_error, placed
 from nightmare._threads import thread_count
 
 TYPE_CHECKING = False
@@ -40,13 +40,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def solve_files(
-    paths: list[str],
-    format: str = "auto",
-    timer: int | None = DEFAULT_TIMER,
-    method: str = "auto",
-    threads: int | None = None,
-) -> int:
+def solve_files(paths: list[str], format: str, timer: int | None, method: str, threads: int | None) -> int:
     searcher, threads = _core.Searcher(), thread_count(threads)
     for path in paths:
         for part in read_parts(path, format):

@@ -87,8 +87,9 @@ cdef struct Tiles:
 # One sweep of the tile search: its bound on steps, and what it learned.
 cdef struct Sweep:
     int64_t bound
+    int64_t beam  # if not 0, the bound rises so as to stay this far above the most hopeful tile
+    int64_t least_skipped  # no route through a tile that the bound shut out is shorter than this
     int64_t work  # in steps of one tile
-    int64_t closest  # to the exit
     Point arrival
 
 # The parameters of independent random cells; the two shares are out of 65536.

@@ -6,7 +6,7 @@ No memory is ever sized by what the text claims: the cells grow as they are read
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_GET_SIZE
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport INT64_MAX, int64_t, uint8_t
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
 
 from nightmare._kernels.common cimport RESET, Entry, rarely
@@ -18,7 +18,9 @@ cdef extern from "Python.h":
 
 cdef int64_t max_cells = MAX_CELLS
 
+include "vector/simd.pxi"
 include "text/clean.pxi"
+include "text/repeats.pxi"
 include "text/stream.pxi"
 include "text/cases.pxi"
 include "text/rows.pxi"

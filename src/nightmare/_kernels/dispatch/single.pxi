@@ -7,6 +7,7 @@ cdef enum:
     TILE_MIN_SIDE = 12  # thinner grids would be mostly padding
     TILE_MIN_CELLS = 400
     SMALL_CELLS = 8192  # up to here, one plain search costs less than trying to avoid it
+    FIRST_BEAM = 36  # in steps; 22 of them are the width of a tile
 
 cdef int64_t UNBOUNDED = INT64_MAX // 2
 cdef ScalarJob WHOLE_SEARCH = ScalarJob(UNBOUNDED, NULL)
@@ -60,32 +61,33 @@ cdef int64_t rule_out(Workspace* work, const Query* query, int64_t effort) noexc
     return NO_ROUTE
 
 
-cdef inline int64_t next_detour(int64_t detour, int64_t straight, const Sweep* sweep, int64_t last_work) noexcept nogil:
-    """Guess the detour that the whole way needs from how far this one got, growing enough to repay the restart."""
-    cdef double share = <double>max(straight - sweep.closest, 1) / straight
-    cdef double least = 1.5 if sweep.work > 2 * last_work else 4
-    return <int64_t>(detour * min(max(1.15 / share, least), 8))
-
-
 cdef int64_t search_tiles(Workspace* work, const Query* query) noexcept nogil:
-    """Sweep with ever looser bounds on the steps: a tight bound keeps the search near the straight way."""
-    cdef int64_t cells = query.grid.rows * query.grid.cols, answer, last_work = 0
-    cdef int64_t straight = manhattan(query.ends.start, query.ends.exits[0]), detour = 16 + straight // 256
+    """Find some route with a narrow beam, then the shortest with that one's length as the bound.
+
+    A tight bound keeps the search near the straight way. If no beam gets through, there is no bound.
+    """
+    cdef int64_t cells = query.grid.rows * query.grid.cols, answer, bound = UNBOUNDED
+    cdef int64_t straight = manhattan(query.ends.start, query.ends.exits[0]), beam = FIRST_BEAM
+    cdef Query scout = query[0]
     cdef Sweep sweep
-    if cells > SMALL_CELLS and query.ends.exit_count > 1:
-        answer = rule_out(work, query, 0)
-        if answer != UNDECIDED:
-            return answer
-    while cells > SMALL_CELLS and query.ends.exit_count == 1 and last_work < cells // 32:
-        sweep.bound = straight + detour
-        answer = sweep_once(work, query, &sweep)
-        if answer != PAST_BOUND:
-            return answer
+    scout.stamped = False
+    sweep.work = 0
+    while cells > SMALL_CELLS:
+        if query.ends.exit_count == 1:
+            sweep.bound, sweep.beam = straight + beam, beam
+            answer = sweep_once(work, &scout, &sweep)
+            if answer >= 0 and (query.stamped or answer > sweep.least_skipped):
+                bound = answer
+                break
+            if answer != PAST_BOUND:
+                return answer
         answer = rule_out(work, query, sweep.work // 16)
         if answer != UNDECIDED:
             return answer
-        detour, last_work = next_detour(detour, straight, &sweep, last_work), sweep.work
-    sweep.bound = UNBOUNDED
+        if query.ends.exit_count > 1 or sweep.work > cells // 64:
+            break
+        beam *= 4
+    sweep.bound, sweep.beam = bound, 0
     return sweep_once(work, query, &sweep)
 
 

@@ -60,9 +60,9 @@ cdef void load_chunk(Workspace* work, const Query* query, state_t* state, Py_ssi
 
 cdef inline bint enter(
     Workspace* work, const Query* query, state_t* state, Py_ssize_t at, uint32_t arriving, uint32_t full,
-    uint32_t** tail
+    uint32_t** tail, bint predictable
 ) noexcept nogil:
-    """Step onto a cell, with no branch that depends on what it holds; True if it is an exit."""
+    """Step onto a cell; True if it is an exit. Unless `predictable`, no branch depends on what the cell holds."""
     cdef uint32_t held = state[at]
     if rarely(held <= GOAL):
         if held == UNLOADED:
@@ -71,11 +71,26 @@ cdef inline bint enter(
         if held == GOAL:
             work.arrival = Point(at // work.plane.stride - 1, at % work.plane.stride)
             return True
+    if predictable and held >= arriving:
+        return False
     cdef uint32_t offered = full if held == UNLIT else arriving
     state[at] = max(held, offered)
     tail[0][0] = at
-    tail[0] += held < arriving
+    tail[0] += predictable or held < arriving
     return False
+
+
+cdef inline bint expand(
+    Workspace* work, const Query* query, state_t* state, Py_ssize_t at, Py_ssize_t stride, uint32_t full,
+    uint32_t** tail, bint predictable
+) noexcept nogil:
+    cdef uint32_t arriving = state[at] - 1
+    return (
+        enter(work, query, state, at + 1, arriving, full, tail, predictable)
+        or enter(work, query, state, at - 1, arriving, full, tail, predictable)
+        or enter(work, query, state, at + stride, arriving, full, tail, predictable)
+        or enter(work, query, state, at - stride, arriving, full, tail, predictable)
+    )
 
 
 cdef int64_t search_plane(Workspace* work, const Query* query, const ScalarJob* job, state_t* state) noexcept nogil:
@@ -83,9 +98,9 @@ cdef int64_t search_plane(Workspace* work, const Query* query, const ScalarJob* 
     cdef Py_ssize_t stride = work.plane.stride, at = bordered(&query.grid, query.ends.start), level_left = 1
     cdef state_t* stamps = <state_t*>(<uint8_t*>state + work.plane.stamp_offset) if query.stamped else NULL
     cdef int64_t* distances = job.distances
-    cdef bint noting = query.stamped or distances != NULL
+    cdef bint noting = query.stamped or distances != NULL, in_corridor
     # An arrival with 1 left can go nowhere. It equals UNSEEN, and so is dropped, unless its distance is wanted.
-    cdef uint32_t full = UNSEEN - 1 + full_timer(query.timer) + (distances != NULL), held
+    cdef uint32_t full = UNSEEN - 1 + full_timer(query.timer) + (distances != NULL)
     cdef int64_t step = 0, expanded = 0
     cdef uint32_t* head
     cdef uint32_t* tail
@@ -100,6 +115,7 @@ cdef int64_t search_plane(Workspace* work, const Query* query, const ScalarJob* 
             return NO_MEMORY
         head, tail = queue.items + queue.head, queue.items + queue.tail
         burst_end = head + BURST
+        in_corridor = expanded and tail - head <= 3  # where branches are predicted, and so beat arithmetic
         while head != burst_end:
             if level_left == 0:
                 level_left = tail - head
@@ -109,20 +125,17 @@ cdef int64_t search_plane(Workspace* work, const Query* query, const ScalarJob* 
             level_left -= 1
             at = head[0]
             head += 1
-            held = state[at]
             if noting:
                 if stamps:
                     stamps[at] = <state_t>(step >> 1)
                 else:
                     distance = distances + at - stride - (<uint32_t>at // <uint32_t>stride - 1)
                     distance[0] = min(<uint64_t>distance[0], <uint64_t>step)
-                    if held == UNSEEN + 1:
+                    if state[at] == UNSEEN + 1:
                         continue
             if (
-                enter(work, query, state, at + 1, held - 1, full, &tail)
-                or enter(work, query, state, at - 1, held - 1, full, &tail)
-                or enter(work, query, state, at + stride, held - 1, full, &tail)
-                or enter(work, query, state, at - stride, held - 1, full, &tail)
+                expand(work, query, state, at, stride, full, &tail, True) if in_corridor
+                else expand(work, query, state, at, stride, full, &tail, False)
             ):
                 while stamps and head != tail:  # a stamp left at zero could pass for a real one
                     stamps[head[0]] = <state_t>(step + (level_left <= 0) >> 1)

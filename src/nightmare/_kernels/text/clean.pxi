@@ -31,6 +31,17 @@ cdef inline const uint8_t* past_clean_row(
     return past_line_end(text + 2 * cols - 1)
 
 
+cdef inline const uint8_t* past_clean_rows(
+    const uint8_t* text, const uint8_t* end, Py_ssize_t rows, Py_ssize_t cols, uint8_t gap, uint8_t* cells
+) noexcept nogil:
+    cdef unsigned mask = (1U << 2 * min(cols, 8) - 1) - 1
+    while rows and cols <= 8 and text[2 * cols - 1] == c"\n" and not take_digits(text, gap, cells) & mask:
+        text, cells, rows = text + 2 * cols, cells + cols, rows - 1
+    while rows and text:
+        text, cells, rows = past_clean_row(text, end, cols, gap, cells), cells + cols, rows - 1
+    return text
+
+
 cdef inline const uint8_t* past_side(const uint8_t* text, int64_t* side) noexcept nogil:
     """Read a header's number, from 1 to 9999."""
     cdef int digits

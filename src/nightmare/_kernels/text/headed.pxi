@@ -15,40 +15,53 @@ cdef class Headed(Rows):
 
     cdef int read_clean_cases(self) except -1:
         """Read as many cases as the fast scanner takes; False if it takes none."""
-        cdef const uint8_t* text = self.text + self.cursor.at
+        cdef const uint8_t* done = self.text + self.cursor.at
         cdef const uint8_t* end = self.text + self.end
-        cdef const uint8_t* done = text
-        cdef int64_t line = self.cursor.line, rows, cols
+        cdef const uint8_t* body
+        cdef const uint8_t* text
+        cdef int64_t line = self.cursor.line, lines, rows, cols, streak = 0
         cdef int64_t sides[2]
-        cdef uint8_t gap = self.gap
-        cdef uint8_t* cells
+        cdef Pattern pattern
+        pattern.rows = pattern.cols = pattern.length = 0
         if self.lead:
             return False
-        self.make_room((end - text) // 2)
+        self.make_room((end - done) // 2)
         while self.cases != self.promised:
-            text = past_clean_header(text, gap, sides)
-            if not text or self.order == UNSETTLED and sides[0] != sides[1]:
+            body = past_clean_header(done, self.gap, sides)
+            if not body or self.order == UNSETTLED and sides[0] != sides[1]:
                 break
             rows, cols = sides[self.order == WIDTH_FIRST], sides[self.order != WIDTH_FIRST]
-            cells = self.out + self.used
-            for _ in range(rows):
-                text = past_clean_row(text, end, cols, gap, cells)
-                if rarely(not text):
-                    break
-                cells += cols
+            text = past_clean_rows(body, end, rows, cols, self.gap, self.out + self.used)
             if not text:
                 break
             self.used += rows * cols
             self.add_case(rows, cols, line)
-            line += rows + 1
+            lines = rows + 1
             while text[0] == c"\n" or text[0] == c"\r" and text[1] == c"\n":
-                text, line = text + 1 + (text[0] == c"\r"), line + 1
+                text, lines = text + 1 + (text[0] == c"\r"), lines + 1
+            line += lines
+
+            streak = (streak + 1) * ((rows == pattern.rows) & (cols == pattern.cols))
+            pattern.rows, pattern.cols, pattern.lines = rows, cols, lines
+            if rarely(streak % 256 == 3) and learn_pattern(&pattern, done, body, text - done):
+                text += pattern.length * self.read_repeats(&pattern, text, &line)
             done = text
         if line == self.cursor.line:
             return False
         self.cursor.at = self.cursor.line_start = done - self.text
         self.cursor.line = line
         return True
+
+    cdef Py_ssize_t read_repeats(self, const Pattern* pattern, const uint8_t* text, int64_t* line) except -1:
+        cdef Py_ssize_t count = (self.text + self.end - text) // pattern.length
+        if self.promised >= 0:
+            count = min(count, self.promised - self.cases)
+        count = take_repeats(pattern, text, count, self.out + self.used)
+        for _ in range(count):
+            self.used += pattern.rows * pattern.cols
+            self.add_case(pattern.rows, pattern.cols, line[0])
+            line[0] += pattern.lines
+        return count
 
     cdef int64_t read_size(self, str kind, bint on_this_line) except -1:
         cdef int gap

@@ -1,7 +1,7 @@
 # The vector kernels, compiled once for each instruction set and handed to `_core` in a capsule.
 
 from cpython.pycapsule cimport PyCapsule_New
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from nightmare._kernels.common cimport *

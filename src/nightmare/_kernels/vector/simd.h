@@ -30,6 +30,4 @@
 #include "simd_portable.h"
 #endif
 
-PRIMITIVE Vector v_select(Vector mask, Vector a, Vector b) { return v_xor(b, v_and(mask, v_xor(a, b))); }
-
 #endif

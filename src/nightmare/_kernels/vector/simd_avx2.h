@@ -15,6 +15,7 @@ PRIMITIVE Vector v_xor(Vector a, Vector b) { return _mm256_xor_si256(a, b); }
 PRIMITIVE Vector v_andnot(Vector a, Vector b) { return _mm256_andnot_si256(b, a); }
 PRIMITIVE Vector v_or_and(Vector a, Vector b, Vector c) { return v_or(a, v_and(b, c)); }
 PRIMITIVE Vector v_or3(Vector a, Vector b, Vector c) { return v_or(a, v_or(b, c)); }
+PRIMITIVE Vector v_select(Vector mask, Vector a, Vector b) { return v_xor(b, v_and(mask, v_xor(a, b))); }
 PRIMITIVE int v_any(Vector v) { return !_mm256_testz_si256(v, v); }
 
 PRIMITIVE Vector lanes_fill(uint64_t value, int width) {

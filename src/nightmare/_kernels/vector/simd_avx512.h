@@ -16,6 +16,7 @@ PRIMITIVE Vector v_xor(Vector a, Vector b) { return a ^ b; }
 PRIMITIVE Vector v_andnot(Vector a, Vector b) { return a & ~b; }
 PRIMITIVE Vector v_or_and(Vector a, Vector b, Vector c) { return _mm512_ternarylogic_epi64(a, b, c, 0xF8); }
 PRIMITIVE Vector v_or3(Vector a, Vector b, Vector c) { return _mm512_ternarylogic_epi64(a, b, c, 0xFE); }
+PRIMITIVE Vector v_select(Vector mask, Vector a, Vector b) { return _mm512_ternarylogic_epi64(mask, a, b, 0xCA); }
 PRIMITIVE int v_any(Vector v) { return _mm512_test_epi32_mask(v, v) != 0; }
 
 PRIMITIVE Vector lanes_fill(uint64_t value, int width) {

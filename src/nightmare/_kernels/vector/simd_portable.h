@@ -32,6 +32,7 @@ PRIMITIVE Vector v_xor(Vector a, Vector b) EACH(uint64_t, a, b, x[i] ^ y[i])
 PRIMITIVE Vector v_andnot(Vector a, Vector b) EACH(uint64_t, a, b, x[i] & ~y[i])
 PRIMITIVE Vector v_or_and(Vector a, Vector b, Vector c) { return v_or(a, v_and(b, c)); }
 PRIMITIVE Vector v_or3(Vector a, Vector b, Vector c) { return v_or(a, v_or(b, c)); }
+PRIMITIVE Vector v_select(Vector mask, Vector a, Vector b) { return v_xor(b, v_and(mask, v_xor(a, b))); }
 PRIMITIVE int v_any(Vector v) { return (half_of(v, 0) | half_of(v, 1)) != 0; }
 
 PRIMITIVE Vector lanes_fill(uint64_t value, int width) {

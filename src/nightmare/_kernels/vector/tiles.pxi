@@ -42,11 +42,11 @@ cdef struct TileSearch:
     const Query* query
     Tiles tiles
     Sweep* sweep
-    Waker* awake
+    Waker* awake  # each tile follows the one that woke it, so neighbours are stepped close together
+    Waker* spare
     uint64_t* changes  # for each awake tile, the cells that the last step changed
     Py_ssize_t count
     int64_t step
-    bint pruned
 
 cdef uint64_t EDGES[2][4]  # by colour and side: the cells on that edge of a tile
 cdef uint64_t ALARMS[2][32]  # by colour and flags: the changes that need a closer look
@@ -72,7 +72,13 @@ cdef void prepare_tile_tables() noexcept nogil:
         FAR_BYTE[row] = 0xFF if row & 1 else <uint64_t>0xFF << 56
 
 
-cdef inline void load_tile(TileSearch* search, Py_ssize_t tile, Py_ssize_t top, Py_ssize_t left) noexcept nogil:
+cdef inline Point corner_of(uint32_t tile, uint32_t height) noexcept nogil:
+    return Point(8 * (<Py_ssize_t>(tile % height) - 1), 16 * (<Py_ssize_t>(tile // height) - 1))
+
+
+cdef inline void load_tile(TileSearch* search, Py_ssize_t tile) noexcept nogil:
+    cdef Point corner = corner_of(tile, search.tiles.height)
+    cdef Py_ssize_t top = corner.row, left = corner.col
     cdef const Query* query = search.query
     cdef const Grid* grid = &query.grid
     cdef const uint8_t* cells = grid.cells + top * grid.row_stride + left * grid.col_stride
@@ -104,9 +110,6 @@ cdef inline void load_tile(TileSearch* search, Py_ssize_t tile, Py_ssize_t top, 
     elif <size_t>(goal.row - top) < 8 and <size_t>(goal.col - left) < 16:
         search.tiles.flags[tile] |= HAS_EXIT
         tile_cell(&search.tiles, goal.row, goal.col)[0] = TILE_UNLIT
-    search.tiles.flags[tile] |= LOADED
-    search.tiles.loaded[search.tiles.loaded_count] = tile
-    search.tiles.loaded_count += 1
 
 
 cdef inline void toggle(uint8_t* flags, Py_ssize_t height) noexcept nogil:
@@ -118,24 +121,30 @@ cdef inline void toggle(uint8_t* flags, Py_ssize_t height) noexcept nogil:
     (flags - height)[0] ^= RIGHT
 
 
-cdef void wake(TileSearch* search, uint32_t tile) noexcept nogil:
-    cdef uint32_t height = search.tiles.height
-    cdef Py_ssize_t top = 8 * (<Py_ssize_t>(tile % height) - 1), left = 16 * (<Py_ssize_t>(tile // height) - 1)
-    if <size_t>top >= <size_t>search.query.grid.rows or <size_t>left >= <size_t>search.query.grid.cols:
-        return
-    cdef Point goal = search.query.ends.exits[0]
-    cdef Py_ssize_t distance = (
-        max(0, goal.row - top - 7, top - goal.row) + max(0, goal.col - left - 15, left - goal.col)
-    )
-    if search.step + distance > search.sweep.bound:
-        search.pruned = True
-        return
-    search.sweep.closest = min(search.sweep.closest, distance)
-    if not search.tiles.flags[tile] & LOADED:
-        load_tile(search, tile, top, left)
-    toggle(search.tiles.flags + tile, height)
-    search.awake[search.count] = Waker(tile, distance)
-    search.count += 1
+cdef inline bint wake(TileSearch* search, uint32_t tile, Waker* waker) noexcept nogil:
+    """Wake a tile, unless it is outside the grid or the bound. A new one is only listed and fetched for now."""
+    cdef const Grid* grid = &search.query.grid
+    cdef Tiles* tiles = &search.tiles
+    cdef Point corner = corner_of(tile, tiles.height), goal = search.query.ends.exits[0]
+    if <size_t>corner.row >= <size_t>grid.rows or <size_t>corner.col >= <size_t>grid.cols:
+        return False
+    cdef Py_ssize_t down = goal.row - corner.row, right = goal.col - corner.col, row, colour
+    waker[0] = Waker(tile, max(0, down - 7, -down) + max(0, right - 15, -right))
+    if search.step + waker.distance > search.sweep.bound:
+        search.sweep.least_skipped = min(search.sweep.least_skipped, search.step + waker.distance)
+        return False
+    if not tiles.flags[tile] & LOADED:
+        tiles.flags[tile] |= LOADED
+        tiles.loaded[tiles.loaded_count] = tile
+        tiles.loaded_count += 1
+        for row in range(8):
+            prefetch(grid.cells, (corner.row + row) * grid.row_stride + corner.col * grid.col_stride)
+        for colour in range(2):
+            for row in range(-1, 2, 2):
+                prefetch(tiles.planes[colour], 64 * (tile + row))
+                prefetch(tiles.planes[colour], 64 * (tile + row * tiles.height))
+    toggle(tiles.flags + tile, tiles.height)
+    return True
 
 
 cdef inline void step_tiles(TileSearch* search, int colour, bint stamped) noexcept nogil:
@@ -173,29 +182,37 @@ cdef inline int64_t retire_tiles(TileSearch* search) noexcept nogil:
     """Put to sleep the tiles that did not change or are past the bound; give how many cells changed."""
     cdef Waker* awake = search.awake
     cdef uint64_t* changes = search.changes
-    cdef int64_t slack = search.sweep.bound - search.step, cells = 0
-    cdef Py_ssize_t index = 0, count = search.count
-    while index < count:
-        if changes[index] and awake[index].distance <= slack:
-            cells += count_bits(changes[index])
-            index += 1
-            continue
-        search.pruned |= changes[index] != 0
-        toggle(search.tiles.flags + awake[index].tile, search.tiles.height)
-        count -= 1
-        awake[index], changes[index] = awake[count], changes[count]
-    search.count = count
+    cdef Sweep* sweep = search.sweep
+    cdef int64_t slack = sweep.bound - search.step, cells = 0
+    cdef uint32_t nearest = <uint32_t>-1
+    cdef Py_ssize_t index, kept = 0, dropped = 0
+    cdef Waker tile
+    cdef uint64_t changed
+    cdef bint stays
+    for index in range(search.count):  # with no branch: which tiles go is unpredictable
+        tile, changed = awake[index], changes[index]
+        stays = (changed != 0) & (tile.distance <= slack)
+        awake[kept], changes[kept], search.spare[dropped] = tile, changed, tile
+        kept, dropped = kept + stays, dropped + 1 - stays
+        cells += count_bits(changed)
+        nearest = min(nearest, tile.distance)
+    for index in range(dropped):
+        toggle(search.tiles.flags + search.spare[index].tile, search.tiles.height)
+        if search.spare[index].distance > slack:
+            sweep.least_skipped = min(sweep.least_skipped, search.step + search.spare[index].distance)
+    search.count = kept
+    if sweep.beam:
+        sweep.bound = max(sweep.bound, search.step + nearest + sweep.beam)
     return cells
 
 
 cdef bint entered_exit(TileSearch* search, Py_ssize_t tile, uint64_t changed, int colour) noexcept nogil:
-    cdef Py_ssize_t top = 8 * (tile % search.tiles.height - 1), left = 16 * (tile // search.tiles.height - 1)
-    cdef Point at
+    cdef Point corner = corner_of(tile, search.tiles.height), at
     cdef int bit
     while changed:
         bit = lowest_bit(changed)
         changed &= changed - 1
-        at = Point(top + bit // 8, left + 2 * (bit % 8) + ((bit // 8 + colour) & 1))
+        at = Point(corner.row + bit // 8, corner.col + 2 * (bit % 8) + ((bit // 8 + colour) & 1))
         if is_exit(search.query, at.row, at.col):
             search.sweep.arrival = at
             return True
@@ -207,25 +224,34 @@ cdef inline bint follow_changes(TileSearch* search, int colour) noexcept nogil:
     cdef const uint8_t* flags = search.tiles.flags
     cdef const Waker* awake = search.awake
     cdef const uint64_t* changes = search.changes
-    cdef Py_ssize_t index, tile
+    cdef const uint64_t* alarms = ALARMS[colour]
+    cdef Waker* listed = search.spare
+    cdef Py_ssize_t index, tile, loaded = search.tiles.loaded_count
     cdef Py_ssize_t sides[4]
     cdef unsigned due
     cdef int side
+    cdef bint escaped = False
     sides[0], sides[1], sides[2], sides[3] = -1, 1, -search.tiles.height, search.tiles.height
     for index in range(search.count):
-        tile = awake[index].tile
-        if not rarely(changes[index] & ALARMS[colour][flags[tile] & 31] != 0):
+        listed[0] = awake[index]
+        tile = listed.tile
+        listed += 1
+        if not rarely(changes[index] & alarms[flags[tile] & 31] != 0):
             continue
         if flags[tile] & HAS_EXIT and entered_exit(search, tile, changes[index], colour):
-            return True
+            escaped = True
         due = 0
         for side in range(4):
             due |= <unsigned>(changes[index] & EDGES[colour][side] != 0) << side
         due &= ~flags[tile]
         while due:
-            wake(search, tile + sides[lowest_bit(due)])
+            listed += wake(search, tile + sides[lowest_bit(due)], listed)
             due &= due - 1
-    return False
+    search.count = listed - search.spare
+    search.awake, search.spare = search.spare, search.awake
+    for index in range(loaded, search.tiles.loaded_count):
+        load_tile(search, search.tiles.loaded[index])
+    return escaped
 
 
 cdef inline int64_t run_tiles(TileSearch* search, Watch* watch) noexcept nogil:
@@ -234,16 +260,15 @@ cdef inline int64_t run_tiles(TileSearch* search, Watch* watch) noexcept nogil:
     cdef int colour = (start.row + start.col) & 1
     cdef int64_t changed_cells = 0, tile_cost = 1 if VECTOR_BYTES > 16 else 3  # in scalar states
 
-    wake(search, (start.col // 16 + 1) * search.tiles.height + start.row // 8 + 1)
+    search.count = wake(search, (start.col // 16 + 1) * search.tiles.height + start.row // 8 + 1, search.awake)
     if not search.count:
         return PAST_BOUND
+    load_tile(search, search.awake[0].tile)
     tile_cell(&search.tiles, start.row, start.col)[0] = full_timer(search.query.timer) - 1
     search.changes[0] = <uint64_t>1 << (start.row % 8 * 8 + start.col % 16 // 2)
     while not follow_changes(search, colour):
         if not search.count:
-            return PAST_BOUND if search.pruned else NO_ROUTE
-        if search.step == sweep.bound:
-            return PAST_BOUND
+            return NO_ROUTE if sweep.least_skipped == INT64_MAX else PAST_BOUND
         search.step += 1
         colour ^= 1
         if search.query.stamped:
@@ -262,17 +287,19 @@ cdef inline int64_t run_tiles(TileSearch* search, Watch* watch) noexcept nogil:
 
 
 cdef int64_t sweep_tiles(const Query* query, Tiles* tiles, Buffer* scratch, Sweep* sweep, Watch* watch) noexcept nogil:
-    """Search from the start, on zeroed tiles. An answer is exact; the other results are in common.pxd."""
+    """Search from the start, on zeroed tiles. A step count is that of a real route, and is the
+    least if it is not above `sweep.least_skipped`. The other results are in common.pxd.
+    """
     cdef TileSearch search
     cdef Py_ssize_t most = tiles.height * tiles.width, index
-    if not reserve(scratch, most * (sizeof(Waker) + sizeof(uint64_t)), False):
+    if not reserve(scratch, most * (2 * sizeof(Waker) + sizeof(uint64_t)), False):
         return NO_MEMORY
     search.query, search.tiles, search.sweep = query, tiles[0], sweep
     search.changes = <uint64_t*>scratch.data
     search.awake = <Waker*>(search.changes + most)
+    search.spare = search.awake + most
     search.count = search.step = sweep.work = 0
-    search.pruned = False
-    sweep.closest = query.grid.rows + query.grid.cols
+    sweep.least_skipped = INT64_MAX
     cdef int64_t answer = run_tiles(&search, watch)
     for index in range(search.count):
         toggle(tiles.flags + search.awake[index].tile, tiles.height)

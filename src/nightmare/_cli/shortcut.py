@@ -1,0 +1,33 @@
+"""The commonest `solve` command lines, run without argparse: importing it takes longer than starting Python."""
+
+from nightmare._cli.commands import COMMANDS
+from nightmare._formats import READ_FORMATS
+from nightmare._rules import DEFAULT_TIMER
+
+
+def _is_count(word: str) -> bool:
+    return word.isascii() and word.isdigit() and len(word) < 10 and int(word) > 0
+
+
+def solve_if_simple(words: list[str]) -> int | None:
+    """Give the exit status, or None if the line has anything but files, --format, --timer and --threads."""
+    if words and words[0] in COMMANDS and words[0] != "solve":
+        return None
+    paths, format, timer, threads = [], "auto", DEFAULT_TIMER, None
+    rest = iter(words[1:] if words[:1] == ["solve"] else words)
+    for word in rest:
+        if word == "-" or not word.startswith("-"):
+            paths.append(word)
+            continue
+        value = next(rest, "")
+        if word == "--format" and value in READ_FORMATS:
+            format = value
+        elif word == "--timer" and _is_count(value):
+            timer = int(value)
+        elif word == "--threads" and _is_count(value):
+            threads = int(value)
+        else:
+            return None
+    from nightmare._cli.solve import solve_files
+
+    return solve_files(paths or ["-"], format, timer, "auto", threads)

@@ -114,6 +114,15 @@ def test_damaged_files_read_the_same_in_any_chunks(grids, format, data):
 DAMAGE = [b"", b" ", b"\n", b"\r", b"5", b"1", b"0 0", b",", b"x", b"//", b"[", b"]", b"\xa0", b'"', b".", b"\t"]
 
 
+@settings(max_examples=150)
+@given(st.sampled_from([(8, 8), (1, 5), (3, 11), (9, 9)]), st.sampled_from([b"\n", b" \r\n"]), st.data())
+def test_damage_in_a_run_of_identical_layouts(shape, ending, data):
+    saved = bytearray(written(random_grids(0, 12, *shape), "hdu").replace(b"\n", ending))
+    at = data.draw(st.integers(len(saved) // 2, len(saved) - 1))
+    saved[at : at + data.draw(st.integers(0, 1))] = data.draw(st.sampled_from(DAMAGE))
+    assert outcome(bytes(saved)) == outcome(bytes(saved), sizes=[1])
+
+
 @given(grid_lists(), st.lists(st.sampled_from([" ", " ", " ", "\n", "\r\n", " \n", "\t", "  "]), min_size=1))
 def test_a_forced_format_reads_as_split_does(grids, gaps):
     numbers = written(grids, "hdu").decode().split()

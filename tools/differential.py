@@ -1,7 +1,7 @@
 """Compare every kernel with a plain C search that prunes nothing, on many random grids.
 
-    python tools/differential.py [--grids 100000000] [--seed 0]
-    python tools/differential.py --exhaustive 9      # every grid of up to 9 cells, timers 1 to 6
+python tools/differential.py [--grids 100000000] [--seed 0]
+python tools/differential.py --exhaustive 9      # every grid of up to 9 cells, timers 1 to 6
 """
 
 import argparse

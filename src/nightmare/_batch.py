@@ -69,7 +69,8 @@ def solve_batch(
 def find_cells(grid: memoryview, code: int, most: int) -> list[tuple[int, int]]:
     """The first `most` cells of a contiguous grid that hold `code`."""
     assert grid.shape is not None
-    flat, found, block = grid.cast("B"), [], 1 << 20
+    flat, block = grid.cast("B"), 1 << 20
+    found: list[tuple[int, int]] = []
     for offset in range(0, len(flat), block):
         cells, at = bytes(flat[offset : offset + block]), -1
         while len(found) < most and (at := cells.find(code, at + 1)) >= 0:

@@ -9,7 +9,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport INT64_MAX, int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, realloc
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memcpy, memmove, memset, strcmp
 
 from nightmare._kernels.common cimport *
 
@@ -129,7 +129,7 @@ cdef class Searcher:
             grid = Grid(grid.cells, grid.cols, grid.rows, grid.col_stride, grid.row_stride)  # read in memory order
         cdef Stack stack = Stack(grid.cells, NULL, 1, grid.rows, grid.cols)
         with nogil:
-            if grid.col_stride == 1 and grid.row_stride == grid.cols:
+            if is_packed(&grid):
                 stack.end = grid.cells + grid.rows * grid.cols
                 solve_stack(&self.work, &stack, timer, method, &answer)
             else:
@@ -265,11 +265,16 @@ def solve_if_plain(cells, timer):
     cdef Borrowed held
     try:
         held = borrow(cells, PyBUF_STRIDES | PyBUF_FORMAT)
-        if type(timer) is not int or held.view.format != b"B" or not read_grid(&held.view, &grid):
+        if type(timer) is not int or strcmp(held.view.format, "B") or not read_grid(&held.view, &grid):
             return None
         full = read_timer(timer)
     except (BufferError, OverflowError, TypeError, ValueError):
         return None
+    cdef Stack stack = Stack(grid.cells, grid.cells + held.view.len, 1, grid.rows, grid.cols)
+    cdef int64_t answer
+    if held.view.len <= WORD_CELLS and is_packed(&grid) and lanes_pay(&stack, full):
+        kernels.word_lanes(&stack, full, &answer)  # over sooner than a workspace could be made or the GIL released
+        return None if answer == UNDECIDED else answer
     try:
         return (<Searcher>Searcher.__new__(Searcher)).solve_view(grid, full, AUTO)
     except Refused:

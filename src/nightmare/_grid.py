@@ -39,7 +39,9 @@ def _from_rows(rows: Sequence[Any]) -> NDArray[Any]:
         if isinstance(row, str | bytes) or not isinstance(row, Sized) or getattr(row, "ndim", 1) == 0:
             raise InputError(f"a grid must have 2 dimensions, but row {index} is {shown(row)}, not a list of cells")
         if len(row) != len(rows[0]):
-            raise InputError(f"row {index} has {len(row)} cells, but row 0 has {len(rows[0])}".replace(" 1 cells", " 1 cell"))
+            raise InputError(
+                f"row {index} has {len(row)} cells, but row 0 has {len(rows[0])}".replace(" 1 cells", " 1 cell")
+            )
     shape = len(rows), len(rows[0]) if rows else 0
     check_size(*shape)
     if all(type(row) in (list, tuple) for row in rows):
@@ -70,7 +72,7 @@ def _blocks(shape: tuple[int, ...]) -> Iterator[tuple[slice, slice]]:
 
 def _is_code(value: object) -> bool:
     try:
-        return isinstance(value, Number | np.bool_) and value in range(RESET + 1)  # type: ignore[comparison-overlap]
+        return isinstance(value, Number | np.bool_) and value in range(RESET + 1)
     except ArithmeticError:
         return False
 
@@ -86,7 +88,8 @@ def narrow(block: NDArray[Any]) -> Cells:
             whole = block.astype(np.uint8)
         np.copyto(cells, whole, where=(whole == block) & (whole <= RESET))
     elif kind == "O":
-        cells.flat = [int(value.real) if _is_code(value) else 255 for value in block.flat]
+        codes = [int(value.real) if _is_code(value) else 255 for value in block.flat]
+        cells = np.array(codes, np.uint8).reshape(block.shape)
     return cells
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy import ndarray
 from numpy.typing import ArrayLike, NDArray
 
 from nightmare import _core
@@ -40,7 +41,7 @@ def solve(grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER, method: str = "
     >>> solve([[2, 1, 1, 4, 1, 1, 3]])
     6
     """
-    if type(grid) is np.ndarray and method == "auto" and (answer := solve_if_plain(grid, timer)) is not None:
+    if type(grid) is ndarray and method == "auto" and (answer := solve_if_plain(grid, timer)) is not None:
         return answer
     timer, method = check_timer(timer), check_choice("method", method, METHODS)
     cells = as_bytes(grid)

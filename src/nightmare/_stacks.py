@@ -63,7 +63,8 @@ def stack_batches(stack: NDArray[Any], threads: int) -> Iterator[Batch]:
 
 def listed_batches(grids: Iterable[object], threads: int) -> Iterator[Batch]:
     """Each grid is copied as it comes, since an iterator may hand out the same array again."""
-    cells, shapes = bytearray(), []
+    cells = bytearray()
+    shapes: list[tuple[int, ...]] = []
     for grid in grids:
         try:
             array = grid if _is_plain(grid) else as_bytes(grid)
@@ -71,7 +72,7 @@ def listed_batches(grids: Iterable[object], threads: int) -> Iterator[Batch]:
             yield from _packed(cells, shapes)
             raise GridError(error) from None
         assert isinstance(array, np.ndarray)
-        cells += array.tobytes() if array.size <= BLOCK_CELLS else np.ascontiguousarray(array).data
+        cells.extend(array.tobytes() if array.size <= BLOCK_CELLS else np.ascontiguousarray(array).data.cast("B"))
         shapes.append(array.shape)
         if len(shapes) >= PART_GRIDS or (len(cells) >= PART_CELLS * threads and len(shapes) >= threads):
             yield from _packed(cells, shapes)

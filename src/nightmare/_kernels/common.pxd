@@ -113,6 +113,10 @@ cdef inline uint8_t cell_at(const Grid* grid, Py_ssize_t row, Py_ssize_t col) no
     return grid.cells[row * grid.row_stride + col * grid.col_stride]
 
 
+cdef inline bint is_packed(const Grid* grid) noexcept nogil:
+    return grid.col_stride == 1 and grid.row_stride == grid.cols
+
+
 cdef inline bint is_open(const Grid* grid, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
     return <size_t>row < <size_t>grid.rows and <size_t>col < <size_t>grid.cols and cell_at(grid, row, col) != WALL
 

@@ -3,6 +3,7 @@
 cdef enum:
     PART_CELLS = 1 << 21  # between checks for Ctrl-C
     PART_GRIDS = 4096
+    TRIAL_GRIDS = 32  # to see whether lanes suit a stack
     SIDE_STEP = 16  # mixed shapes are padded with walls to a multiple of this
     SIDE_CLASSES = 8  # ROW_CELLS / SIDE_STEP
     SHAPE_CLASSES = 2 + SIDE_CLASSES * SIDE_CLASSES
@@ -62,10 +63,12 @@ cdef Py_ssize_t solve_stack(
     cdef Py_ssize_t most = PART_GRIDS if cells <= PART_CELLS // PART_GRIDS else max(PART_CELLS // cells, 1)
     cdef Stack part = stack[0]
     cdef Grid grid = Grid(NULL, stack.rows, stack.cols, stack.cols, 1)
-    cdef bint in_lanes
+    cdef bint in_lanes, on_trial = cells > WORD_CELLS
     cdef int failure
     while first < stack.count:
         part.cells, part.count = stack.cells + first * cells, min(most, stack.count - first)
+        if on_trial:
+            part.count = min(part.count, TRIAL_GRIDS)
         in_lanes = method == AUTO and rest == 0
         failure = run_lanes(work, &part, timer, answers + first) if in_lanes else 0
         if failure or must_stop(&work.watch, part.count * cells // 4):
@@ -81,6 +84,7 @@ cdef Py_ssize_t solve_stack(
                     return index
         # When lanes fail on most grids, as on a stack of corridors, rest them for a while.
         rest = rest - 1 if rest else 7 if 4 * left_over > 3 * part.count else 0
+        on_trial = not in_lanes and rest == 0
         first += part.count
     return first
 

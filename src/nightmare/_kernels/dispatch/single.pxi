@@ -7,6 +7,7 @@ cdef enum:
     TILE_MIN_SIDE = 12  # thinner grids would be mostly padding
     TILE_MIN_CELLS = 400
     SMALL_CELLS = 8192  # up to here, one plain search costs less than trying to avoid it
+    FAR = 1024  # steps
     FIRST_BEAM = 36  # in steps; 22 of them are the width of a tile
 
 cdef int64_t UNBOUNDED = INT64_MAX // 2
@@ -43,7 +44,7 @@ cdef int64_t rule_out(Workspace* work, const Query* query, int64_t effort) noexc
     A route reversed is a route, so a search from an exit that dies out rules that exit out.
     """
     cdef Query backwards = query[0]
-    cdef int64_t verdict, distance, budget
+    cdef int64_t cells = query.grid.rows * query.grid.cols, verdict, budget
     cdef int index
     if query.ends.exit_count > LISTED_EXITS:
         return UNDECIDED
@@ -51,14 +52,19 @@ cdef int64_t rule_out(Workspace* work, const Query* query, int64_t effort) noexc
     backwards.ends.marked = backwards.stamped = False
     for index in range(query.ends.exit_count):
         backwards.ends.start = query.ends.exits[index]
-        distance = manhattan(query.ends.start, backwards.ends.start)
-        budget = effort + min(distance * distance, query.grid.rows * query.grid.cols) // 1024
-        verdict = best_timer(work, &backwards, ScalarJob(budget + 1, NULL))
+        verdict = best_timer(work, &backwards, ScalarJob(effort + 1, NULL))
         if verdict == UNDECIDED and fits_tiles(query.grid.rows, query.grid.cols):
-            verdict = walk_to(&query.grid, backwards.ends.start, query.ends.start, 4 * budget, &work.watch)
+            budget = 4 * effort + min(16 * manhattan(query.ends.start, backwards.ends.start), cells // 128)
+            verdict = walk_to(&query.grid, backwards.ends.start, query.ends.start, budget, &work.watch)
         if verdict != NO_ROUTE:
             return UNDECIDED if verdict >= 0 else verdict
     return NO_ROUTE
+
+
+cdef inline int64_t fair_effort(const Query* query) noexcept nogil:
+    """Scalar states that are a small part of a search between these ends, and of a pass over the grid."""
+    cdef int64_t straight = manhattan(query.ends.start, query.ends.exits[0])
+    return min(straight * straight, query.grid.rows * query.grid.cols) // 1024
 
 
 cdef int64_t search_tiles(Workspace* work, const Query* query) noexcept nogil:
@@ -68,11 +74,16 @@ cdef int64_t search_tiles(Workspace* work, const Query* query) noexcept nogil:
     """
     cdef int64_t cells = query.grid.rows * query.grid.cols, answer, bound = UNBOUNDED
     cdef int64_t straight = manhattan(query.ends.start, query.ends.exits[0]), beam = FIRST_BEAM
+    cdef bint is_roomy = cells > SMALL_CELLS and min(query.grid.rows, query.grid.cols) > FIRST_BEAM
     cdef Query scout = query[0]
     cdef Sweep sweep
     scout.stamped = False
     sweep.work = 0
-    while cells > SMALL_CELLS:
+    if is_roomy and straight > FAR:  # even a beam is worth a quick look first
+        answer = rule_out(work, query, straight // 8)
+        if answer != UNDECIDED:
+            return answer
+    while is_roomy:
         if query.ends.exit_count == 1:
             sweep.bound, sweep.beam = straight + beam, beam
             answer = sweep_once(work, &scout, &sweep)
@@ -81,7 +92,7 @@ cdef int64_t search_tiles(Workspace* work, const Query* query) noexcept nogil:
                 break
             if answer != PAST_BOUND:
                 return answer
-        answer = rule_out(work, query, sweep.work // 16)
+        answer = rule_out(work, query, fair_effort(query) + sweep.work // 16)
         if answer != UNDECIDED:
             return answer
         if query.ends.exit_count > 1 or sweep.work > cells // 64:
@@ -105,8 +116,8 @@ cdef int64_t search_auto(Workspace* work, Query* query) noexcept nogil:
         if answer != TOO_SPARSE and (query.timer == timer or answer < timer):
             return answer
         query.timer = NO_TIMER if timer >= cells else timer
-    if cells > SMALL_CELLS:
-        answer = rule_out(work, query, 0)
+    if cells > 8 * SMALL_CELLS:
+        answer = rule_out(work, query, fair_effort(query))
         if answer != UNDECIDED:
             return answer
     return best_timer(work, query, WHOLE_SEARCH)

@@ -64,17 +64,19 @@ cdef inline bint enter(
 ) noexcept nogil:
     """Step onto a cell; True if it is an exit. Unless `predictable`, no branch depends on what the cell holds."""
     cdef uint32_t held = state[at]
+    if predictable and held >= arriving:
+        return False
     if rarely(held <= GOAL):
         if held == UNLOADED:
             load_chunk(work, query, state, at // CHUNK)
             held = state[at]
+            if held >= arriving:
+                return False
         if held == GOAL:
             work.arrival = Point(at // work.plane.stride - 1, at % work.plane.stride)
             return True
-    if predictable and held >= arriving:
-        return False
     cdef uint32_t offered = full if held == UNLIT else arriving
-    state[at] = max(held, offered)
+    state[at] = offered if predictable else max(held, offered)
     tail[0][0] = at
     tail[0] += predictable or held < arriving
     return False

@@ -34,7 +34,9 @@ cdef int walk_to(const Grid* grid, Point here, Point goal, int64_t budget, Watch
     while manhattan(here, goal):
         heading = 1 if here.col < goal.col else 3 if here.col > goal.col else 2 if here.row < goal.row else 0
         if can_go(grid, here, heading):
-            here = ahead(here, heading)
+            here, budget = ahead(here, heading), budget - 1
+            if budget < 0:
+                return UNDECIDED
             if must_stop(watch, 2):
                 return STOPPED
             continue

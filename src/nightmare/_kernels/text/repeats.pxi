@@ -35,7 +35,8 @@ cdef bint learn_pattern(Pattern* pattern, const uint8_t* text, const uint8_t* he
 
 
 cdef inline Vector excess(const Pattern* pattern, const uint8_t* text, Py_ssize_t at) noexcept:
-    return bytes_sub_to_zero(v_xor(v_load(text + at), v_load(pattern.expected + at)), v_load(pattern.leeway + at))
+    cdef Vector change = v_xor(v_load(text + at), v_load(pattern.expected + at))
+    return v_xor(change, bytes_min_unsigned(change, v_load(pattern.leeway + at)))
 
 
 cdef Py_ssize_t take_repeats(const Pattern* pattern, const uint8_t* text, Py_ssize_t most, uint8_t* cells) noexcept:
@@ -49,11 +50,13 @@ cdef Py_ssize_t take_repeats(const Pattern* pattern, const uint8_t* text, Py_ssi
             wrong = v_or(wrong, excess(pattern, text, at))
         if v_any(wrong):
             return count
-        for row in range(rows):
-            take_digits(text + first_cell + row * pitch, 0, cells)
-            if rarely(cols > 8):
-                for col in range(8, cols, 8):
-                    take_digits(text + first_cell + row * pitch + 2 * col, 0, cells + col)
-            cells += cols
+        if rows == cols == 8:  # the judges' limit, unrolled
+            for row in range(8):
+                take_digits(text + first_cell + row * pitch, 0, cells + 8 * row)
+        else:
+            for row in range(rows):
+                for col in range(0, cols, 8):
+                    take_digits(text + first_cell + row * pitch + 2 * col, 0, cells + row * cols + col)
+        cells += rows * cols
         text += length
     return most

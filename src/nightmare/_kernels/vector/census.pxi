@@ -47,7 +47,7 @@ cdef inline bint note_block(const Grid* grid, const uint8_t* cells, Py_ssize_t f
 
 cdef int census(const Grid* grid, Ends* ends, Watch* watch) noexcept nogil:
     """Fill `ends`, and give 0, BAD_GRID for a cell outside 0-4, or STOPPED."""
-    cdef bint packed = grid.col_stride == 1 and grid.row_stride == grid.cols
+    cdef bint packed = is_packed(grid)
     cdef Py_ssize_t length = grid.rows * grid.cols if packed else grid.cols
     cdef Py_ssize_t row, first, count, at
     cdef uint8_t gathered[CENSUS_BLOCK]

@@ -63,7 +63,7 @@ cdef inline uint64_t* lane_of(Vector* vector, int lane) noexcept nogil:
 
 cdef inline void stage_rows(const Stack* stack, const RowLayout* layout, Py_ssize_t grid) noexcept nogil:
     cdef Py_ssize_t rows = stack.rows, cols = stack.cols, words = layout.words, pitch = 2 * layout.field_bits
-    cdef Py_ssize_t word, row, col
+    cdef Py_ssize_t word, row
     cdef const uint8_t* cells = stack.cells + grid * rows * cols
     cdef uint8_t* target
     if stack.end - cells < rows * cols + 64:
@@ -72,28 +72,37 @@ cdef inline void stage_rows(const Stack* stack, const RowLayout* layout, Py_ssiz
         target = layout.staged + 128 * word
         row = word
         while row < rows:
-            # Whole vectors overrun the row; the next row overwrites the excess, or `real` masks it.
-            col = 0
-            while col < cols:
-                v_store(target + col, v_load(cells + row * cols + col))
-                col += VECTOR_BYTES
+            # Copies of fixed size overrun the row; the next row overwrites the excess, or `real` masks it.
+            if cols <= 16:
+                memcpy(target, cells + row * cols, 16)
+            elif cols <= 32:
+                memcpy(target, cells + row * cols, 32)
+            else:
+                memcpy(target, cells + row * cols, 64)
+                if cols > 64:
+                    memcpy(target + 64, cells + row * cols + 64, 64)
             prefetch(cells, (rows + row) * cols)
             target += pitch
             row += words
 
 
+cdef inline uint64_t joined(const uint32_t* low, const uint32_t* high, int plane) noexcept nogil:
+    return low[plane] | <uint64_t>high[plane] << 32
+
+
 cdef inline int load_lane(const RowLayout* layout, bint timed, int index, Lane* lane) noexcept nogil:
     """Put the staged grid in a lane. Give the colour of its start, or -1 if the grid is invalid."""
-    cdef uint64_t planes[6]
+    cdef uint32_t low[6]
+    cdef uint32_t high[6]
     cdef uint64_t ones, twos, fours, start, passable, faults = 0
     cdef int words = layout.words, word, parity, colour, start_colour = -1
     for word in range(words):
-        cell_planes(layout.staged + 128 * word, planes, 8)
-        cell_planes(layout.staged + 128 * word + 64, <uint8_t*>planes + 4, 8)
+        cell_planes(layout.staged + 128 * word, low, 4)
+        cell_planes(layout.staged + 128 * word + 64, high, 4)
         for parity in range(2):
-            ones = planes[parity] & layout.real[parity][word]
-            twos = planes[2 + parity] & layout.real[parity][word]
-            fours = planes[4 + parity] & layout.real[parity][word]
+            ones = joined(low, high, parity) & layout.real[parity][word]
+            twos = joined(low, high, 2 + parity) & layout.real[parity][word]
+            fours = joined(low, high, 4 + parity) & layout.real[parity][word]
             faults |= fours & (ones | twos)
             colour = (word + parity) & 1
             passable = (ones ^ twos) | fours
@@ -172,15 +181,17 @@ cdef int row_lanes(const Stack* stack, int timer, int64_t cap, Buffer* scratch, 
     if not plan_rows(stack, timer, scratch, &layout):
         return NO_MEMORY
     waiting[0] = waiting[1] = 0
+    stage_rows(stack, &layout, 0)
 
     while True:
         while idle and taken < stack.count:
             index = lowest_bit(idle)
-            stage_rows(stack, &layout, taken)
             colour = load_lane(&layout, timer != NO_TIMER, index, &lanes[index])
             answers[taken] = UNDECIDED
             lanes[index].grid = taken
             taken += 1
+            if taken < stack.count:  # ahead of time: reading bytes just after they are written stalls
+                stage_rows(stack, &layout, taken)
             if colour >= 0:
                 idle ^= 1 << index
                 waiting[colour] |= 1 << index

@@ -31,8 +31,8 @@ cdef enum:
 # Work is counted in steps of one tile.
 cdef enum:
     RETIRE_EVERY = 4
-    STEP_OVERHEAD = 2
-    SPARSE_GRACE = 2048
+    STEP_OVERHEAD = 1
+    SPARSE_GRACE = 400
 
 cdef struct Waker:
     uint32_t tile
@@ -258,7 +258,8 @@ cdef inline int64_t run_tiles(TileSearch* search, Watch* watch) noexcept nogil:
     cdef Point start = search.query.ends.start
     cdef Sweep* sweep = search.sweep
     cdef int colour = (start.row + start.col) & 1
-    cdef int64_t changed_cells = 0, tile_cost = 1 if VECTOR_BYTES > 16 else 3  # in scalar states
+    cdef int64_t grace = SPARSE_GRACE + 4 * manhattan(start, search.query.ends.exits[0])  # a thin start may widen
+    cdef int64_t changed_cells = 0, tile_cost = 2 if VECTOR_BYTES > 16 else 4  # in scalar states
 
     search.count = wake(search, (start.col // 16 + 1) * search.tiles.height + start.row // 8 + 1, search.awake)
     if not search.count:
@@ -281,7 +282,7 @@ cdef inline int64_t run_tiles(TileSearch* search, Watch* watch) noexcept nogil:
         changed_cells += RETIRE_EVERY * retire_tiles(search)
         if must_stop(watch, RETIRE_EVERY * (search.count + STEP_OVERHEAD)):
             return STOPPED
-        if sweep.work * tile_cost > changed_cells + SPARSE_GRACE:
+        if sweep.work * tile_cost > changed_cells + grace:
             return TOO_SPARSE
     return search.step
 

@@ -1,0 +1,30 @@
+"""Run the main job in an installed copy, from outside the checkout, on every instruction set that the CPU has."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import nightmare
+from nightmare import _core
+
+assert Path(nightmare.__file__).is_relative_to(sys.prefix), f"{nightmare.__file__} is not an installed copy"
+assert Path(nightmare.__file__).with_name("py.typed").exists()
+command = Path(sys.executable).with_name("nightmare")
+grids = [grid for side in (8, 9, 40, 150) for grid in nightmare.generate(20, (side, side), seed=1)]
+expected = [nightmare.reference.solve(grid) for grid in grids]
+assert nightmare.solve_many(grids).tolist() == expected
+assert [getattr(nightmare.route(grid), "steps", -1) for grid in grids] == expected
+
+with tempfile.TemporaryDirectory() as folder:
+    for name, format in [("grids.txt", "hdu"), ("grids.npy", "npy")]:
+        count = 20 if format == "npy" else len(grids)
+        nightmare.write(grids[:count], Path(folder, name), format=format)
+        for isa in _core.available_isas():
+            out = subprocess.check_output([command, name], cwd=folder, env={**os.environ, "NIGHTMARE_ISA": isa})
+            assert list(map(int, out.split())) == expected[:count], isa
+    assert b"main" in subprocess.check_output([command, "export", "--judge", "hdu", "--language", "c"], cwd=folder)
+print(f"works: Python {sys.version.split()[0]}, NumPy {np.__version__}, {', '.join(_core.available_isas())}")

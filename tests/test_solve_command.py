@@ -99,7 +99,8 @@ def test_a_commands_name_beats_a_files(tmp_path):
 def test_the_judges_path_imports_nothing_slow():
     program = (
         "import sys; before = set(sys.modules); from nightmare._cli import main; main([]);"
-        "print(sorted({'numpy', 'argparse', 'typing', 'dataclasses', 'pathlib', 'json', 're'} & set(sys.modules) - before))"
+        "slow = {'numpy', 'argparse', 'typing', 'dataclasses', 'pathlib', 'json', 're'};"
+        "print(sorted(slow & set(sys.modules) - before))"
     )
     done = subprocess.run([sys.executable, "-c", program], input="1 3\n2 1 3\n", capture_output=True, text=True)
     assert done.stdout == "2\n[]\n"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Run Python on a bounds-checked build under AddressSanitizer and UBSan:  tools/sanitized.sh -m pytest ...
-# It needs GCC, and the environment that ./test makes (or PYTHON).
+# It needs GCC, and the environment that ./test makes (or PYTHON) with `pip install --group build`.
 set -eu
 cd "$(dirname -- "$0")/.."
 python=${PYTHON:-.venv/bin/python}

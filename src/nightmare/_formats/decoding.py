@@ -19,7 +19,7 @@ _PLAIN: dict[int, int | str | None] = {
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
 }
 # Bytes that are not UTF-8 are carried as surrogates. These pairs are GBK's full-width space, comma and digits.
-_GBK = {"\udca1\udca1": " ", "\udca3\udcac": ",", **{"\udca3" + chr(0xDCB0 + n): str(n) for n in range(10)}}
+_GBK = {"\udca1\udca1": " ", **{"\udca3" + chr(0xDC80 + ord(plain)): plain for plain in ",0123456789"}}
 
 
 def _encoding(head: bytes) -> str:

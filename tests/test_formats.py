@@ -173,6 +173,11 @@ def test_other_spellings(text):
         ("[Sample Input]\nS.#\nR.E", 1, "skipped the title"),
         ("### Level 1 ###\nS.#\nR.E", 1, "skipped the title"),
         ("2 1 0\n4 1 3\n\nCase 2:\n2 1 0\n4 1 3", 2, "line 4: skipped the title 'Case 2:'"),
+        (",Maze,\n2,1,0\n4,1,3", 1, "skipped the title"),
+        ("\tSample Input\n2\t1\t0\n4\t1\t3", 1, "skipped the title"),
+        ("[[2,1,0],[4,1,3]]\n```\n", 1, "line 2: skipped the title"),
+        ("2 3\n2 1 0\n4 1 3\nCase 2, output omitted\n2 3\n2 1 0\n4 1 3", 2, "line 4: skipped the title"),
+        ("V1,V2,V3\n2,1,0\n4,1,3", 1, "skipped the column labels"),
         ("A,B,C\n2,1,0\n4,1,3", 1, "skipped the column labels"),
         ("1\n2 3\n2 1 0\n4 1 3\n1 2\n2 3\n", 1, "line 5: ignored the data after the last case"),
         ("2 3\n2 1 0\n4 1 3\nSample Output\n3\n", 1, "line 4: ignored the data after"),
@@ -203,6 +208,16 @@ def test_numpy_and_pandas(shape):
         assert outcome(text)[::2] == ([grid.tolist()], None), text
 
 
+@pytest.mark.parametrize("index", [True, False])
+def test_labels_too_long_to_look_at_whole(index):
+    (grid,) = random_grids(0, 1, 2, 20_000)
+    assert outcome(pytest.importorskip("pandas").DataFrame(grid).to_csv(index=index))[::2] == ([grid.tolist()], None)
+
+
+def test_naming_matrix_settles_doubtful_labels_as_cells():
+    assert outcome("0,1,2\n1,1,3", "matrix") == ([[[0, 1, 2], [1, 1, 3]]], [], None)
+
+
 @pytest.mark.parametrize(
     ("text", "before", "message"),
     [
@@ -231,6 +246,12 @@ def test_numpy_and_pandas(shape):
         *((f"2 1 {bad}", 0, "is not a cell") for bad in ["1.5", "nan", "1e400", "1e", ".", "1.0000000000000000001"]),
         ("2,,3\n1,,1", 0, "line 1, column 3, case 1: a cell is empty"),
         (",2,1,3\n1,1,1,\n", 0, "line 2, column 1, case 1: a cell is empty"),
+        ("2\t\t1\t3\n1\t\t1\t1", 0, "line 1, column 3, case 1: a cell is empty"),
+        ("0,1,2,3\n1,0,1,1\n1,1,1,1", 0, "the first row, 0 1 2, may be labels or cells.*--format matrix"),
+        ("0,1,1\n1,1,3\n2,1,1", 0, "the first column, 0 1 2, may be labels or cells"),
+        (",0,1,2\n0,2,1,3\n\n1,2,0\n1,3,0\n", 1, "line 4, column 1, case 2: the first grid has row labels"),
+        ("1 3\n2 1 3\n1 l\n", 1, "line 3, column 3, case 2: expected the size"),
+        ("1 3\n2 1 3\n3\n2 1 3\n", 1, "line 3, column 2, case 2: a case must begin with two numbers"),
         ("2 1 1; 1 1 3", 0, "separated in two different ways"),
         ("2,0;1,5;3,0", 0, "line 1, column 5, case 1: '1,5' is not a cell"),
         ("2114\n1153", 0, "line 2, column 3, case 1: '53' is not a cell"),
@@ -273,8 +294,8 @@ def test_a_size_past_the_limit(header):
         ("2 0\n1 3\n", [[[2, 0], [1, 3]]]),
         ("2\n1\n3\n", [[[2], [1], [3]]]),
         ("2 1 1 3", [[[2, 1, 1, 3]]]),
-        ("0,1,2\n1,1,3", [[[0, 1, 2], [1, 1, 3]]]),
-        ("0,1,1\n1,1,3\n2,1,1", [[[0, 1, 1], [1, 1, 3], [2, 1, 1]]]),
+        ("0 1 2\n1 1 3", [[[0, 1, 2], [1, 1, 3]]]),
+        ("2\t\t1\t\t3", [[[2, 1, 3]]]),
         ("1 1\n2\n2 1\n2 3\n1 2\n2\n3\n0 0\n", [[[2]], [[2, 3]], [[2], [3]]]),
         ("0 0", []),
         ("[]", []),

@@ -67,6 +67,8 @@ BAD_GRIDS = [
     ([[2, 1], [3]], "row 1 has 1 cells?, but row 0 has 2"),
     ([2, 1, 3], "2 dimensions"),
     ([[[2, 3]]], "2 dimensions"),
+    ([{2, 1, 3}], "row 0 is {1, 2, 3}"),
+    ([np.ma.array([2, 1, 3], mask=[0, 1, 0])], "row 0 has masked"),
     (["213"], "row 0 is '213'"),
     (np.ones(3), r"shape \(3,\)"),
     (None, "not NoneType"),

@@ -229,3 +229,8 @@ class TestImages:
         key_height = 4 * max(18, min(max(pixels.shape), 4096) // 60)
         for end in (2, 3):
             assert (pixels[:-key_height] == colours.CELLS[end]).all(axis=2).any()
+
+
+def test_an_earlier_case_needs_no_start():
+    status, out, _ = run("show", "--case", "2", stdin="...\n\nS.E\n")
+    assert (status, out.splitlines()[0]) == (0, "case 2: 2 steps with timer 6")

@@ -142,3 +142,21 @@ def test_a_full_disk_is_an_error():
     with open("/dev/full", "wb") as full:
         done = subprocess.run(COMMAND, input=b"1 2\n2 3\n", stdout=full, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (2, b"nightmare: standard output: No space left on device\n")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_note_that_cannot_be_written_costs_no_answer():
+    with open("/dev/full", "wb") as full:
+        done = subprocess.run(COMMAND, input=b"Title\n2 1 3\n", stdout=subprocess.PIPE, stderr=full)
+    assert (done.returncode, done.stdout) == (0, b"2\n")
+
+
+@posix_only
+def test_a_non_blocking_pipe_gets_every_answer(tmp_path):
+    (tmp_path / "in").write_text("200000\n" + "1 2\n2 3\n" * 200_000)
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    with subprocess.Popen([*COMMAND, tmp_path / "in"], stdout=writer) as process, open(reader, "rb", 0) as answers:
+        os.close(writer)
+        assert b"".join(iter(lambda: answers.read(2), b"")) == b"1\n" * 200_000
+    assert process.returncode == 0

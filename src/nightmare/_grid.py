@@ -1,6 +1,6 @@
 """From whatever the caller has to arrays of bytes, with errors that say where it went wrong."""
 
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Iterator, Mapping, Sequence, Set, Sized
 from numbers import Number
 from typing import Any
 
@@ -36,8 +36,10 @@ def as_array(grid: object) -> NDArray[Any]:
 
 def _from_rows(rows: Sequence[Any]) -> NDArray[Any]:
     for index, row in enumerate(rows):
-        if isinstance(row, str | bytes) or not isinstance(row, Sized) or getattr(row, "ndim", 1) == 0:
+        if isinstance(row, str | bytes | Set | Mapping) or not isinstance(row, Sized) or getattr(row, "ndim", 1) == 0:
             raise InputError(f"a grid must have 2 dimensions, but row {index} is {shown(row)}, not a list of cells")
+        if type(row) is not list and np.ma.is_masked(row):
+            raise InputError(f"row {index} has masked cells; fill them first")
         if len(row) != len(rows[0]):
             raise InputError(
                 f"row {index} has {len(row)} cells, but row 0 has {len(rows[0])}".replace(" 1 cells", " 1 cell")
@@ -62,7 +64,8 @@ def _from_rows(rows: Sequence[Any]) -> NDArray[Any]:
     return array
 
 
-def _blocks(shape: tuple[int, ...]) -> Iterator[tuple[slice, slice]]:
+def blocks(shape: tuple[int, ...]) -> Iterator[tuple[slice, slice]]:
+    """Slices that cover a grid in reading order."""
     rows, cols = shape
     height = max(1, BLOCK_CELLS // cols)
     for top in range(0, rows, height):
@@ -97,7 +100,7 @@ def checked_copy(grid: object) -> Cells:
     """A contiguous copy of the grid, every cell a code from 0 to 4."""
     array = as_array(grid)
     cells = np.empty(array.shape, np.uint8)
-    for block in _blocks(array.shape):
+    for block in blocks(array.shape):
         cells[block] = _checked_block(array, block)
     return cells
 
@@ -121,7 +124,7 @@ def puzzle_error(grid: object) -> InputError | None:
     starts: list[tuple[int, int]] = []
     try:
         array = as_array(grid)
-        for block in _blocks(array.shape):
+        for block in blocks(array.shape):
             found = np.argwhere(_checked_block(array, block) == START)[: 5 - len(starts)]
             starts += [(int(row) + block[0].start, int(col) + block[1].start) for row, col in found]
     except InputError as error:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nightmare._batch import Batch
-from nightmare._grid import BLOCK_CELLS, as_bytes, narrow
+from nightmare._grid import BLOCK_CELLS, as_bytes, blocks, narrow
 from nightmare._rules import RESET, InputError, check_size, placed
 
 PART_CELLS = 1 << 22  # for each thread
@@ -72,7 +72,11 @@ def listed_batches(grids: Iterable[object], threads: int) -> Iterator[Batch]:
             yield from _packed(cells, shapes)
             raise GridError(error) from None
         assert isinstance(array, np.ndarray)
-        cells.extend(array.tobytes() if array.size <= BLOCK_CELLS else np.ascontiguousarray(array).data.cast("B"))
+        if array.size <= BLOCK_CELLS:
+            cells += array.tobytes()
+        else:
+            for block in blocks(array.shape):
+                cells += array[block].tobytes()
         shapes.append(array.shape)
         if len(shapes) >= PART_GRIDS or (len(cells) >= PART_CELLS * threads and len(shapes) >= threads):
             yield from _packed(cells, shapes)

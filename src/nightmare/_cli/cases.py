@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from nightmare._batch import Batch, find_cells
 from nightmare._cli.console import note
 from nightmare._formats.reading import Reading
@@ -30,6 +32,8 @@ class Part:
 
 def read_parts(path: str, format: str) -> Iterator[Part]:
     name, before = "<stdin>" if path == "-" else path, 0
+    if path == "-" and sys.stdin is None:
+        raise InputError(f"{name}: standard input is closed")
     with open(0 if path == "-" else path, "rb", buffering=0, closefd=path != "-") as file:
         reading = Reading(file, name, format, note)
         for batch in reading:
@@ -38,54 +42,43 @@ def read_parts(path: str, format: str) -> Iterator[Part]:
 
 
 class Case:
+    """One case, with its ends moved. Making one checks that it has exactly one start."""
+
     def __init__(self, part: Part, index: int, start: Point | None = None, exit: Point | None = None) -> None:
-        self._part, self._index, self._start, self._exit = part, index, start, exit
         self.number = part.before + index + 1
         self.place = part.place(index)
-
-    @property
-    def start(self) -> Point:
-        return self._ends(self._part.batch.grid(self._index))[0]
-
-    @property
-    def is_trivial(self) -> bool:
-        """Whether the start is itself an exit, which a grid cannot show."""
-        if not (self._start or self._exit):
-            return False
-        cells = self._part.batch.grid(self._index)
-        start, exit = self._ends(cells)
-        return start == exit if exit else cells[start] == EXIT
-
-    def cells(self) -> memoryview:
-        """The grid in two dimensions, with exactly one start."""
-        cells = self._part.batch.grid(self._index)
-        start, exit = self._ends(cells)
-        if not (self._start or self._exit):
-            return cells
-        replaced = bytes([START, EXIT] if exit else [START])
-        moved = bytearray(cells).translate(bytes.maketrans(replaced, bytes([ROAD] * len(replaced))))
-        cells = memoryview(moved).cast("B", cells.shape or ())
-        if exit:
-            cells[exit] = EXIT
-        cells[start] = START
-        return cells
+        self.cells = part.batch.grid(index)
+        try:
+            exit = exit and check_end("--exit", exit, self.cells)
+            starts = [check_end("--start", start, self.cells)] if start else find_cells(self.cells, START, 5)
+            if len(starts) != 1:
+                raise InputError(f"{start_error(starts)}{part.start_hint}")
+        except InputError as error:
+            raise placed(error, self.place) from None
+        self.start = starts[0]
+        # A grid cannot show a start that is itself an exit.
+        self.is_trivial = self.start == exit if exit else self.cells[self.start] == EXIT
+        if start or exit:
+            self.cells = _with_ends(self.cells, self.start, exit)
 
     def grid(self) -> NDArray[np.uint8]:
         import numpy as np
 
-        return np.asarray(self.cells())
+        return np.asarray(self.cells)
 
-    def _ends(self, cells: memoryview) -> tuple[Point, Point | None]:
-        try:
-            exit = self._exit and check_end("--exit", self._exit, cells)
-            if self._start:
-                return check_end("--start", self._start, cells), exit
-            starts = find_cells(cells, START, 5)
-            if len(starts) != 1:
-                raise InputError(f"{start_error(starts)}{self._part.start_hint}")
-        except InputError as error:
-            raise placed(error, self.place) from None
-        return starts[0], exit
+
+def _with_ends(cells: memoryview, start: Point, exit: Point | None) -> memoryview:
+    """Move the ends in place if the cells allow it, so that a large grid is not held twice."""
+    replaced = bytes([START, EXIT] if exit else [START])
+    to_roads = bytes.maketrans(replaced, bytes([ROAD] * len(replaced)))
+    flat, block = memoryview(bytearray(cells)) if cells.readonly else cells.cast("B"), 1 << 20
+    for at in range(0, len(flat), block):
+        flat[at : at + block] = bytes(flat[at : at + block]).translate(to_roads)
+    cells = flat.cast("B", cells.shape or ())
+    if exit:
+        cells[exit] = EXIT
+    cells[start] = START
+    return cells
 
 
 def read_cases(path: str, format: str, start: Point | None = None, exit: Point | None = None) -> Iterator[Case]:

@@ -8,7 +8,10 @@ def note(message: str) -> None:
     """Print one line on standard error. Control characters in names and data are shown, not obeyed."""
     line = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in message)
     if sys.stderr is not None:
-        print(f"nightmare: {line}", file=sys.stderr, flush=True)
+        try:
+            print(f"nightmare: {line}", file=sys.stderr, flush=True)
+        except OSError:  # there is nowhere left to say so, and the answers may still get through
+            sys.stderr = None
 
 
 def emit(result: bytes | bytearray | memoryview | str) -> None:
@@ -16,6 +19,11 @@ def emit(result: bytes | bytearray | memoryview | str) -> None:
     data = memoryview(result.encode(errors="surrogateescape") if isinstance(result, str) else result)
     try:
         while data:
-            data = data[os.write(1, data) :]
+            try:
+                data = data[os.write(1, data) :]
+            except BlockingIOError:  # whoever started us left the pipe non-blocking
+                import select
+
+                select.select([], [1], [])
     except OSError as error:
         raise OSError(error.errno, error.strerror, "standard output") from None

@@ -28,6 +28,9 @@ example:
 
 
 class Parser(argparse.ArgumentParser):
+    def print_help(self, file: object = None) -> None:
+        emit(self.format_help())
+
     def error(self, message: str) -> "NoReturn":
         raise InputError(f"{message} (see {self.prog} --help)")
 

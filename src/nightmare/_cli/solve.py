@@ -55,14 +55,14 @@ def solve_files(paths: list[str], format: str, timer: int | None, method: str, t
 
 
 def _error(refusal: _core.Refused, case: Case, method: str) -> InputError:
-    case.cells()  # raises if the start is at fault
+    """Why a case with a valid start was refused."""
     return placed(
         budget_error(method) if refusal.over_budget else InputError("it changed while being read"), case.place
     )
 
 
 def _answer_line(case: Case, searcher: _core.Searcher, timer: int | None, method: str, as_json: bool) -> str:
-    cells = case.cells()
+    cells = case.cells
     if not as_json:
         return f"{0 if case.is_trivial else searcher.solve(cells, timer, method)}\n"
     import json

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nightmare._formats.lines import filled_lines
 from nightmare._kernels.scanner import Fault
 
 TYPE_CHECKING = False
@@ -26,7 +27,12 @@ def read_judge(text: Text, format: str, by_line: bool) -> Iterator[Batch]:
     text.layout_hint = FREE_LAYOUT_HINT if by_line else ""
 
     def is_luogu() -> bool:
-        return format == "sized" and scanner.cases == 1 and scanner.header_order != "width height"
+        """Whether what follows a lone case is spare rows or a pasted answer, rather than a damaged header."""
+        if format != "sized" or scanner.cases != 1 or scanner.header_order == "width height":
+            return False
+        rest = filled_lines(scanner)
+        numbers = line.numbers() if (line := next(rest, None)) else None
+        return numbers is not None and (len(numbers) > 2 or next(rest, None) is None)
 
     yield from text.batches(is_luogu)
     if promised is not None and scanner.cases < promised:

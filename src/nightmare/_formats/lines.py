@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nightmare._kernels.scanner import LONGEST_PEEK
 from nightmare._rules import SYMBOLS
 
 TYPE_CHECKING = False
@@ -20,6 +21,7 @@ class Line:
     def __init__(self, raw: bytes, ended: bool = True) -> None:
         self.raw = raw
         self.ended = ended
+        self.is_cut = len(raw) >= LONGEST_PEEK  # only its beginning was seen
         self.text, comment, _ = raw.decode(errors="surrogateescape").partition("//")
         self.fields = [field for field in self.text.translate(_GAPS).split(" ") if field]
         self.is_blank = not self.fields and not comment
@@ -43,6 +45,8 @@ class Line:
         """Whether this holds a word (two letters, or CJK in UTF-8 or GBK) and does not resemble a row."""
         letters = "".join("a" if char.isalpha() or "\udc80" <= char <= "\udcff" else " " for char in self.text)
         has_word = "aa" in letters or any("\u3040" <= char <= "\ud7af" for char in self.text)
+        if self.text.strip() == "```":  # what is left of a Markdown code block
+            return True
         if not has_word or self.is_binary() or self.is_nested():
             return False
         is_heading = self.text.lstrip().startswith("#") and len(self.fields) > 1  # as numpy.savetxt and Markdown write

@@ -13,27 +13,30 @@ if TYPE_CHECKING:
     from nightmare._formats.text import Text
 
 SAMPLE_LINES = 4096
+BLANK_LINE_HINT = "; in this format a blank line separates grids"
 
 
 def read_ascii(text: Text) -> Iterator[Batch]:
     text.cell_rule = "cells are # wall, . road, S start, E exit, R reset"
     text.scanner.use_symbols({symbol: code for code, symbol in enumerate(SYMBOLS)})
+    text.start_hint = BLANK_LINE_HINT
     text.scanner.expect_blocks()
     yield from text.batches()
     text.warn_of_rest()
 
 
-def read_matrix(text: Text, title: Line | None) -> Iterator[Batch]:
+def read_matrix(text: Text, title: Line | None, is_forced: bool) -> Iterator[Batch]:
     """`title` is the one just skipped, which may have been the names of the columns."""
     scanner = text.scanner
     (first,) = first_block(scanner, 1)
     gap = next((mark for mark in ";\t," if mark in first.text.strip(" \t").rstrip(";")), " ")
     scanner.decimal_comma = gap == ";" or _has_decimal_commas(first)
-    heading, scanner.indexed = _find_labels(text, title, gap)
+    heading, scanner.indexed = _find_labels(text, title, gap, is_forced)
     if heading is not None and heading is not title:
         text.skip(heading, "column labels")
     if scanner.indexed:
         text.warn(f"line {scanner.line}: skipped the first column, which labels the rows")
+    text.start_hint = text.start_hint or BLANK_LINE_HINT
     scanner.expect_blocks(heading.raw if heading else None, gap)
     yield from text.batches()
     text.warn_of_rest()
@@ -45,7 +48,7 @@ def _has_decimal_commas(line: Line) -> bool:
     return len(cells) > 1 and all(len(parts) == 2 and parts[0] and parts[1].startswith("0") for parts in cells)
 
 
-def _find_labels(text: Text, title: Line | None, gap: str) -> tuple[Line | None, bool]:
+def _find_labels(text: Text, title: Line | None, gap: str, is_forced: bool) -> tuple[Line | None, bool]:
     """Give the line that labels the columns, if any, and whether the first column labels the rows.
 
     The labels 0, 1, 2 ... are cell codes too. They are taken as labels only when they cannot be cells:
@@ -53,32 +56,48 @@ def _find_labels(text: Text, title: Line | None, gap: str) -> tuple[Line | None,
     """
     block = first_block(text.scanner, 7)
     first = block[0]
-    if block[1:] and _labels_both(first, block[1], gap):
+    if _labels_both(first, block[1:], gap):
         return first, True
-    if title is not None and _labels_both(title, first, gap):
+    if title is not None and _labels_both(title, block, gap):
         return title, True
 
     def cannot_be_cells(labels: list[str], skipped_rows: int, skipped_cols: int) -> bool:
         if not _counts_up(labels[:7]) or len(labels) <= START or len(first.fields) < 2:
             return False
-        rest = first_block(text.scanner, SAMPLE_LINES if len(labels) <= 5 and gap != " " else 0)[skipped_rows:]
-        return len(labels) > 5 or any(field in ("2", "2.0") for line in rest for field in line.fields[skipped_cols:])
+        if len(labels) > 5 or gap == " ":
+            return len(labels) > 5
+        rest = first_block(text.scanner, SAMPLE_LINES)[skipped_rows:]
+        if any(field in ("2", "2.0") for line in rest for field in line.fields[skipped_cols:]):
+            return True
+        if is_forced:
+            return False
+        which = "column" if skipped_cols else "row"
+        raise text.error(
+            f"the first {which}, 0 1 2, may be labels or cells; remove it, or name --format matrix for cells"
+        )
 
-    is_lettered = gap != " " and all(field.isalpha() for field in first.fields)
-    is_heading = len(block) > 1 and (is_lettered or cannot_be_cells(first.fields, 1, 0))
+    is_named = gap != " " and all(field[0].isalpha() and field.lower() not in ("na", "nan") for field in first.fields)
+    is_heading = (len(block) > 1 or first.is_cut) and (is_named or cannot_be_cells(first.fields, 1, 0))
     is_indexed = cannot_be_cells([line.fields[0] for line in block[is_heading:]], is_heading, 1)
     return first if is_heading else None, is_indexed
 
 
-def _labels_both(heading: Line, row: Line, gap: str) -> bool:
-    """Whether `heading` has no cell in its first column, above a row that has one: a table with an index."""
+def _labels_both(heading: Line, rows: list[Line], gap: str) -> bool:
+    """Whether `heading` labels every column of `rows` but the first, as in a table with an index."""
     labels = heading.fields[:7]
+    has_empty_corner = gap != " " and heading.text.lstrip(' "').startswith(gap)
+    if heading.is_cut:
+        return has_empty_corner and (_counts_up(labels) or labels[0][0].isalpha())
+    if not rows or len({row.fields[0] for row in rows}) < len(rows):
+        return False
     if gap == " ":
-        return _counts_up(labels) and row.fields[0] == "0" and len(row.fields) == len(heading.fields) + 1 > 2
+        return _counts_up(labels) and rows[0].fields[0] == "0" and len(rows[0].fields) == len(heading.fields) + 1 > 2
     if labels[0].isalpha() and len(labels) > 2 and _counts_up(labels[1:]):
         return True
-    are_labels = _counts_up(labels) or _counts_up(labels, 1) or not any(label[0].isdigit() for label in labels)
-    return are_labels and heading.text.lstrip(' "').startswith(gap) and not row.text.lstrip(' "').startswith(gap)
+    names, cells = ([part for part in line.text.split(gap) if part.strip(' "')] for line in (heading, rows[0]))
+    are_words = len(names) > 1 and not any(name.strip(' "')[0].isdigit() for name in names)
+    are_labels = are_words or _counts_up(labels) or _counts_up(labels, 1)
+    return are_labels and has_empty_corner and len(cells) == len(names) + 1
 
 
 def _counts_up(fields: list[str], first: int = 0) -> bool:

@@ -87,7 +87,8 @@ def _read_text(text: Text, format: str) -> Iterator[Batch]:
 
     if format in JUDGE_FORMATS:
         return read_judge(text, format, by_line=False)
-    if format == "auto":
+    is_forced = format != "auto"
+    if not is_forced:
         format = "movingai" if opens_map(first) else detect(text, first)
     if format in ("hdu", "sized"):
         return read_judge(text, format, by_line=True)
@@ -98,4 +99,4 @@ def _read_text(text: Text, format: str) -> Iterator[Batch]:
         return text.batches()
     from nightmare._formats.matrix import read_ascii, read_matrix
 
-    return read_ascii(text) if format == "ascii" else read_matrix(text, title)
+    return read_ascii(text) if format == "ascii" else read_matrix(text, title, is_forced)

@@ -18,6 +18,7 @@ _CAUSES = {
     "cut short": "the file is cut short, in the middle of this case",
     "empty cell": "a cell is empty; {rule}",
     "gap in a run": "there is a gap in a row of packed cells; {rule}",
+    "labels": "the first grid has row labels, but this one lacks its line of column labels; give it a file of its own",
     "long header": "a case must begin with two numbers, its size, but this line has more{hint}",
     "long number": "the number that begins {0} is too long",
     "mixed gaps": "the cells of this row are separated in two different ways; put each row on a line of its own",
@@ -105,4 +106,5 @@ class Text:
 
 def _announces_answers(title: Line) -> bool:
     """A judge's page, pasted whole, has the sample's answers below the sample."""
-    return "output" in title.text.lower() or "输出" in title.text or "输出".encode("gbk") in title.raw
+    words = quoted(title.raw).lower().rstrip("' :#[]】0123456789")
+    return words.endswith(("output", "输出", "输出样例"))

@@ -26,6 +26,8 @@ def write(
 ) -> None:
     """Write grids so that `read` gives them back. No start is required. It takes linear time.
 
+    A matrix of one or two columns can look like a judge's file, so name its format to read it.
+
     Args:
         grids: A 3-D array, or any iterable of grids.
         target: A path, or a file open in binary or text mode. A path is replaced only once the whole file is

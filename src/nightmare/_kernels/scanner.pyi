@@ -3,6 +3,7 @@ from typing import Any, Self, final
 
 from typing_extensions import disjoint_base
 
+LONGEST_PEEK: int
 ORDERS: tuple[str | None, ...]
 
 class Fault(Exception):

@@ -27,6 +27,8 @@ include "text/rows.pxi"
 include "text/headed.pxi"
 include "text/lists.pxi"
 
+LONGEST_PEEK = LONGEST_LINE
+
 cdef enum:
     BLOCKS, HEADED, SIZED, LISTS
 

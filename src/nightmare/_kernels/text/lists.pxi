@@ -55,7 +55,7 @@ cdef class Lists(Headed):
 
     cdef int read_listed(self) except -1:
         cdef int64_t rows = 1, cols, found, line
-        self.opening = False
+        self.opening = self.cases > 0 and not self.cursor.in_list and self.skip_gaps(False) != c"["
         if not self.open_grid(&line):
             return False
         cols = self.read_listed_row()

@@ -11,6 +11,8 @@ cdef class Rows(Cases):
     cdef int64_t lead  # empty fields before the last row's first cell
     cdef int64_t row_end, excess  # columns in the last row: after its last cell, and of its first cell too many
     cdef int64_t row_line
+    cdef int64_t tabs  # in the last gap, or -1 if it had anything else
+    cdef bint is_headless  # no size is given, so nothing else would show that a cell is missing
     cdef public bint indexed  # each row begins with a label
 
     def __cinit__(self):
@@ -71,9 +73,11 @@ cdef class Rows(Cases):
         cdef int64_t separators = 0
         cdef int byte = self.peek(0)
         gap[0] = c"\t" if byte == c"\t" else c" "
+        self.tabs = 0
         while is_space(byte) or is_quote(byte) or self.is_separator(byte):
             if self.is_separator(byte):
                 separators, gap[0] = separators + 1, byte
+            self.tabs = self.tabs + 1 if byte == c"\t" and self.tabs >= 0 else -1
             self.cursor.at += 1
             byte = self.peek(0)
         return separators
@@ -81,7 +85,8 @@ cdef class Rows(Cases):
     cdef int64_t read_row(self, int64_t cols) except -2:
         """Read a line. Give its count of cells, which is 0 for a blank line, or END. `cols` is what is expected."""
         cdef Py_ssize_t first = self.used
-        cdef int64_t separators, column, lead
+        cdef int64_t separators, column, lead, run_of_tabs = 0
+        cdef bint has_single_tab = False, has_only_tabs = True
         cdef int gap, last_gap = 0
         while True:
             self.begin_line()
@@ -126,6 +131,11 @@ cdef class Rows(Cases):
             if last_gap and gap != last_gap and max(gap, last_gap) > c" ":
                 raise self.fault("mixed gaps", self.column() - column, ())
             self.gap = last_gap = gap
+            has_single_tab |= self.tabs == 1
+            has_only_tabs &= self.tabs > 0
+            run_of_tabs = run_of_tabs or (column + 1) * (self.tabs > 1)
+        if self.is_headless and has_only_tabs and has_single_tab and run_of_tabs:  # as pasted from a spreadsheet
+            raise Fault("empty cell", self.row_line, run_of_tabs, ())
         self.skip_line()
         return self.used - first
 
@@ -149,12 +159,17 @@ cdef class Rows(Cases):
     cdef int read_block(self, bytes heading) except -1:
         """Read rows up to a blank line as one grid; False if there is none."""
         cdef int64_t found = 0, rows = 1, line
+        cdef bint is_headed = self.cases == 0
+        self.is_headless = True
         while found == 0:
             if heading and self.peek_line()[0] == heading:
+                is_headed = True
                 self.skip_line()
             found = self.read_row(0)
         if found == END:
             return False
+        if self.indexed and not is_headed:
+            raise Fault("labels", self.row_line, 1, ())
         line, self.opening = self.row_line, False
         while self.read_next_row(found) > 0:
             rows += 1

@@ -119,6 +119,16 @@ def test_min_timer_is_the_least_that_works(shape):
             assert oracle.solve(grid, timer - 1) == -1
 
 
+@pytest.mark.parametrize("gap", [0, 1, 6, 7, 14, 30, 99, 126, 127, 128, 200])
+def test_min_timer_on_a_large_grid(gap):
+    grid = np.full((300, 300), 4, np.uint8)
+    grid[40 : 40 + gap] = 1
+    grid[0, 0], grid[-1, -1] = 2, 3
+    assert nightmare.min_timer(grid) == gap + 2
+    grid[30] = 0
+    assert nightmare.min_timer(grid) is None
+
+
 def test_large_grids_over_threads():
     stack = random_grids(5, 9, 600, 600)
     expected = nightmare.solve_many(stack, method="best-timer", threads=1).tolist()

@@ -250,7 +250,7 @@ cdef class Searcher:
         _held = borrow_grid(cells, &query.grid)
         self.pose(&query, NO_TIMER, None, None)
         with nogil:
-            timer = smallest_timer(&self.work, &query)
+            timer = find_min_timer(&self.work, &query)
         return self.checked(timer)
 
     def tidy(self):

@@ -126,7 +126,8 @@ def distances(grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER) -> NDArray[
 def min_timer(grid: ArrayLike) -> int | None:
     """Give the smallest timer with which an exit can be reached, or None if walls rule out every timer.
 
-    The grid is as for `solve`. It takes close to O(cells) time, and 4 to 10 bytes a cell.
+    The grid is as for `solve`. It takes at most a dozen searches with timers up to 128, then one pass of
+    close to O(cells) time and 4 to 10 bytes a cell.
 
     >>> min_timer([[2, 1, 4, 1, 1, 3]])
     4

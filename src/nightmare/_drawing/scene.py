@@ -59,10 +59,10 @@ def compose(grid: NDArray[np.uint8], timer: int | None, *, starts_on_exit: bool 
 
     if not len(exits):
         remedy = "the grid has no exit"
-    elif timer is None or nightmare.solve(grid, timer=None) < 0:  # far quicker than min_timer's way to find it out
+    elif timer is None or (enough := nightmare.min_timer(grid)) is None:
         remedy = "walls are in the way, so no timer would do"
     else:
-        remedy = f"the smallest timer that would do is {nightmare.min_timer(grid)}"
+        remedy = f"the smallest timer that would do is {enough}"
     reached = nightmare.distances(grid, timer=timer) >= 0
     return Scene(grid, timer, start, exits, f"no route with {rule}; {remedy}", reached=reached)
 

@@ -123,6 +123,26 @@ cdef int64_t search_auto(Workspace* work, Query* query) noexcept nogil:
     return best_timer(work, query, WHOLE_SEARCH)
 
 
+cdef int64_t find_min_timer(Workspace* work, Query* query) noexcept nogil:
+    """Bisect while tiles can take the timer: a few of their searches cost less than one pass of smallest_timer."""
+    cdef int64_t fails = 1, works = 0, timer, answer
+    if query.grid.rows * query.grid.cols <= 8 * SMALL_CELLS or not fits_tiles(query.grid.rows, query.grid.cols):
+        return smallest_timer(work, query)
+    query.timer = NO_TIMER
+    answer = search_auto(work, query)
+    if answer < 0:
+        return answer
+    while works != fails + 1:
+        if fails == TILE_TIMER:
+            return smallest_timer(work, query)
+        query.timer = timer = (fails + works) // 2 if works else max(8, 2 * fails)
+        answer = search_auto(work, query)
+        if answer < NO_ROUTE:
+            return answer
+        fails, works = (timer, works) if answer == NO_ROUTE else (fails, timer)
+    return works
+
+
 cdef int64_t map_distances(Workspace* work, Query* query, int64_t* distances) noexcept nogil:
     """Write every cell's distance, with exits as roads. Give NO_ROUTE or a failure."""
     cdef Py_ssize_t cells = query.grid.rows * query.grid.cols, first

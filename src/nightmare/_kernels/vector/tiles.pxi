@@ -280,7 +280,7 @@ cdef inline int64_t run_tiles(TileSearch* search, Watch* watch) noexcept nogil:
         if search.step % RETIRE_EVERY:
             continue
         changed_cells += RETIRE_EVERY * retire_tiles(search)
-        if must_stop(watch, RETIRE_EVERY * (search.count + STEP_OVERHEAD)):
+        if must_stop(watch, 8 * RETIRE_EVERY * (search.count + STEP_OVERHEAD)):  # new tiles touch new pages
             return STOPPED
         if sweep.work * tile_cost > changed_cells + grace:
             return TOO_SPARSE

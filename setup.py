@@ -59,6 +59,7 @@ setup(
             "wraparound": False,
             "cdivision": True,
             "auto_pickle": False,
+            "autotestdict": False,
         },
     ),
     options={"build": {"build_base": f"build/{BUILD}"}, "build_ext": {"parallel": os.cpu_count()}},

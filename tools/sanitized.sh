@@ -7,5 +7,6 @@ python=${PYTHON:-.venv/bin/python}
 NIGHTMARE_BUILD=checked "$python" setup.py --quiet build --build-lib build/checked/lib >&2
 # Python leaks at exit by design, and its own allocator would hide overruns.
 LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
-    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc PYTHONPATH="$PWD/build/checked/lib" \
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=${PYTHONMALLOC:-malloc} \
+    PYTHONPATH="$PWD/build/checked/lib" \
     exec "$python" "$@"

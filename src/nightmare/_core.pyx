@@ -16,8 +16,9 @@ from nightmare._kernels.common cimport *
 import os
 
 from nightmare import _rules
-from nightmare._rules import METHODS, InputError, shown
+from nightmare._rules import InputError, shown
 
+cdef tuple METHODS = _rules.METHODS
 cdef int64_t max_cells = _rules.MAX_CELLS, max_timer = _rules.MAX_TIMER
 cdef int64_t queue_budget = _rules.QUEUE_BUDGET, visit_budget = _rules.VISIT_BUDGET
 

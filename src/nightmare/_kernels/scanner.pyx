@@ -11,12 +11,12 @@ from libc.string cimport memcpy, memmove, memset
 
 from nightmare._kernels.common cimport RESET, Entry, rarely
 
-from nightmare._rules import MAX_CELLS
+from nightmare import _rules
 
 cdef extern from "Python.h":
     int PyByteArray_Resize(object array, Py_ssize_t size) except -1
 
-cdef int64_t max_cells = MAX_CELLS
+cdef int64_t max_cells = _rules.MAX_CELLS
 
 include "vector/simd.pxi"
 include "text/clean.pxi"

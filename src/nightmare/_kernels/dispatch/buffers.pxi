@@ -1,6 +1,7 @@
 # Python buffers as C structs, with their sizes checked. Typed memoryviews would slow the command's start.
 
 @cython.final
+@cython.internal
 @cython.freelist(8)
 @cython.no_gc
 cdef class Borrowed:

@@ -9,7 +9,7 @@ from nightmare._benchmark.machine import cpu_name
 from nightmare._benchmark.race import Result, Row, Run, race
 from nightmare._benchmark.workloads import Workload, generated, sampled
 from nightmare._cli import options
-from nightmare._cli.cases import read_cases
+from nightmare._cli.cases import file_name, read_cases
 from nightmare._cli.console import emit, note
 from nightmare._rules import InputError
 
@@ -57,7 +57,7 @@ def _workloads(args: argparse.Namespace) -> list[Workload]:
         if args.format != "auto" or args.start or args.exit:
             raise InputError("--format, --start and --exit describe a FILE; name one, or - for standard input")
         return generated(args.timer)
-    name = "<stdin>" if args.file == "-" else args.file
+    name = file_name(args.file)
     if args.start is not None and args.start == args.exit:
         raise InputError("--start and --exit are the same cell, so there is no search to time")
     cases = read_cases(args.file, args.format, args.start, args.exit)

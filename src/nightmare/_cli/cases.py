@@ -30,8 +30,13 @@ class Part:
         return f"{self.name}: {'' if line is None else f'line {line}, '}case {self.before + index + 1}"
 
 
+def file_name(path: str) -> str:
+    """What messages call this file."""
+    return "<stdin>" if path == "-" else path
+
+
 def read_parts(path: str, format: str) -> Iterator[Part]:
-    name, before = "<stdin>" if path == "-" else path, 0
+    name, before = file_name(path), 0
     if path == "-" and sys.stdin is None:
         raise InputError(f"{name}: standard input is closed")
     with open(0 if path == "-" else path, "rb", buffering=0, closefd=path != "-") as file:

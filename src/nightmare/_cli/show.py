@@ -5,7 +5,7 @@ import os
 import shutil
 
 from nightmare._cli import options
-from nightmare._cli.cases import Case, read_parts
+from nightmare._cli.cases import Case, file_name, read_parts
 from nightmare._cli.console import emit
 from nightmare._drawing.scene import compose
 from nightmare._drawing.terminal import draw_text
@@ -58,7 +58,7 @@ def _chosen_case(args: argparse.Namespace) -> Case:
         count = part.before + part.batch.count
         if count >= args.case:
             return Case(part, args.case - 1 - part.before, args.start, args.exit)
-    name = "<stdin>" if args.file == "-" else args.file
+    name = file_name(args.file)
     raise InputError(f"{name}: there is no case {args.case}; it has {count} case{'s' * (count != 1)}")
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-KERNELS = Path("src/nightmare/_kernels")
+PACKAGE = Path("src/nightmare")
 BUILD = os.environ.get("NIGHTMARE_BUILD", "fast")
 CHECKED = BUILD == "checked"
 WINDOWS = os.name == "nt"
@@ -22,6 +22,9 @@ X86 = sysconfig.get_platform().endswith("x86_64") and sys.maxsize > 2**32
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"]
 WIDE_FLAGS = {"avx2": [*AVX2, "-DNIGHTMARE_AVX2"], "avx512": [*AVX512, "-DNIGHTMARE_AVX512"]}
+
+# These count on inlining to turn arguments such as the lane width into constants.
+SPECIALISED = ("portable", "avx2", "avx512", "_core", "scanner")
 
 SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 FLAGS = {
@@ -35,13 +38,13 @@ def extension(source: Path) -> Extension:
     flags = [*FLAGS, "-fno-strict-aliasing", *WIDE_FLAGS.get(source.stem, [])]
     if X86:
         flags.append("-DNIGHTMARE_WIDE_BUILDS")
-    if BUILD == "fast":  # the kernels count on inlining to turn arguments such as the lane width into constants
+    if BUILD == "fast" and source.stem in SPECIALISED:
         flags.append("-DCYTHON_INLINE=inline __attribute__((always_inline))")
     return Extension(
         ".".join(source.relative_to("src").with_suffix("").parts),
         [source.as_posix()],
-        include_dirs=[KERNELS.as_posix()],
-        depends=[header.as_posix() for header in KERNELS.rglob("*.h")],
+        include_dirs=[PACKAGE.as_posix(), (PACKAGE / "_kernels").as_posix()],
+        depends=[header.as_posix() for header in PACKAGE.rglob("*.h")],
         extra_compile_args=["/O2", "/std:c11"] if WINDOWS else flags,
         extra_link_args=SANITIZE,
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nightmare._formats.lines import filled_lines
-from nightmare._kernels.scanner import Fault
+from nightmare._formats.stream import Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from nightmare._kernels.scanner import LONGEST_PEEK
+from nightmare._formats.stream import LONGEST_PEEK
 from nightmare._rules import SYMBOLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from nightmare._kernels.scanner import Scanner
+    from nightmare._formats.scanner import Scanner
 
 _GAPS = str.maketrans(dict.fromkeys(",;\"'\t\v\f\x1a", " "))  # exactly what the scanner's skip_gaps passes
 _LOOKAHEAD_BYTES = 1 << 20

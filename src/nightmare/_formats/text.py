@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from nightmare._batch import Batch
 from nightmare._formats.lines import Line, lines_ahead
-from nightmare._kernels.scanner import Fault, Scanner
+from nightmare._formats.scanner import Scanner
+from nightmare._formats.stream import Fault
 from nightmare._rules import CELL_RULE, MAX_CELLS, InputError, LimitError
 
 TYPE_CHECKING = False

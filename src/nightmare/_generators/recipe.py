@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nightmare import _core
-from nightmare._kernels.families import draw_family
+from nightmare._generators.families import draw_family
 from nightmare._rules import MAX_CELLS, InputError, check_choice, check_size, check_timer, shown, whole_number
 
 FAMILIES = ("random", "maze", "rooms", "serpentine", "revisit")

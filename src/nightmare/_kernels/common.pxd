@@ -28,6 +28,7 @@ cdef enum:
     TOO_SPARSE = -8  # tiles would lose to the scalar search
 
 cdef enum:
+    MAX_CELLS = 1 << 30  # as in _rules.py
     NO_TIMER = 0
     LISTED_EXITS = 8
     WORD_CELLS = 128  # the most cells for word lanes

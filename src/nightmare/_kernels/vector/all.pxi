@@ -7,7 +7,8 @@ from libc.string cimport memcpy, memset
 from nightmare._kernels.common cimport *
 from nightmare._kernels.dice cimport draw, pick_two, series_key
 
-include "simd.pxi"
+from nightmare._kernels.vector.simd cimport *
+
 include "word_lanes.pxi"
 include "row_lanes.pxi"
 include "census.pxi"

@@ -1,7 +1,17 @@
-# Rooms, by recursive division. Walls lie on odd rows and columns and doors on even ones,
-# so no later wall blocks a door, and every room can be reached.
+"""Rooms, by recursive division. Walls lie on odd rows and columns and doors on even ones,
+so no later wall blocks a door, and every room can be reached.
+"""
 
-cdef int divide(
+from libc.string cimport memset
+
+from nightmare._generators.board cimport OPEN, Board, pick_ends, roll
+from nightmare._kernels.common cimport WALL
+
+cdef enum:
+    LONGEST_ROOM = 7
+
+
+cdef inline int divide(
     Board* board, Py_ssize_t corner, Py_ssize_t length, Py_ssize_t along, Py_ssize_t breadth, Py_ssize_t across
 ) except -1 nogil:
     """Divide an area of `length` by `breadth` cells, which lie `along` and `across` apart in memory."""
@@ -20,7 +30,7 @@ cdef int divide(
     return divide(board, corner + (cut + 1) * along, length - cut - 1, along, breadth, across)
 
 
-cdef int lay_rooms(Board* board) except -1 nogil:
+cdef inline int lay_rooms(Board* board) except -1 nogil:
     memset(board.cells, OPEN, board.size)
     divide(board, 0, board.rows, board.cols, board.cols, 1)
     return pick_ends(board)

@@ -1,7 +1,12 @@
-# One corridor from the first corner to the last. It sweeps every other row an odd number of times, so that it
-# ends on the right, and then runs down. Every (timer - 1)th cell from the start is a reset, so it can be walked.
+"""One corridor from the first corner to the last. It sweeps every other row an odd number of times, so that it
+ends on the right, and then runs down. Every (timer - 1)th cell from the start is a reset, so it can be walked.
+"""
 
-cdef int lay_serpentine(Board* board) except -1 nogil:
+from nightmare._generators.board cimport OPEN, Board, is_inside, roll
+from nightmare._kernels.common cimport RESET
+
+
+cdef inline int lay_serpentine(Board* board) except -1 nogil:
     cdef Py_ssize_t sweeps = (board.rows - 1) // 4 * 2 + 1
     cdef Py_ssize_t length = sweeps * (board.cols - 1) + board.rows
     cdef Py_ssize_t start = 0, exit = length - 1, step, row = 0, col = 0, at

@@ -1,5 +1,13 @@
-# Most files repeat one layout byte for byte, apart from the cells. Once a clean case has shown it, the
-# next ones are checked against it a vector at a time, with no look at where their lines end.
+"""Most files repeat one layout byte for byte, apart from the cells. Once a clean case has shown it, the
+next ones are checked against it a vector at a time, with no look at where their lines end.
+"""
+
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy, memset
+
+from nightmare._formats.clean cimport take_digits
+from nightmare._kernels.common cimport RESET
+from nightmare._kernels.vector.simd cimport VECTOR_BYTES, Vector, bytes_min_unsigned, v_any, v_load, v_or, v_xor
 
 cdef enum:
     LONGEST_PATTERN = 1024
@@ -11,7 +19,7 @@ cdef struct Pattern:
     uint8_t leeway[LONGEST_PATTERN]  # how far each byte may differ from that
 
 
-cdef bint learn_pattern(Pattern* pattern, const uint8_t* text, const uint8_t* header_end, Py_ssize_t length) noexcept:
+cdef inline bint learn_pattern(Pattern* pattern, const uint8_t* text, const uint8_t* header_end, Py_ssize_t length) noexcept:
     """Complete `pattern` from a clean case of its rows and cols; False if that case is too long or uneven."""
     cdef Py_ssize_t at, cell = 0, row, col
     if not VECTOR_BYTES <= length <= LONGEST_PATTERN:
@@ -39,7 +47,7 @@ cdef inline Vector excess(const Pattern* pattern, const uint8_t* text, Py_ssize_
     return v_xor(change, bytes_min_unsigned(change, v_load(pattern.leeway + at)))
 
 
-cdef Py_ssize_t take_repeats(const Pattern* pattern, const uint8_t* text, Py_ssize_t most, uint8_t* cells) noexcept:
+cdef inline Py_ssize_t take_repeats(const Pattern* pattern, const uint8_t* text, Py_ssize_t most, uint8_t* cells) noexcept:
     """Read up to `most` cases that match the pattern, and give how many there were."""
     cdef Py_ssize_t length = pattern.length, rows = pattern.rows, cols = pattern.cols, pitch = pattern.pitch
     cdef Py_ssize_t first_cell = pattern.first_cell, count, at, row, col

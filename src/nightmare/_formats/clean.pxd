@@ -1,8 +1,11 @@
-# The fast scanner, for rows that are single digits with single gaps. It only ever accepts: on anything
-# else it gives NULL, and the general reader goes over the same bytes and says what is wrong.
-# The text is followed by PADDING zero bytes, which match nothing; `cells` has 8 bytes to spare.
+"""The fast scanner, for rows that are single digits with single gaps. It only ever accepts: on anything
+else it gives NULL, and the general reader goes over the same bytes and says what is wrong.
+The text is followed by PADDING zero bytes, which match nothing; `cells` has 8 bytes to spare.
+"""
 
-cdef extern from "text/digits.h" nogil:
+from libc.stdint cimport int64_t, uint8_t
+
+cdef extern from "_formats/digits.h" nogil:
     unsigned take_digits(const uint8_t* text, uint8_t gap, uint8_t* cells)
 
 

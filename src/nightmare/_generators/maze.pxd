@@ -1,17 +1,22 @@
-# Perfect mazes, by depth-first carving. A cell is opened only if it then touches one open cell, its parent,
-# so the open cells always form a tree. Cells point to their parents, and backtracking needs no stack.
+"""Perfect mazes, by depth-first carving. A cell is opened only if it then touches one open cell, its parent,
+so the open cells always form a tree. Cells point to their parents, and backtracking needs no stack.
+"""
+
+from nightmare._generators.board cimport OPEN, Board, down, is_inside, pick_ends, right, roll
+from nightmare._kernels.common cimport WALL
+
 
 cdef inline bint can_open(const Board* board, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
     cdef int way, touching = 0
     if not is_inside(board, row, col) or board.cells[row * board.cols + col] != WALL:
         return False
     for way in range(4):
-        if is_inside(board, row + DOWN[way], col + RIGHT[way]):
-            touching += board.cells[(row + DOWN[way]) * board.cols + col + RIGHT[way]] != WALL
+        if is_inside(board, row + down(way), col + right(way)):
+            touching += board.cells[(row + down(way)) * board.cols + col + right(way)] != WALL
     return touching <= 1
 
 
-cdef int carve_tree(Board* board, Py_ssize_t root, int stride) except -1 nogil:
+cdef inline int carve_tree(Board* board, Py_ssize_t root, int stride) except -1 nogil:
     """Grow a tree from `root`, `stride` cells at a time: 2 keeps it on a lattice, and 1 lets it wander."""
     cdef Py_ssize_t row = root // board.cols, col = root % board.cols
     cdef int ways[4]
@@ -21,22 +26,22 @@ cdef int carve_tree(Board* board, Py_ssize_t root, int stride) except -1 nogil:
         choices = 0
         for way in range(4):
             ways[choices] = way
-            choices += can_open(board, row + stride * DOWN[way], col + stride * RIGHT[way])
+            choices += can_open(board, row + stride * down(way), col + stride * right(way))
         if choices:
             way = ways[roll(board, choices)]
             for _ in range(stride):
-                row += DOWN[way]
-                col += RIGHT[way]
+                row += down(way)
+                col += right(way)
                 board.cells[row * board.cols + col] = OPEN + (way ^ 2)
         elif row * board.cols + col == root:
             return 0
         else:
             way = board.cells[row * board.cols + col] - OPEN
-            row += stride * DOWN[way]
-            col += stride * RIGHT[way]
+            row += stride * down(way)
+            col += stride * right(way)
 
 
-cdef int lay_maze(Board* board) except -1 nogil:
+cdef inline int lay_maze(Board* board) except -1 nogil:
     cdef Py_ssize_t row = 2 * roll(board, (board.rows + 1) // 2)
     cdef Py_ssize_t col = 2 * roll(board, (board.cols + 1) // 2)
     carve_tree(board, row * board.cols + col, 2)

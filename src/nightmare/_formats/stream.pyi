@@ -1,10 +1,9 @@
 from collections.abc import Iterable
-from typing import Any, Self, final
+from typing import Any, Self
 
 from typing_extensions import disjoint_base
 
 LONGEST_PEEK: int
-ORDERS: tuple[str | None, ...]
 
 class Fault(Exception):
     kind: str
@@ -32,24 +31,3 @@ class Cases(Stream):
     cases: int
     opening: bool
     def read_batch(self) -> tuple[bytearray, int, tuple[int, int] | None, bytearray] | None: ...
-
-@disjoint_base
-class Rows(Cases):
-    indexed: bool
-    def use_symbols(self, symbols: dict[str, int] | None) -> None: ...
-
-@disjoint_base
-class Headed(Rows):
-    closed: bool
-    @property
-    def header_order(self) -> str | None: ...
-    def read_count(self) -> int: ...
-
-class Lists(Headed): ...
-
-@final
-class Scanner(Lists):
-    def expect_blocks(self, heading: bytes | None = None, gap: str = " ") -> None: ...
-    def expect_rows(self, rows: int, cols: int) -> None: ...
-    def expect_headers(self, order: str | None, by_line: bool, may_close: bool, promised: int | None) -> None: ...
-    def expect_lists(self) -> None: ...

@@ -1,5 +1,5 @@
 /* The one vector primitive of the text scanner. */
-#include "../platform.h"
+#include "platform.h"
 
 /* Read 16 bytes that should be 8 cells, each a digit from 0 to 4 and then `gap`; write 8 cells.
  * The result has bit i set if byte i is not what it should be. */

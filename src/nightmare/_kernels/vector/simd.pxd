@@ -1,4 +1,7 @@
-# simd.h says what each of these does.
+"""simd.h says what each of these does."""
+
+from libc.stdint cimport uint64_t, uint8_t
+
 cdef extern from "vector/simd.h" nogil:
     const char* ISA_NAME
     enum: VECTOR_BYTES

@@ -1,22 +1,17 @@
-# Bytes, lines and numbers from a stream of chunks.
+"""Bytes, lines and numbers from a stream of chunks, and the batch that cases are read into."""
 
-cdef enum:
-    END = -1  # of the input
-    PADDING = 32
-    LONGEST_NUMBER = 64
-    LONGEST_LINE = 1 << 16  # that can be looked at ahead, or again
-    HUGE = 1 << 30  # this squared stands for any larger number
+from cpython.bytearray cimport PyByteArray_AS_STRING
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memcpy, memmove, memset
 
-# Everything that has to be put back if a case is abandoned.
-cdef struct Cursor:
-    Py_ssize_t at, line_start  # in the buffer; the line may have begun before it
-    int64_t line
-    bint after_cr  # a line feed that follows belongs to the line before
-    bint in_list  # of JSON grids
+from nightmare._formats.tokens cimport is_break, is_quote, is_space
+
+LONGEST_PEEK = LONGEST_LINE
 
 
 class Fault(Exception):
-    """Something unreadable. `kind` and `details` are for `_formats.faults` to put into words."""
+    """Something unreadable. `kind` and `details` are for `text.py` to put into words."""
 
     def __init__(self, kind, line, column, details):
         super().__init__(kind, line, column, details)
@@ -27,60 +22,7 @@ class Starved(Exception):
     """More input is needed, but finished cases must be answered before waiting for it."""
 
 
-cdef inline bint is_space(int byte) noexcept:
-    return byte == c" " or byte == c"\t" or byte == c"\v" or byte == c"\f" or byte == 0x1A  # DOS's end of file
-
-
-cdef inline bint is_break(int byte) noexcept:
-    return byte == c"\n" or byte == c"\r"
-
-
-cdef inline bint is_quote(int byte) noexcept:
-    return byte == c'"' or byte == c"'"
-
-
-cdef inline bint is_digit(int byte) noexcept:
-    return c"0" <= byte <= c"9"
-
-
-cdef int64_t whole_value(const uint8_t* text, Py_ssize_t length) noexcept:
-    """The exact value of a decimal such as 3, +3, 3.0 or 3e0, or -1 if it is no whole number of 0 or more."""
-    cdef Py_ssize_t at = text[0] == c"+" or text[0] == c"-", digits = 0
-    cdef int64_t value = 0, zeros = 0, scale = 0, exponent = 0, most = <int64_t>HUGE * HUGE
-    cdef bint past_point = False, shrinks
-    while at < length and (is_digit(text[at]) or not past_point and (text[at] == c"." or text[at] == c",")):
-        if is_digit(text[at]):
-            digits, scale, zeros = digits + 1, scale - past_point, zeros + 1
-            if text[at] != c"0":
-                while zeros:
-                    value, zeros = min(value, most // 10) * 10, zeros - 1
-                value += text[at] - c"0"
-        else:
-            past_point = True
-        at += 1
-    if at + 1 < length and (text[at] == c"e" or text[at] == c"E"):
-        shrinks = text[at + 1] == c"-"
-        at += 1 + (at + 2 < length and (shrinks or text[at + 1] == c"+"))
-        while at < length and is_digit(text[at]):
-            exponent, at = min(10 * exponent + text[at] - c"0", 1000), at + 1
-        scale += -exponent if shrinks else exponent
-    scale += zeros
-    if at < length or not digits or value and (scale < 0 or text[0] == c"-"):
-        return -1
-    while value and scale:
-        value, scale = min(value, most // 10) * 10, scale - 1
-    return value
-
-
 cdef class Stream:
-    cdef object chunks
-    cdef bytearray storage
-    cdef const uint8_t* text
-    cdef Py_ssize_t end
-    cdef bint exhausted, may_wait
-    cdef Cursor cursor
-    cdef public bint decimal_comma
-
     def __cinit__(self, chunks):
         self.chunks = iter(chunks)
         self.storage = bytearray(PADDING)
@@ -115,17 +57,6 @@ cdef class Stream:
         self.cursor.line_start -= dropped
         return True
 
-    @cython.final
-    cdef inline int peek(self, Py_ssize_t ahead) except -2:
-        while rarely(self.cursor.at + ahead >= self.end):
-            if not self.refill():
-                return END
-        return self.text[self.cursor.at + ahead]
-
-    @cython.final
-    cdef inline int64_t column(self) noexcept:
-        return self.cursor.at - self.cursor.line_start + 1
-
     cdef fault(self, kind, Py_ssize_t back, tuple details):
         return Fault(kind, self.cursor.line, self.column() - back, details)
 
@@ -137,20 +68,6 @@ cdef class Stream:
         while length < 24 and self.peek(length) > c" " and not self.ends_number(length):
             length += 1
         return self.fault(kind, 0, (self.text[self.cursor.at : self.cursor.at + length],))
-
-    @cython.final
-    cdef inline int ends_line(self, Py_ssize_t ahead) except -1:
-        cdef int byte = self.peek(ahead)
-        return byte == END or is_break(byte) or byte == c"/" and self.peek(ahead + 1) == c"/"
-
-    @cython.final
-    cdef inline bint is_separator(self, int byte) noexcept:
-        return byte == c";" or byte == c"," and not self.decimal_comma
-
-    @cython.final
-    cdef inline int ends_number(self, Py_ssize_t ahead) except -1:
-        cdef int byte = self.peek(ahead)
-        return is_space(byte) or self.is_separator(byte) or is_quote(byte) or byte == c"]" or self.ends_line(ahead)
 
     cdef int begin_line(self) except -1:
         """Finish a line end that began with CR. CR CR LF is what a second conversion makes of CR LF."""
@@ -186,21 +103,6 @@ cdef class Stream:
                 self.skip_line()
             else:
                 return byte
-
-    @cython.final
-    cdef inline int64_t read_number(self, int64_t most, str kind) except -1:
-        """Read a whole number from 0 to `most`; anything else is a fault of that kind."""
-        cdef Py_ssize_t length = 0
-        cdef int64_t value
-        while not self.ends_number(length):
-            length += 1
-            if length > LONGEST_NUMBER:
-                raise self.unexpected("long number" if is_digit(self.peek(0)) else kind)
-        value = whole_value(self.text + self.cursor.at, length) if length else -1
-        if not 0 <= value <= most:
-            raise self.unexpected(kind)
-        self.cursor.at += length
-        return value
 
     @property
     def line(self):
@@ -238,3 +140,45 @@ cdef class Stream:
             if self.peek(offset + 1) == c"\r" and self.peek(offset + 2) == c"\n":
                 return offset + 3
         return offset + 1
+
+
+cdef class Cases(Stream):
+    """Gathers cases into batches. A subclass reads one case."""
+
+    cdef int read_case(self) except -1:
+        """Read one case or more; False if there are no more."""
+        raise NotImplementedError
+
+    def read_batch(self):
+        """Give (cells, count, common shape or None, table) for the cases that are to hand, or None at the end.
+
+        Only the first case may wait for input or raise a Fault. A later one is left for the next call.
+        """
+        cdef Cursor before = self.cursor
+        cdef Py_ssize_t index
+        cdef int64_t differences = 0
+        self.cells, self.table = bytearray(), bytearray()
+        self.used = self.case_start = self.count = 0
+        self.make_room((self.end - self.cursor.at) // 2)
+        try:
+            while True:
+                before, self.opening = self.cursor, True
+                if not self.read_case():
+                    break
+                self.may_wait = False
+        except (Fault, Starved):
+            if not self.count:
+                raise
+            self.cursor = before
+        finally:
+            self.may_wait = True
+        if not self.count:
+            return None
+        for index in range(self.count):
+            differences |= self.entries[index].rows ^ self.entries[0].rows
+            differences |= self.entries[index].cols ^ self.entries[0].cols
+        shape = None if differences else (self.entries[0].rows, self.entries[0].cols)
+        PyByteArray_Resize(self.cells, self.case_start)
+        batch = self.cells, self.count, shape, self.table
+        self.cells = self.table = None
+        return batch

@@ -1,4 +1,23 @@
-# Cases that begin with their size, as judges write them.
+"""The per-byte half of reading text: cases, with or without the size that judges put before each.
+
+The Python beside it decides what a file is, and words the faults. No memory is ever sized by what the text
+claims: the cells grow as they are read.
+"""
+
+cimport cython
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t
+
+from nightmare._formats.clean cimport past_clean_header, past_clean_rows
+from nightmare._formats.lists cimport read_listed
+from nightmare._formats.repeats cimport Pattern, learn_pattern, take_repeats
+from nightmare._formats.rows cimport Rows
+from nightmare._formats.stream cimport END
+from nightmare._kernels.common cimport MAX_CELLS, RESET, rarely
+
+from nightmare._formats.stream import Fault
+
+cdef enum:
+    BLOCKS, HEADED, SIZED, LISTS
 
 cdef enum:
     UNSETTLED, ROWS_FIRST, WIDTH_FIRST
@@ -6,12 +25,48 @@ cdef enum:
 ORDERS = (None, "rows cols", "width height")
 
 
-cdef class Headed(Rows):
+@cython.final
+cdef class Scanner(Rows):
+    """Reads cases from an iterable of bytes. Look ahead with `peek_line`, say what to expect, then take batches."""
+
+    cdef int layout
+    cdef bytes heading
+    cdef int64_t rows, cols
     cdef int order
     cdef bint by_line  # otherwise any whitespace separates numbers, as with scanf
     cdef bint may_close  # with `0 0`
     cdef readonly bint closed
     cdef int64_t promised
+
+    def expect_blocks(self, bytes heading=None, gap=" "):
+        """Grids parted by blank lines. A line that equals `heading` is skipped before each."""
+        self.layout, self.heading, self.gap = BLOCKS, heading, ord(gap)
+
+    def expect_rows(self, int64_t rows, int64_t cols):
+        """One grid, whose size has been read."""
+        self.layout, self.rows, self.cols, self.order = SIZED, rows, cols, ROWS_FIRST
+
+    def expect_headers(self, order, bint by_line, bint may_close, promised):
+        """Cases with a size. `order` is one of ORDERS; `promised` is their count, if known."""
+        self.layout, self.order, self.by_line, self.may_close = HEADED, ORDERS.index(order), by_line, may_close
+        self.promised = -1 if promised is None else promised
+
+    def expect_lists(self):
+        self.layout = LISTS
+
+    cdef int read_case(self) except -1:
+        if self.layout == HEADED:
+            return self.read_headed()
+        if self.layout == LISTS:
+            return read_listed(self)
+        if self.layout == BLOCKS:
+            return self.read_block(self.heading)
+        if self.cases:
+            return False
+        line, self.opening = self.cursor.line, False
+        self.read_by_line([self.rows, self.cols])
+        self.add_case(self.rows, self.cols, line)
+        return True
 
     cdef int read_clean_cases(self) except -1:
         """Read as many cases as the fast scanner takes; False if it takes none."""
@@ -90,7 +145,7 @@ cdef class Headed(Rows):
         self.opening = False
         if min(sides[0], sides[1]) == 0:
             raise Fault("no cells", line, column, (sides[0], sides[1]))
-        if max(sides[0], sides[1]) > max_cells or sides[0] * sides[1] > max_cells:
+        if max(sides[0], sides[1]) > MAX_CELLS or sides[0] * sides[1] > MAX_CELLS:
             raise Fault("too large", line, column, ())
         return True
 

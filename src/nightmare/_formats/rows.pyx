@@ -1,20 +1,21 @@
-# Rows of cells, one to a line, and the grids made of them alone.
+"""Rows of cells, one to a line, and the grids made of them alone."""
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memset
+
+from nightmare._formats.clean cimport past_clean_row
+from nightmare._formats.stream cimport END, LONGEST_NUMBER, Cases
+from nightmare._formats.tokens cimport is_digit
+from nightmare._kernels.common cimport RESET, is_packed
+
+from nightmare._formats.stream import Fault
 
 cdef enum:
     NOT_A_SYMBOL = 255
 
 
 cdef class Rows(Cases):
-    cdef uint8_t symbols[256]  # the cell that each byte stands for
-    cdef bint numeric
-    cdef uint8_t gap  # between the cells of the last row, as a guess for the fast scanner
-    cdef int64_t lead  # empty fields before the last row's first cell
-    cdef int64_t row_end, excess  # columns in the last row: after its last cell, and of its first cell too many
-    cdef int64_t row_line
-    cdef int64_t tabs  # in the last gap, or -1 if it had anything else
-    cdef bint is_headless  # no size is given, so nothing else would show that a cell is missing
-    cdef public bint indexed  # each row begins with a label
-
     def __cinit__(self):
         self.gap = c" "
         self.use_symbols(None)
@@ -66,21 +67,6 @@ cdef class Rows(Cases):
         if not self.ends_number(0):
             raise self.unexpected("cell")
         return 0
-
-    @cython.final
-    cdef inline int64_t skip_between(self, int* gap) except -1:
-        """Move to the next cell or the line's end. Give the separators passed, and note the last in `gap`."""
-        cdef int64_t separators = 0
-        cdef int byte = self.peek(0)
-        gap[0] = c"\t" if byte == c"\t" else c" "
-        self.tabs = 0
-        while is_space(byte) or is_quote(byte) or self.is_separator(byte):
-            if self.is_separator(byte):
-                separators, gap[0] = separators + 1, byte
-            self.tabs = self.tabs + 1 if byte == c"\t" and self.tabs >= 0 else -1
-            self.cursor.at += 1
-            byte = self.peek(0)
-        return separators
 
     cdef int64_t read_row(self, int64_t cols) except -2:
         """Read a line. Give its count of cells, which is 0 for a blank line, or END. `cols` is what is expected."""

@@ -1,0 +1,65 @@
+"""The grid that a family is drawing, and its stream of random numbers."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+
+from nightmare._kernels.common cimport EXIT, POLL_WORK, RESET, ROAD, START, WALL
+from nightmare._kernels.dice cimport below, draw
+
+cdef enum:
+    OPEN = 8  # in a tree, a cell holds OPEN plus the way to its parent
+    NOWHERE = -1
+
+cdef struct Board:
+    uint8_t* cells
+    Py_ssize_t rows, cols, size
+    Py_ssize_t start, exit
+    bint corners
+    int64_t timer
+    uint64_t key, drawn
+
+
+cdef inline int down(int way) noexcept nogil:
+    """The four ways go clockwise from up, which makes `way ^ 2` the opposite of `way`."""
+    return (way == 2) - (way == 0)
+
+
+cdef inline int right(int way) noexcept nogil:
+    return (way == 1) - (way == 3)
+
+
+cdef inline Py_ssize_t roll(Board* board, Py_ssize_t limit) except -1 nogil:
+    """The board's next number under `limit`. Every long loop comes through here, so this is where Ctrl-C is seen."""
+    board.drawn += 1
+    if board.drawn % POLL_WORK == 0:
+        with gil:
+            PyErr_CheckSignals()
+    return below(draw(board.key, board.drawn - 1), limit)
+
+
+cdef inline bint is_inside(const Board* board, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
+    return 0 <= row < board.rows and 0 <= col < board.cols
+
+
+cdef inline Py_ssize_t pick_open(Board* board, Py_ssize_t taken) except -1 nogil:
+    cdef Py_ssize_t at = roll(board, board.size)
+    while board.cells[at] == WALL or at == taken:
+        at = roll(board, board.size)
+    return at
+
+
+cdef inline int pick_ends(Board* board) except -1 nogil:
+    board.start = 0 if board.corners else pick_open(board, NOWHERE)
+    board.exit = board.size - 1 if board.corners else pick_open(board, board.start)
+    return 0
+
+
+cdef inline int furnish(Board* board, uint32_t resets) except -1 nogil:
+    cdef Py_ssize_t at
+    for at in range(board.size):
+        if board.cells[at] >= OPEN:
+            board.cells[at] = RESET if roll(board, 65536) < resets else ROAD
+    board.cells[board.start] = START
+    if board.exit != NOWHERE:
+        board.cells[board.exit] = EXIT
+    return 0

@@ -1,0 +1,49 @@
+"""The structured families of grids. People publish seeds, so what these loops draw may never change.
+
+Each family opens cells in a board of walls and chooses two of them as the ends. A last pass turns every cell
+that is still merely OPEN into a road or a reset. Nothing is allocated: the board is the only workspace.
+"""
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memset
+
+from nightmare._generators.board cimport Board, furnish
+from nightmare._generators.maze cimport lay_maze
+from nightmare._generators.revisit cimport lay_revisit
+from nightmare._generators.rooms cimport lay_rooms
+from nightmare._generators.serpentine cimport lay_serpentine
+from nightmare._kernels.common cimport WALL, Dice
+from nightmare._kernels.dice cimport draw, series_key
+
+cdef enum:
+    MAZE, ROOMS, SERPENTINE, REVISIT
+
+
+def draw_family(
+    str family, uint8_t[:, :, ::1] out, uint64_t seed, uint64_t first, uint64_t attempt, uint32_t resets,
+    bint corners, int64_t timer,
+):
+    """Fill `out` with grids `first` onwards. `resets` is out of 65536, and a `timer` of 0 means none."""
+    cdef int kind = ("maze", "rooms", "serpentine", "revisit").index(family)
+    cdef Py_ssize_t index
+    cdef Dice dice = Dice(seed=seed, attempt=attempt, walls=0, resets=resets, corners=corners)
+    cdef Board board
+    board.rows, board.cols, board.size = out.shape[1], out.shape[2], out.shape[1] * out.shape[2]
+    board.corners, board.timer = corners, timer
+    if not 2 <= board.size < 1LL << 32:
+        raise ValueError("a grid needs from 2 to 2^32 - 1 cells")
+
+    with nogil:
+        for index in range(out.shape[0]):
+            board.cells = &out[index, 0, 0]
+            board.key, board.drawn = draw(series_key(&dice), first + index), 0
+            memset(board.cells, WALL, board.size)
+            if kind == MAZE:
+                lay_maze(&board)
+            elif kind == ROOMS:
+                lay_rooms(&board)
+            elif kind == SERPENTINE:
+                lay_serpentine(&board)
+            else:
+                lay_revisit(&board)
+            furnish(&board, resets)

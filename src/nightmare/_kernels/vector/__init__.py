@@ -1,0 +1,1 @@
+"""The vector kernels: one source, which `build.pxi` compiles for each instruction set."""

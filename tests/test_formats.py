@@ -154,8 +154,6 @@ def test_a_forced_format_reads_as_split_does(grids, gaps):
         "S . #\nR . E",
         "[[2 1 0]\n [4 1 3]]",
         '[\n [\n  "2", 1.0,\n  0\n ],\n [4, 1, 3],\n]',
-        "2\xa01\xa00\n4\xa01\xa03".encode("latin-1"),
-        "\uff12\u3000\uff11\u3000\uff10\n4 1 3".encode("gbk"),
         "2 1 0\n4 1 3".encode("utf-16-le"),
         "2 1 0\n4 1 3".encode("utf-16") + b"\x1a",
         gzip.compress(b"2 1 0\n") + gzip.compress(b"4 1 3\n"),
@@ -169,7 +167,12 @@ def test_other_spellings(text):
 @pytest.mark.parametrize(
     ("text", "count", "note"),
     [
-        ("样例输入\n2 3\n2 1 0\n4 1 3".encode("gbk"), 1, "line 1: skipped the title '样例输入'"),
+        ("样例输入\n2 3\n2 1 0\n4 1 3".encode("gbk"), 1, "line 1: skipped the title"),
+        *(
+            (f"2 3\n2 1 0\n4 1 3\n{heading}\n3\n".encode(encoding), 1, "line 4: ignored the data after")
+            for heading in ("样例输出", "输出样例 #1", "【输出】", "输出\uff1a")
+            for encoding in ("utf-8", "gbk")
+        ),
         ("[Sample Input]\nS.#\nR.E", 1, "skipped the title"),
         ("### Level 1 ###\nS.#\nR.E", 1, "skipped the title"),
         ("2 1 0\n4 1 3\n\nCase 2:\n2 1 0\n4 1 3", 2, "line 4: skipped the title 'Case 2:'"),
@@ -262,6 +265,8 @@ def test_naming_matrix_settles_doubtful_labels_as_cells():
         ("[[2, true]]", 0, "'true' is not a cell"),
         ("type octile\nheight 2\nwidth 2\nmap\n..\n", 0, "cut short"),
         ("type octile\nheight 1\nwidth 2\nmap\n.x\n", 0, "line 5, column 2, case 1: 'x' is not a cell"),
+        ("2\xa01\xa00\n4\xa01\xa03".encode("latin-1"), 0, "line 1, column 1.*save the file as UTF-8"),
+        ("\uff12\u3000\uff11\u3000\uff10\n4 1 3".encode("gbk"), 0, "line 1, column 1.*save the file as UTF-8"),
         ("", 0, "empty"),
         ("\x1c", 0, "binary"),
         (" \n// nothing\n", 0, "empty"),

@@ -46,6 +46,11 @@ def shown(value: object) -> str:
     return text if len(text) <= 40 else text[:37] + "..."
 
 
+def printable(text: str) -> str:
+    """A user's text with its control characters shown, so that a terminal does not obey them."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
 def check_timer(timer: object) -> int | None:
     return None if timer is None else whole_number("timer", timer, 1, MAX_TIMER)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _thread
 import os
 
 from nightmare import _core
@@ -10,6 +11,8 @@ from nightmare._rules import whole_number
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+MOST_THREADS = 256
 
 
 def thread_count(threads: object) -> int:
@@ -26,48 +29,42 @@ def share_out(work: Callable[[_core.Searcher, int, int], bool | None], count: in
 
     Chunks are taken in order. Once `work` returns True no more are taken, but those begun are finished.
     """
-    threads = min(threads, -(-count // chunk), 256)
-    firsts = iter(range(0, count, chunk))
-    stop = _core.Flag()
-    done = False
-    errors: list[BaseException] = []
+    threads = min(threads, -(-count // chunk), MOST_THREADS)
+    firsts, lock, stop = iter(range(0, count, chunk)), _thread.allocate_lock(), _core.Flag()
 
     def take_chunks() -> None:
-        nonlocal done
+        nonlocal firsts
         searcher = _core.Searcher(stop)
-        while not (done or stop.raised) and (first := next(firsts, None)) is not None:
-            if work(searcher, first, min(first + chunk, count)):
-                done = True
-
-    def assist() -> None:
         try:
-            take_chunks()
-        except BaseException as error:
-            errors.append(error)
+            while not stop.raised:
+                with lock:
+                    first = next(firsts, None)
+                if first is None:
+                    return
+                if work(searcher, first, min(first + chunk, count)):
+                    firsts = iter(())
+        except _core.Stopped:
+            pass  # another thread failed, and its error is the one to raise
+        except BaseException:
             stop.raised = True
+            raise
 
     if threads <= 1:
         return take_chunks()
 
-    import threading
+    import contextlib
+    from concurrent.futures import ThreadPoolExecutor, wait
 
-    helpers = [threading.Thread(target=assist, daemon=True) for _ in range(threads - 1)]
-    try:
-        for helper in helpers:
-            try:
-                helper.start()
-            except RuntimeError:  # the system allows no more threads; fewer do the same work
-                break
-        take_chunks()
-        for helper in helpers:
-            while helper.is_alive():
-                helper.join(0.05)  # on Windows, a wait with no timeout ignores Ctrl-C
-    except _core.Stopped:
-        pass  # a helper failed, and its error is raised below
-    finally:
-        stop.raised = True
-        for helper in helpers:
-            if helper.is_alive():
-                helper.join()
-    if errors:
-        raise errors[0]
+    with ThreadPoolExecutor(threads - 1) as pool:
+        helpers = []
+        try:
+            with contextlib.suppress(RuntimeError):  # the system allows no more threads; fewer do the same work
+                for _ in range(threads - 1):
+                    helpers.append(pool.submit(take_chunks))
+            take_chunks()
+            while wait(helpers, 0.05).not_done:  # on Windows, a wait with no timeout ignores Ctrl-C
+                pass
+        finally:
+            stop.raised = True
+    for helper in helpers:
+        helper.result()

@@ -11,7 +11,7 @@ from nightmare._benchmark.workloads import Workload, generated, sampled
 from nightmare._cli import options
 from nightmare._cli.cases import file_name, read_cases
 from nightmare._cli.console import emit, note
-from nightmare._rules import InputError
+from nightmare._rules import InputError, printable
 
 COLUMNS = "  {:12}{:>8}{:>14}{:>14}{:>11}\n"
 FOOTNOTE = """
@@ -69,7 +69,7 @@ def _workloads(args: argparse.Namespace) -> list[Workload]:
 
 def _table(result: Result) -> str:
     workload, count = result.workload, len(result.workload.grids)
-    name = "".join(char if char.isprintable() else "?" for char in workload.name)
+    name = printable(workload.name)
     facts = [f"{'the first ' * workload.is_sample}{count:,} grid{'s' * (count != 1)}"]
     if result.solvable_share is not None:
         facts.append(f"{result.solvable_share:.1%} solvable")

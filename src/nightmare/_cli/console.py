@@ -3,13 +3,14 @@
 import os
 import sys
 
+from nightmare._rules import printable
+
 
 def note(message: str) -> None:
-    """Print one line on standard error. Control characters in names and data are shown, not obeyed."""
-    line = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in message)
+    """Print one line on standard error."""
     if sys.stderr is not None:
         try:
-            print(f"nightmare: {line}", file=sys.stderr, flush=True)
+            print(f"nightmare: {printable(message)}", file=sys.stderr, flush=True)
         except OSError:  # there is nowhere left to say so, and the answers may still get through
             sys.stderr = None
 

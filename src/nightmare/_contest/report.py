@@ -8,7 +8,7 @@ from nightmare._contest.grids import Grid, area
 from nightmare._contest.running import OUTPUT_LIMIT
 from nightmare._contest.stressing import Finding
 from nightmare._contest.verdicts import Submission, Trial
-from nightmare._rules import DEFAULT_TIMER
+from nightmare._rules import DEFAULT_TIMER, printable
 
 MAX_LINES = 24
 MAX_WIDTH = 160
@@ -57,11 +57,7 @@ def _cause(trial: Trial, time_limit: float) -> str:
 
 def _excerpt(lines: list[str]) -> list[str]:
     """Few and short lines, with control characters shown and not obeyed."""
-    excerpt = [
-        "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line[:MAX_WIDTH])
-        + "..." * (len(line) > MAX_WIDTH)
-        for line in lines[:MAX_LINES]
-    ]
+    excerpt = [printable(line[:MAX_WIDTH]) + "..." * (len(line) > MAX_WIDTH) for line in lines[:MAX_LINES]]
     return excerpt + ["..."] * (len(lines) > MAX_LINES)
 
 

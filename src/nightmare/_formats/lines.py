@@ -43,8 +43,12 @@ class Line:
 
     def is_title(self) -> bool:
         """Whether this holds a word (two letters, or CJK in UTF-8 or GBK) and does not resemble a row."""
-        letters = "".join("a" if char.isalpha() or "\udc80" <= char <= "\udcff" else " " for char in self.text)
-        has_word = "aa" in letters or any("\u3040" <= char <= "\ud7af" for char in self.text)
+        letters = "".join("a" if char.isalpha() else " " for char in self.text)
+        # GBK's ideographs are two bytes from 0xB0 up. Its full-width digits and spaces begin lower.
+        is_gbk = any("\udcb0" <= char <= "\udcff" for char in self.text) and any(
+            lead >= 0xB0 for lead in [byte for byte in self.raw if byte > 0x7F][::2]
+        )
+        has_word = "aa" in letters or is_gbk or any("\u3040" <= char <= "\ud7af" for char in self.text)
         if self.text.strip() == "```":  # what is left of a Markdown code block
             return True
         if not has_word or self.is_binary() or self.is_nested():

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+
 from nightmare._rules import InputError
 
 TYPE_CHECKING = False
@@ -14,7 +16,7 @@ GZIP_MAGIC = b"\x1f\x8b"
 NPY_MAGIC = b"\x93NUMPY"
 
 
-def file_chunks(file: IO[Any]) -> Iterator[bytes]:
+def file_chunks(file: IO[Any] | io.BufferedIOBase) -> Iterator[bytes]:
     read = getattr(file, "read1", file.read)  # `read` on a buffered pipe would wait for a full chunk
     while (chunk := read(CHUNK_BYTES)) != b"" and chunk != "":
         if chunk is None:  # whoever started us left the pipe non-blocking
@@ -39,22 +41,29 @@ def peek(chunks: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
     return head, again()
 
 
+class ChunkFile(io.RawIOBase):
+    """Chunks as a file, for the libraries that want one."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._rest = chunks, memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, target: Any) -> int:
+        self._rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(target), len(self._rest))
+        target[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size
+
+
 def unzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Inflate gzip members one after another. Unlike `gzip`, this never waits for more than it needs."""
+    import gzip
     import zlib
 
-    member = None
-    for data in chunks:
-        while data := data if member else data.lstrip(b"\0"):
-            member = member or zlib.decompressobj(16 + zlib.MAX_WBITS)
-            try:
-                while (plain := member.decompress(data, CHUNK_BYTES)) and not member.eof:
-                    yield plain
-                    data = member.unconsumed_tail
-            except zlib.error:
-                raise InputError("the gzip data is damaged") from None
-            if plain:
-                yield plain
-            data, member = (member.unused_data, None) if member.eof else (b"", member)
-    if member:
-        raise InputError("the gzip data is cut short")
+    try:
+        yield from file_chunks(gzip.GzipFile(fileobj=io.BufferedReader(ChunkFile(chunks))))
+    except EOFError:
+        raise InputError("the gzip data is cut short") from None
+    except (gzip.BadGzipFile, zlib.error):
+        raise InputError("the gzip data is damaged") from None

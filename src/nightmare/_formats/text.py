@@ -34,12 +34,7 @@ _CAUSES = {
 
 
 def quoted(raw: bytes) -> str:
-    for encoding in ("utf-8", "gbk", "latin-1"):
-        try:
-            text = raw.strip().decode(encoding)
-            break
-        except UnicodeDecodeError:
-            continue
+    text = raw.strip().decode(errors="replace")
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
@@ -59,6 +54,8 @@ class Text:
     def explain(self, fault: Fault) -> InputError:
         details = [quoted(detail) if isinstance(detail, bytes) else detail for detail in fault.details]
         cause = _CAUSES[fault.kind].format(*details, rule=self.cell_rule, hint=self.layout_hint)
+        if "\ufffd" in cause:
+            cause += "; if the text looks right, save the file as UTF-8"
         place = f"line {fault.line}, column {fault.column}, case {self.scanner.cases + 1}"
         return (LimitError if fault.kind == "too large" else InputError)(
             f"{place}: {cause}".replace(" 1 cells", " 1 cell")
@@ -107,5 +104,8 @@ class Text:
 
 def _announces_answers(title: Line) -> bool:
     """A judge's page, pasted whole, has the sample's answers below the sample."""
-    words = quoted(title.raw).lower().rstrip("' :#[]】0123456789")
-    return words.endswith(("output", "输出", "输出样例"))
+    return any(
+        title.raw.lower().rstrip(" \t:#[]】\uff1a0123456789".encode(saved_as)).endswith(word.encode(saved_as))
+        for word in ("output", "输出", "输出样例")
+        for saved_as in ("utf-8", "gbk")
+    )

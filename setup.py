@@ -24,7 +24,7 @@ AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefe
 WIDE_FLAGS = {"avx2": [*AVX2, "-DNIGHTMARE_AVX2"], "avx512": [*AVX512, "-DNIGHTMARE_AVX512"]}
 
 # These count on inlining to turn arguments such as the lane width into constants.
-SPECIALISED = ("portable", "avx2", "avx512", "_core", "scanner")
+SPECIALISED = ("portable", "avx2", "avx512", "best_timer", "scanner")
 
 SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 FLAGS = {

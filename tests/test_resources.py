@@ -66,6 +66,8 @@ resource.setrlimit(resource.RLIMIT_AS, (before + 30_000_000, -1))
 calls = [solve, route, min_timer, *(lambda g, m=m: solve(g, method=m) for m in ("best-timer", "reset-bfs", "memo-dfs"))]
 failures = 0
 for call in calls * 20:
+    if failures == len(calls):  # the heap has grown to what one round needs
+        before = size()
     try:
         call(grid)
     except MemoryError:

@@ -5,15 +5,17 @@
 
 typedef struct { int cell, left, steps; } State;
 
-static int solve(const uint8_t *cells, int rows, int cols, int timer, uint8_t *seen, State *queue) {
+/* With a `map`, exits are roads, and each cell's first arrival is written there. */
+static int solve(const uint8_t *cells, int rows, int cols, int timer, int first, uint8_t *seen, State *queue, int64_t *map) {
     size_t head = 0, tail = 0;
     int answer = -1, start = (int)((const uint8_t *)memchr(cells, 2, (size_t)rows * cols) - cells);
-    queue[tail++] = (State){start, timer, 0};
+    queue[tail++] = (State){start, first, 0};
     while (head < tail && answer < 0) {
         State now = queue[head++];
         int row = now.cell / cols, col = now.cell % cols;
         int inside[4] = {row > 0, row < rows - 1, col > 0, col < cols - 1}, moves[4] = {-cols, cols, -1, 1};
-        if (cells[now.cell] == 3) answer = now.steps;
+        if (map && map[now.cell] < 0) map[now.cell] = now.steps;
+        if (!map && cells[now.cell] == 3) answer = now.steps;
         for (int move = 0; move < 4 && now.left != 1; move++) {
             int to = now.cell + moves[move];
             if (!inside[move] || cells[to] == 0) continue;
@@ -27,13 +29,16 @@ static int solve(const uint8_t *cells, int rows, int cols, int timer, uint8_t *s
     return answer;
 }
 
-void solve_stack(const uint8_t *cells, int count, int rows, int cols, int timer, int64_t *answers) {
+/* `out` has room for an answer for each grid or, with `maps`, holds -1 for each cell. */
+void solve_stack(const uint8_t *cells, int count, int rows, int cols, int timer, int first, int maps, int64_t *out) {
     size_t size = (size_t)rows * cols, states = size * (timer + 1) + 1;
     uint8_t *seen = calloc(states, 1);
     State *queue = malloc(states * sizeof *queue);
     if (!seen || !queue) abort();
-    for (int index = 0; index < count; index++)
-        answers[index] = solve(cells + index * size, rows, cols, timer, seen, queue);
+    for (int index = 0; index < count; index++) {
+        int answer = solve(cells + index * size, rows, cols, timer, first, seen, queue, maps ? out + index * size : NULL);
+        if (!maps) out[index] = answer;
+    }
     free(seen);
     free(queue);
 }

@@ -6,6 +6,7 @@ from nightmare import _core
 from nightmare._batch import solve_batch
 from nightmare._cli.cases import Case, read_cases, read_parts
 from nightmare._cli.console import emit
+from nightmare._formats.scanner import answer_lines
 from nightmare._rules import METHODS, InputError, budget_error, placed
 from nightmare._threads import thread_count
 
@@ -48,9 +49,9 @@ def solve_files(paths: list[str], format: str, timer: int | None, method: str, t
             try:
                 solve_batch(part.batch, answers, timer, method, threads, searcher)
             except _core.Refused as refusal:
-                emit(_core.answer_lines(answers, refusal.index))
+                emit(answer_lines(answers, refusal.index))
                 raise _error(refusal, Case(part, refusal.index), method) from None
-            emit(_core.answer_lines(answers, part.batch.count))
+            emit(answer_lines(answers, part.batch.count))
     return 0
 
 

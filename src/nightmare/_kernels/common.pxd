@@ -1,6 +1,6 @@
 """The types and small helpers that every kernel shares."""
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
 cdef extern from "platform.h" nogil:
     bint rarely(bint condition)
@@ -10,35 +10,55 @@ cdef extern from "platform.h" nogil:
     uint64_t load64(const void* source)
     void store64(void* target, uint64_t word)
     int cpu_level()
-    void* pages_new(size_t size, bint dense)
-    void pages_free(void* pages, size_t size)
 
 cdef enum:
     WALL, ROAD, START, EXIT, RESET
 
-# What a search gives in place of a step count.
+# What a search gives in place of a step count. Tell them apart with is_steps, is_answer and is_failure.
 cdef enum:
     NO_ROUTE = -1
     BAD_GRID = -2
-    OVER_BUDGET = -3
-    NO_MEMORY = -4
-    STOPPED = -5
-    UNDECIDED = -6  # this kernel leaves the grid to another
-    PAST_BOUND = -7  # no route within the bound on steps
-    TOO_SPARSE = -8  # tiles would lose to the scalar search
+    GRID_CHANGED = -3  # by another thread, so that a route cannot be traced
+    OVER_BUDGET = -4
+    NO_MEMORY = -5
+    STOPPED = -6
+    # These pass from one kernel to the next, and never reach a caller.
+    UNDECIDED = -7
+    PAST_BOUND = -8  # no route within the bound on steps
+    TOO_SPARSE = -9  # tiles would lose to the scalar search
 
+# The first four are the public methods. In the order of _core.KERNELS.
+cdef enum:
+    AUTO, BEST_TIMER, RESET_BFS, MEMO_DFS, WORD_LANES, ROW_LANES, BIT_TILES, BYTE_TILES, SHORT_TILES
+
+# What a search records on its way.
+cdef enum:
+    NOTHING
+    REFILLS  # when each reset was first reached, so that the route can be traced
+    ARRIVALS  # when each cell was first reached, in the query's map
+
+# What the kernels have room for. tuning.pxd says where each of them pays.
 cdef enum:
     MAX_CELLS = 1 << 30  # as in _rules.py
     NO_TIMER = 0
+    USUAL_TIMER = 6  # kernels have a copy of their loop for it
     LISTED_EXITS = 8
     WORD_CELLS = 128  # the most cells for word lanes
     ROW_CELLS = 128  # the longest side for row lanes
-    LANE_TIMER = 64  # the largest timer for either
-    TILE_TIMER = 128  # the largest timer for tiles
+    WAVE_TIMER = 64  # the largest timer for lanes and bit tiles
+    BYTE_TIMER = 127
+    SHORT_TIMER = 32767
     POLL_WORK = 1 << 21  # about 10 ms, in units of one scalar state
+
+cdef extern from "<stdint.h>":
+    const int64_t UNBOUNDED "(INT64_MAX / 4)"
 
 cdef struct Point:
     Py_ssize_t row, col
+
+cdef struct Points:
+    const Point* at
+    Py_ssize_t count
 
 cdef struct Grid:
     const uint8_t* cells
@@ -54,17 +74,39 @@ cdef struct Stack:
 cdef struct Entry:
     int64_t offset, rows, cols, line
 
+# The ends that a grid marks.
 cdef struct Ends:
     Point start
     Point exits[LISTED_EXITS]
     int start_count, exit_count  # counting stops at 2, and at LISTED_EXITS + 1
-    bint marked  # the exits are the EXIT cells; otherwise those are roads, and only exits[0] counts
+
+cdef struct Timer:
+    int64_t full  # or NO_TIMER
+    int64_t first  # on a start that is not a reset
+
+# A distance for each cell, as a signed integer of `width` bytes. Searches only ever lower its entries, read as
+# unsigned, and write a distance that does not fit as the lowest signed value.
+cdef struct Map:
+    void* cells
+    int width
+    bint is_blank  # nothing in it counts yet
+    bint may_overflow
 
 cdef struct Query:
     Grid grid
-    Ends ends
-    int64_t timer
-    bint stamped  # note when each refill happened, so that the route can be traced
+    Timer timer
+    Points starts  # all of one chessboard colour, and just one unless a map is wanted
+    Points exits
+    bint marked  # the exits are the EXIT cells, and are all listed only if few; otherwise those cells are roads
+    int notes
+    Map* map
+
+# What a search found, and how.
+cdef struct Found:
+    int64_t steps  # or another outcome
+    int kernel
+    Timer timer  # none, if the query's turned out not to matter
+    Point arrival  # the exit that was entered
 
 # Long searches report their work here, and stop when told to.
 cdef struct Watch:
@@ -72,42 +114,27 @@ cdef struct Watch:
     bint (*poll)(void* owner) noexcept nogil
     void* owner
 
-cdef struct Buffer:
-    uint8_t* data  # aligned to a cache line
-    void* pages
-    size_t size
-
-cdef struct Tiles:
-    uint8_t* planes[2]
-    uint8_t* flags
-    Py_ssize_t height, width  # in tiles, with a border of one all round
-    Py_ssize_t stamp_offset
-    uint32_t* loaded
-    Py_ssize_t loaded_count
-
-# One sweep of the tile search: its bound on steps, and what it learned.
-cdef struct Sweep:
-    int64_t bound
-    int64_t beam  # if not 0, the bound rises so as to stay this far above the most hopeful tile
-    int64_t least_skipped  # no route through a tile that the bound shut out is shorter than this
-    int64_t work  # in steps of one tile
-    Point arrival
-
 # The parameters of independent random cells; the two shares are out of 65536.
 cdef struct Dice:
     uint64_t seed, attempt
     uint32_t walls, resets
     bint corners
 
-# The vector kernels of one instruction set.
-cdef struct Kernels:
-    const char* name
-    int vector_bytes
-    void (*word_lanes)(const Stack*, int timer, int64_t* answers) noexcept nogil
-    int (*row_lanes)(const Stack*, int timer, int64_t cap, Buffer* scratch, int64_t* answers) noexcept nogil
-    int (*census)(const Grid*, Ends*, Watch*) noexcept nogil
-    int64_t (*sweep_tiles)(const Query*, Tiles*, Buffer* scratch, Sweep*, Watch*) noexcept nogil
-    void (*random_cells)(const Dice*, uint64_t first, Py_ssize_t count, Py_ssize_t size, uint8_t*) noexcept nogil
+
+cdef inline bint is_steps(int64_t outcome) noexcept nogil:
+    return outcome >= 0
+
+
+cdef inline bint is_answer(int64_t outcome) noexcept nogil:
+    return is_steps(outcome) | (outcome == NO_ROUTE)
+
+
+cdef inline bint is_failure(int64_t outcome) noexcept nogil:
+    return outcome in (BAD_GRID, GRID_CHANGED, OVER_BUDGET, NO_MEMORY, STOPPED)
+
+
+cdef inline uint64_t low_bits(Py_ssize_t count) noexcept nogil:
+    return (<uint64_t>1 << count) - 1 if count < 64 else ~<uint64_t>0
 
 
 cdef inline uint8_t cell_at(const Grid* grid, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
@@ -122,19 +149,43 @@ cdef inline bint is_open(const Grid* grid, Py_ssize_t row, Py_ssize_t col) noexc
     return <size_t>row < <size_t>grid.rows and <size_t>col < <size_t>grid.cols and cell_at(grid, row, col) != WALL
 
 
-cdef inline bint is_exit(const Query* query, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
-    if query.ends.marked:
-        return cell_at(&query.grid, row, col) == EXIT
-    return query.ends.exit_count > 0 and row == query.ends.exits[0].row and col == query.ends.exits[0].col
+cdef inline Py_ssize_t magnitude(Py_ssize_t number) noexcept nogil:
+    return max(number, -number)
 
 
 cdef inline Py_ssize_t manhattan(Point a, Point b) noexcept nogil:
-    return max(a.row - b.row, b.row - a.row) + max(a.col - b.col, b.col - a.col)
+    return magnitude(a.row - b.row) + magnitude(a.col - b.col)
 
 
-cdef inline int64_t full_timer(int64_t timer) noexcept nogil:
+cdef inline Timer no_timer() noexcept nogil:
+    return Timer(NO_TIMER, NO_TIMER)
+
+
+cdef inline int64_t full_timer(Timer timer) noexcept nogil:
     """Kernels run "no timer" as a timer of 2 with a reset on every open cell."""
-    return 2 if timer == NO_TIMER else timer
+    return 2 if timer.full == NO_TIMER else timer.full
+
+
+cdef inline int64_t first_timer(Timer timer) noexcept nogil:
+    return 2 if timer.full == NO_TIMER else timer.first
+
+
+cdef inline int64_t timer_on_start(const Grid* grid, Timer timer, Point start) noexcept nogil:
+    return full_timer(timer) if cell_at(grid, start.row, start.col) == RESET else first_timer(timer)
+
+
+cdef inline bint lists_every_exit(const Query* query) noexcept nogil:
+    return not query.marked or query.exits.count <= LISTED_EXITS
+
+
+cdef inline Point nearest_exit(const Query* query) noexcept nogil:
+    """As the crow flies, among those that are listed. There must be one."""
+    cdef Point start = query.starts.at[0], nearest = query.exits.at[0]
+    cdef Py_ssize_t index
+    for index in range(1, query.exits.count if lists_every_exit(query) else LISTED_EXITS):
+        if manhattan(start, query.exits.at[index]) < manhattan(start, nearest):
+            nearest = query.exits.at[index]
+    return nearest
 
 
 cdef inline bint must_stop(Watch* watch, int64_t work) noexcept nogil:
@@ -143,29 +194,3 @@ cdef inline bint must_stop(Watch* watch, int64_t work) noexcept nogil:
         return False
     watch.credit = POLL_WORK
     return watch.poll(watch.owner)
-
-
-cdef inline void release(Buffer* buffer) noexcept nogil:
-    if buffer.pages:
-        pages_free(buffer.pages, buffer.size + 64)
-    buffer.data = buffer.pages = NULL
-    buffer.size = 0
-
-
-cdef inline bint reserve(Buffer* buffer, uint64_t size, bint dense) noexcept nogil:
-    """Make room for `size` bytes. A buffer that has to grow comes back zeroed."""
-    if size <= buffer.size:
-        return True
-    release(buffer)
-    if size > (<size_t>-1) // 2:
-        return False
-    buffer.pages = pages_new(size + 64, dense)
-    if not buffer.pages:
-        return False
-    buffer.data = <uint8_t*>buffer.pages + (-<uintptr_t>buffer.pages & 63)
-    buffer.size = size
-    return True
-
-
-cdef inline uint8_t* tile_cell(const Tiles* tiles, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
-    return tiles.planes[(row + col) & 1] + 64 * ((col // 16 + 1) * tiles.height + 1) + 8 * row + col % 16 // 2

@@ -30,13 +30,6 @@ PRIMITIVE int count_bits(uint64_t bits) {
 PRIMITIVE int lowest_bit(uint64_t bits) { return count_bits((bits & (0 - bits)) - 1); }
 #endif
 
-/* GCC unrolls a short loop before it tries to vectorise it, and then often fails to. */
-#if defined(__GNUC__) && !defined(__clang__)
-#define KEEP_LOOP _Pragma("GCC unroll 1")
-#else
-#define KEEP_LOOP
-#endif
-
 PRIMITIVE uint64_t load64(const void *from) { uint64_t word; memcpy(&word, from, 8); return word; }
 PRIMITIVE void store64(void *to, uint64_t word) { memcpy(to, &word, 8); }
 

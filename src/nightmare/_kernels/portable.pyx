@@ -1,1 +1,1 @@
-include "vector/all.pxi"
+include "vector/build.pxi"

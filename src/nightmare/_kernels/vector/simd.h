@@ -1,7 +1,6 @@
 /* Vector primitives. Each simd_*.h defines the same names for one instruction set.
  *
- * Vector      VECTOR_BYTES bytes, seen as bytes or as lanes of `width` (4 or 8) bytes.
- * ByteMask    one truth value for each byte of a Vector.
+ * Vector      VECTOR_BYTES bytes, seen as lanes of `width` 4 or 8 bytes, or as numbers of `width` 1 or 2.
  *
  * v_load, v_store           unaligned memory access
  * v_and, v_or, v_xor        bitwise; v_andnot(a, b) is a & ~b; v_select(m, a, b) takes a where m is 1
@@ -11,8 +10,15 @@
  * lanes_left, _right        shift by a Shift, made by lanes_shift from a count below the lane's bits
  * lanes_are_zero            all ones in each lane that is zero
  * lanes_set                 a bit for each 8-byte lane that is not zero
- * bytes_*                   per byte; max and greater are signed; differing gives a bit for each byte
- * rows_rotate(v, phase)     rotate each 8-byte lane by a byte: up if lane + phase is even, else down
+ * numbers_*                 per number, signed unless they say otherwise; equal and greater give all ones for true;
+ *                           abs and less_one leave the lowest number as it is
+ * shorts_left, _right       shift each 16 bits
+ * bytes_differing           a bit for each byte
+ * v_slide(v, beside, n, f)  drop the first n (2 or 16) bytes of v, and append the first n of `beside`;
+ *                           unless f, drop the last n, and prepend the last n of `beside`
+ * rows_slide                the same within each 16 bytes, by 1 or 2
+ * copy_between(to, from, first, last, n)  copy n (16 or 32) bytes, as zeros outside first <= i < last; each of
+ *                           those is from -32 to 64
  * rows_split(p, stride, ..) read 16 bytes for each 8-byte lane; give the even and the odd bytes
  * cell_planes(p, out, n)    read 64 cells; the 4 bytes at out + (2 * bit + parity) * n get that bit of
  *                           the 32 cells at even or odd places. A cell above 7 reads as 7.
@@ -29,5 +35,29 @@
 #else
 #include "simd_portable.h"
 #endif
+
+#define VECTOR_SHIFT (4 + VECTOR_BYTES / 32) /* Cython cannot divide in a constant */
+
+PRIMITIVE Vector bytes_fill(int value) { return numbers_fill(value, 1); }
+PRIMITIVE Vector bytes_max_unsigned(Vector a, Vector b) { return numbers_max_unsigned(a, b, 1); }
+PRIMITIVE Vector bytes_min_unsigned(Vector a, Vector b) { return numbers_min_unsigned(a, b, 1); }
+
+#define ONES UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX
+PRIMITIVE void copy_between(uint8_t *to, const uint8_t *from, ptrdiff_t first, ptrdiff_t last, int size) {
+    static const uint64_t step[16] = {0, 0, 0, 0, 0, 0, 0, 0, ONES, ONES};
+    const uint8_t *from_first = (const uint8_t *)step + 64 - first, *from_last = (const uint8_t *)step + 64 - last;
+#if VECTOR_BYTES > 16
+    if (size == 32) {
+        __m256i mask = _mm256_loadu_si256((const void *)from_first) & ~_mm256_loadu_si256((const void *)from_last);
+        _mm256_storeu_si256((void *)to, _mm256_loadu_si256((const void *)from) & mask);
+    } else {
+        __m128i mask = _mm_loadu_si128((const void *)from_first) & ~_mm_loadu_si128((const void *)from_last);
+        _mm_storeu_si128((void *)to, _mm_loadu_si128((const void *)from) & mask);
+    }
+#else
+    for (int at = 0; at < size; at += 16)
+        v_store(to + at, v_and(v_load(from + at), v_andnot(v_load(from_first + at), v_load(from_last + at))));
+#endif
+}
 
 #endif

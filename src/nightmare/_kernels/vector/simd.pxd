@@ -4,12 +4,10 @@ from libc.stdint cimport uint64_t, uint8_t
 
 cdef extern from "vector/simd.h" nogil:
     const char* ISA_NAME
-    enum: VECTOR_BYTES
+    enum: VECTOR_BYTES, VECTOR_SHIFT
     ctypedef struct Vector:
         pass
     ctypedef struct Shift:
-        pass
-    ctypedef struct ByteMask:
         pass
 
     Vector v_load(const void* source)
@@ -33,17 +31,23 @@ cdef extern from "vector/simd.h" nogil:
     Vector lanes_are_zero(Vector v, int width)
     unsigned lanes_set(Vector v)
 
+    Vector numbers_fill(int value, int width)
+    Vector numbers_max(Vector a, Vector b, int width)
+    Vector numbers_max_unsigned(Vector a, Vector b, int width)
+    Vector numbers_min_unsigned(Vector a, Vector b, int width)
+    Vector numbers_abs(Vector v, int width)
+    Vector numbers_less_one(Vector v, int width)
+    Vector numbers_equal(Vector a, Vector b, int width)
+    Vector numbers_greater(Vector a, Vector b, int width)
+    Vector shorts_left(Vector v, int by)
+    Vector shorts_right(Vector v, int by)
     Vector bytes_fill(int value)
-    Vector bytes_max(Vector a, Vector b)
     Vector bytes_max_unsigned(Vector a, Vector b)
     Vector bytes_min_unsigned(Vector a, Vector b)
-    Vector bytes_sub_to_zero(Vector a, Vector b)
-    ByteMask bytes_equal(Vector a, Vector b)
-    ByteMask bytes_greater(Vector a, Vector b)
-    ByteMask bytes_greater_within(ByteMask within, Vector a, Vector b)
-    Vector bytes_select(ByteMask mask, Vector a, Vector b)
     uint64_t bytes_differing(Vector a, Vector b)
 
-    Vector rows_rotate(Vector v, int phase)
+    Vector v_slide(Vector v, Vector beside, int bytes, bint forward)
+    Vector rows_slide(Vector v, Vector beside, int bytes, bint forward)
+    void copy_between(uint8_t* target, const uint8_t* source, Py_ssize_t first, Py_ssize_t last, int size)
     void rows_split(const uint8_t* source, Py_ssize_t stride, Vector* even, Vector* odd)
     void cell_planes(const uint8_t* source, void* target, int stride)

@@ -5,7 +5,7 @@
 #define VECTOR_BYTES 32
 typedef __m256i Vector;
 typedef __m256i Shift;
-typedef __m256i ByteMask;
+#define OP(name) _mm256_##name
 
 PRIMITIVE Vector v_load(const void *from) { return _mm256_loadu_si256((const __m256i *)from); }
 PRIMITIVE void v_store(void *to, Vector v) { _mm256_storeu_si256((__m256i *)to, v); }
@@ -21,45 +21,26 @@ PRIMITIVE int v_any(Vector v) { return !_mm256_testz_si256(v, v); }
 PRIMITIVE Vector lanes_fill(uint64_t value, int width) {
     return width == 4 ? _mm256_set1_epi32((int)value) : _mm256_set1_epi64x((long long)value);
 }
-PRIMITIVE Vector lanes_sub(Vector a, Vector b, int width) {
-    return width == 4 ? _mm256_sub_epi32(a, b) : _mm256_sub_epi64(a, b);
-}
-PRIMITIVE Shift lanes_shift(int count, int width) { return lanes_fill(count, width); }
-PRIMITIVE Vector lanes_left(Vector v, Shift by, int width) {
-    return width == 4 ? _mm256_sllv_epi32(v, by) : _mm256_sllv_epi64(v, by);
-}
-PRIMITIVE Vector lanes_right(Vector v, Shift by, int width) {
-    return width == 4 ? _mm256_srlv_epi32(v, by) : _mm256_srlv_epi64(v, by);
-}
-PRIMITIVE Vector lanes_double(Vector v, int width) {
-    return width == 4 ? _mm256_add_epi32(v, v) : _mm256_add_epi64(v, v);
-}
-PRIMITIVE Vector lanes_halve(Vector v, int width) {
-    return width == 4 ? _mm256_srli_epi32(v, 1) : _mm256_srli_epi64(v, 1);
-}
 PRIMITIVE Vector lanes_are_zero(Vector v, int width) {
     return width == 4 ? _mm256_cmpeq_epi32(v, _mm256_setzero_si256()) : _mm256_cmpeq_epi64(v, _mm256_setzero_si256());
 }
 PRIMITIVE unsigned lanes_set(Vector v) { return 15 ^ _mm256_movemask_pd(_mm256_castsi256_pd(lanes_are_zero(v, 8))); }
 
-PRIMITIVE Vector bytes_fill(int value) { return _mm256_set1_epi8((char)value); }
-PRIMITIVE Vector bytes_max(Vector a, Vector b) { return _mm256_max_epi8(a, b); }
-PRIMITIVE Vector bytes_max_unsigned(Vector a, Vector b) { return _mm256_max_epu8(a, b); }
-PRIMITIVE Vector bytes_min_unsigned(Vector a, Vector b) { return _mm256_min_epu8(a, b); }
-PRIMITIVE Vector bytes_sub_to_zero(Vector a, Vector b) { return _mm256_subs_epu8(a, b); }
-PRIMITIVE ByteMask bytes_equal(Vector a, Vector b) { return _mm256_cmpeq_epi8(a, b); }
-PRIMITIVE ByteMask bytes_greater(Vector a, Vector b) { return _mm256_cmpgt_epi8(a, b); }
-PRIMITIVE ByteMask bytes_greater_within(ByteMask within, Vector a, Vector b) {
-    return v_and(within, bytes_greater(a, b));
+PRIMITIVE Vector numbers_equal(Vector a, Vector b, int width) {
+    return width == 1 ? _mm256_cmpeq_epi8(a, b) : _mm256_cmpeq_epi16(a, b);
 }
-PRIMITIVE Vector bytes_select(ByteMask mask, Vector a, Vector b) { return _mm256_blendv_epi8(b, a, mask); }
-PRIMITIVE uint64_t bytes_differing(Vector a, Vector b) { return ~(uint32_t)_mm256_movemask_epi8(bytes_equal(a, b)); }
+PRIMITIVE Vector numbers_greater(Vector a, Vector b, int width) {
+    return width == 1 ? _mm256_cmpgt_epi8(a, b) : _mm256_cmpgt_epi16(a, b);
+}
+PRIMITIVE uint64_t bytes_differing(Vector a, Vector b) {
+    return ~(uint32_t)_mm256_movemask_epi8(numbers_equal(a, b, 1));
+}
 
-PRIMITIVE Vector rows_rotate(Vector v, int phase) {
-    const long long up = 0x0605040302010007, down = 0x0007060504030201, high = 0x0808080808080808;
-    long long first = phase ? down : up, second = (phase ? up : down) + high;
-    return _mm256_shuffle_epi8(v, _mm256_set_epi64x(second, first, second, first));
+PRIMITIVE Vector slide_16(Vector v, Vector beside, int forward) {
+    return forward ? _mm256_permute2x128_si256(v, beside, 0x21) : _mm256_permute2x128_si256(beside, v, 0x21);
 }
+
+#include "simd_x86.h"
 
 PRIMITIVE void rows_split(const uint8_t *from, ptrdiff_t stride, Vector *even, Vector *odd) {
     Vector a = _mm256_loadu2_m128i((const __m128i *)(from + 2 * stride), (const __m128i *)from);
@@ -73,7 +54,7 @@ PRIMITIVE void cell_planes(const uint8_t *from, void *out, int stride) {
     Vector cells[2];
     rows_split(from, 16, &cells[0], &cells[1]);
     for (int plane = 0; plane < 6; plane++) {
-        Vector capped = bytes_min_unsigned(cells[plane % 2], bytes_fill(7));
+        Vector capped = numbers_min_unsigned(cells[plane % 2], numbers_fill(7, 1), 1);
         uint32_t bits = (uint32_t)_mm256_movemask_epi8(_mm256_slli_epi16(capped, 7 - plane / 2));
         memcpy((char *)out + plane * stride, &bits, 4);
     }

@@ -5,7 +5,7 @@
 #define VECTOR_BYTES 64
 typedef __m512i Vector;
 typedef __m512i Shift;
-typedef __mmask64 ByteMask;
+#define OP(name) _mm512_##name
 
 PRIMITIVE Vector v_load(const void *from) { return _mm512_loadu_si512(from); }
 PRIMITIVE void v_store(void *to, Vector v) { _mm512_storeu_si512(to, v); }
@@ -22,44 +22,25 @@ PRIMITIVE int v_any(Vector v) { return _mm512_test_epi32_mask(v, v) != 0; }
 PRIMITIVE Vector lanes_fill(uint64_t value, int width) {
     return width == 4 ? _mm512_set1_epi32((int)value) : _mm512_set1_epi64((long long)value);
 }
-PRIMITIVE Vector lanes_sub(Vector a, Vector b, int width) {
-    return width == 4 ? _mm512_sub_epi32(a, b) : _mm512_sub_epi64(a, b);
-}
-PRIMITIVE Shift lanes_shift(int count, int width) { return lanes_fill(count, width); }
-PRIMITIVE Vector lanes_left(Vector v, Shift by, int width) {
-    return width == 4 ? _mm512_sllv_epi32(v, by) : _mm512_sllv_epi64(v, by);
-}
-PRIMITIVE Vector lanes_right(Vector v, Shift by, int width) {
-    return width == 4 ? _mm512_srlv_epi32(v, by) : _mm512_srlv_epi64(v, by);
-}
-PRIMITIVE Vector lanes_double(Vector v, int width) {
-    return width == 4 ? _mm512_add_epi32(v, v) : _mm512_add_epi64(v, v);
-}
-PRIMITIVE Vector lanes_halve(Vector v, int width) {
-    return width == 4 ? _mm512_srli_epi32(v, 1) : _mm512_srli_epi64(v, 1);
-}
 PRIMITIVE Vector lanes_are_zero(Vector v, int width) {
     return width == 4 ? _mm512_movm_epi32(_mm512_testn_epi32_mask(v, v))
                       : _mm512_movm_epi64(_mm512_testn_epi64_mask(v, v));
 }
 PRIMITIVE unsigned lanes_set(Vector v) { return _mm512_test_epi64_mask(v, v); }
 
-PRIMITIVE Vector bytes_fill(int value) { return _mm512_set1_epi8((char)value); }
-PRIMITIVE Vector bytes_max(Vector a, Vector b) { return _mm512_max_epi8(a, b); }
-PRIMITIVE Vector bytes_max_unsigned(Vector a, Vector b) { return _mm512_max_epu8(a, b); }
-PRIMITIVE Vector bytes_min_unsigned(Vector a, Vector b) { return _mm512_min_epu8(a, b); }
-PRIMITIVE Vector bytes_sub_to_zero(Vector a, Vector b) { return _mm512_subs_epu8(a, b); }
-PRIMITIVE ByteMask bytes_equal(Vector a, Vector b) { return _mm512_cmpeq_epi8_mask(a, b); }
-PRIMITIVE ByteMask bytes_greater(Vector a, Vector b) { return _mm512_cmpgt_epi8_mask(a, b); }
-PRIMITIVE ByteMask bytes_greater_within(ByteMask within, Vector a, Vector b) {
-    return _mm512_mask_cmpgt_epi8_mask(within, a, b);
+PRIMITIVE Vector numbers_equal(Vector a, Vector b, int width) {
+    return width == 1 ? _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b)) : _mm512_movm_epi16(_mm512_cmpeq_epi16_mask(a, b));
 }
-PRIMITIVE Vector bytes_select(ByteMask mask, Vector a, Vector b) { return _mm512_mask_blend_epi8(mask, b, a); }
+PRIMITIVE Vector numbers_greater(Vector a, Vector b, int width) {
+    return width == 1 ? _mm512_movm_epi8(_mm512_cmpgt_epi8_mask(a, b)) : _mm512_movm_epi16(_mm512_cmpgt_epi16_mask(a, b));
+}
 PRIMITIVE uint64_t bytes_differing(Vector a, Vector b) { return _mm512_cmpneq_epi8_mask(a, b); }
 
-PRIMITIVE Vector rows_rotate(Vector v, int phase) {
-    return _mm512_rolv_epi64(v, _mm512_broadcast_i32x4(_mm_set_epi64x(phase ? 8 : 56, phase ? 56 : 8)));
+PRIMITIVE Vector slide_16(Vector v, Vector beside, int forward) {
+    return forward ? _mm512_alignr_epi64(beside, v, 2) : _mm512_alignr_epi64(v, beside, 6);
 }
+
+#include "simd_x86.h"
 
 PRIMITIVE Vector every_other_row(const uint8_t *from, ptrdiff_t stride) {
     Vector rows = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)from));
@@ -76,7 +57,7 @@ PRIMITIVE void rows_split(const uint8_t *from, ptrdiff_t stride, Vector *even, V
 }
 
 PRIMITIVE void cell_planes(const uint8_t *from, void *out, int stride) {
-    Vector cells = _mm512_min_epu8(v_load(from), bytes_fill(7));
+    Vector cells = _mm512_min_epu8(v_load(from), numbers_fill(7, 1));
     for (int plane = 0; plane < 6; plane++) {
         uint32_t bits = _mm512_test_epi16_mask(cells, _mm512_set1_epi16(1 << (plane / 2 + plane % 2 * 8)));
         memcpy((char *)out + plane * stride, &bits, 4);

@@ -1,35 +1,47 @@
-/* The primitives of simd.h in standard C. Compilers turn the short loops into SSE2 or NEON. */
+/* The primitives of simd.h on the generic vectors of GCC and Clang, which become SSE2 or NEON, or else as loops. */
 #define ISA_NAME "portable"
 #define VECTOR_BYTES 16
+typedef int Shift;
+
+/* EACH returns the vector of `formula`, in which x and y are the elements of `a` and `b`. MASK is all ones if true. */
 #if defined(__GNUC__) && !defined(NIGHTMARE_PLAIN_C)
-/* Only a hint to keep the value in a vector register: nothing below relies on it. */
-typedef uint64_t Vector __attribute__((vector_size(16)));
+typedef uint64_t Vector __attribute__((vector_size(16), may_alias));
+#define MASK(condition) ((Elements)(condition))
+#define EACH(type, a, b, formula) {                             \
+    typedef type Elements __attribute__((vector_size(16)));     \
+    Elements x = (Elements)(a), y __attribute__((unused)) = (Elements)(b); \
+    return (Vector)(formula);                                   \
+}
+PRIMITIVE uint64_t half_of(Vector v, int which) { return v[which]; }
+PRIMITIVE Vector from_halves(uint64_t low, uint64_t high) { return (Vector){low, high}; }
 #else
 typedef struct { uint64_t half[2]; } Vector;
-#endif
-typedef int Shift;
-typedef Vector ByteMask;
-
-/* Return the vector of `formula`, in which x[i] and y[i] are the elements of `a` and `b`. */
-#define EACH(type, a, b, formula) {                                     \
-    type x[16 / sizeof(type)], y[16 / sizeof(type)], z[16 / sizeof(type)]; \
-    memcpy(x, &(a), 16);                                                \
-    memcpy(y, &(b), 16);                                                \
-    KEEP_LOOP                                                           \
-    for (size_t i = 0; i < 16 / sizeof(type); i++) z[i] = (type)(formula); \
-    return v_load(z);                                                   \
+#define MASK(condition) (-(condition))
+#define EACH(type, a, b, formula) {                             \
+    type xs[16 / sizeof(type)], ys[16 / sizeof(type)];          \
+    memcpy(xs, &(a), 16);                                       \
+    memcpy(ys, &(b), 16);                                       \
+    for (size_t i = 0; i < 16 / sizeof(type); i++) {            \
+        const type x = xs[i], y = ys[i];                        \
+        xs[i] = ((void)y, (type)(formula));                     \
+    }                                                           \
+    return v_load(xs);                                          \
 }
+PRIMITIVE uint64_t half_of(Vector v, int which) { return v.half[which]; }
+PRIMITIVE Vector from_halves(uint64_t low, uint64_t high) { Vector v = {{low, high}}; return v; }
+#endif
+
+#define X_IF(condition) (y ^ ((x ^ y) & MASK(condition)))
 #define EACH_LANE(a, b, formula) { if (width == 4) EACH(uint32_t, a, b, formula) else EACH(uint64_t, a, b, formula) }
+#define EACH_SIGNED(a, b, formula) { if (width == 1) EACH(int8_t, a, b, formula) else EACH(int16_t, a, b, formula) }
+#define EACH_UNSIGNED(a, b, formula) { if (width == 1) EACH(uint8_t, a, b, formula) else EACH(uint16_t, a, b, formula) }
 
 PRIMITIVE Vector v_load(const void *from) { Vector v; memcpy(&v, from, 16); return v; }
 PRIMITIVE void v_store(void *to, Vector v) { memcpy(to, &v, 16); }
-PRIMITIVE uint64_t half_of(Vector v, int which) { return load64((const uint8_t *)&v + 8 * which); }
-PRIMITIVE Vector from_halves(uint64_t low, uint64_t high) { uint64_t both[2] = {low, high}; return v_load(both); }
-
-PRIMITIVE Vector v_and(Vector a, Vector b) EACH(uint64_t, a, b, x[i] & y[i])
-PRIMITIVE Vector v_or(Vector a, Vector b) EACH(uint64_t, a, b, x[i] | y[i])
-PRIMITIVE Vector v_xor(Vector a, Vector b) EACH(uint64_t, a, b, x[i] ^ y[i])
-PRIMITIVE Vector v_andnot(Vector a, Vector b) EACH(uint64_t, a, b, x[i] & ~y[i])
+PRIMITIVE Vector v_and(Vector a, Vector b) EACH(uint64_t, a, b, x & y)
+PRIMITIVE Vector v_or(Vector a, Vector b) EACH(uint64_t, a, b, x | y)
+PRIMITIVE Vector v_xor(Vector a, Vector b) EACH(uint64_t, a, b, x ^ y)
+PRIMITIVE Vector v_andnot(Vector a, Vector b) EACH(uint64_t, a, b, x & ~y)
 PRIMITIVE Vector v_or_and(Vector a, Vector b, Vector c) { return v_or(a, v_and(b, c)); }
 PRIMITIVE Vector v_or3(Vector a, Vector b, Vector c) { return v_or(a, v_or(b, c)); }
 PRIMITIVE Vector v_select(Vector mask, Vector a, Vector b) { return v_xor(b, v_and(mask, v_xor(a, b))); }
@@ -39,49 +51,82 @@ PRIMITIVE Vector lanes_fill(uint64_t value, int width) {
     uint64_t half = width == 4 ? (uint32_t)value * 0x100000001ull : value;
     return from_halves(half, half);
 }
-PRIMITIVE Vector lanes_sub(Vector a, Vector b, int width) EACH_LANE(a, b, x[i] - y[i])
+PRIMITIVE Vector lanes_sub(Vector a, Vector b, int width) EACH_LANE(a, b, x - y)
 PRIMITIVE Shift lanes_shift(int count, int width) { return count; }
-PRIMITIVE Vector lanes_left(Vector v, Shift by, int width) EACH_LANE(v, v, x[i] << by)
-PRIMITIVE Vector lanes_right(Vector v, Shift by, int width) EACH_LANE(v, v, x[i] >> by)
-PRIMITIVE Vector lanes_double(Vector v, int width) EACH_LANE(v, v, x[i] << 1)
-PRIMITIVE Vector lanes_halve(Vector v, int width) EACH_LANE(v, v, x[i] >> 1)
-PRIMITIVE Vector lanes_are_zero(Vector v, int width) EACH_LANE(v, v, x[i] ? 0 : -1)
+PRIMITIVE Vector lanes_left(Vector v, Shift by, int width) EACH_LANE(v, v, x << by)
+PRIMITIVE Vector lanes_right(Vector v, Shift by, int width) EACH_LANE(v, v, x >> by)
+PRIMITIVE Vector lanes_double(Vector v, int width) EACH_LANE(v, v, x << 1)
+PRIMITIVE Vector lanes_halve(Vector v, int width) EACH_LANE(v, v, x >> 1)
+PRIMITIVE Vector lanes_are_zero(Vector v, int width) {
+    if (width == 4) EACH(uint32_t, v, v, MASK(x == 0))
+    EACH(uint64_t, v, v, ((x | (0 - x)) >> 63) - 1) /* SSE2 cannot compare 64 bits */
+}
 PRIMITIVE unsigned lanes_set(Vector v) { return (half_of(v, 0) != 0) | (half_of(v, 1) != 0) << 1; }
 
 #define LOW_BITS 0x0101010101010101ull
-/* The low bit of each of 8 bytes, as 8 bits: the product lines them up in its top byte. */
-PRIMITIVE uint64_t gather_low_bits(uint64_t bytes) { return (bytes & LOW_BITS) * 0x0102040810204080ull >> 56; }
-
-PRIMITIVE Vector bytes_fill(int value) { return lanes_fill((uint8_t)value * LOW_BITS, 8); }
-PRIMITIVE Vector bytes_max(Vector a, Vector b) EACH(int8_t, a, b, x[i] > y[i] ? x[i] : y[i])
-PRIMITIVE Vector bytes_max_unsigned(Vector a, Vector b) EACH(uint8_t, a, b, x[i] > y[i] ? x[i] : y[i])
-PRIMITIVE Vector bytes_min_unsigned(Vector a, Vector b) EACH(uint8_t, a, b, x[i] < y[i] ? x[i] : y[i])
-PRIMITIVE Vector bytes_sub_to_zero(Vector a, Vector b) EACH(uint8_t, a, b, (x[i] > y[i] ? x[i] : y[i]) - y[i])
-PRIMITIVE ByteMask bytes_equal(Vector a, Vector b) EACH(int8_t, a, b, -(x[i] == y[i]))
-PRIMITIVE ByteMask bytes_greater(Vector a, Vector b) EACH(int8_t, a, b, -(x[i] > y[i]))
-PRIMITIVE ByteMask bytes_greater_within(ByteMask within, Vector a, Vector b) {
-    return v_and(within, bytes_greater(a, b));
+PRIMITIVE Vector numbers_fill(int value, int width) {
+    return lanes_fill(width == 1 ? (uint8_t)value * LOW_BITS : (uint16_t)value * 0x0001000100010001ull, 8);
 }
-PRIMITIVE Vector bytes_select(ByteMask mask, Vector a, Vector b) { return v_or(v_and(a, mask), v_andnot(b, mask)); }
-PRIMITIVE uint64_t bytes_differing(Vector a, Vector b) {
-    Vector same = bytes_equal(a, b);
-    return 0xFFFF ^ (gather_low_bits(half_of(same, 0)) | gather_low_bits(half_of(same, 1)) << 8);
+PRIMITIVE Vector numbers_max(Vector a, Vector b, int width) EACH_SIGNED(a, b, X_IF(x > y))
+PRIMITIVE Vector numbers_max_unsigned(Vector a, Vector b, int width) EACH_UNSIGNED(a, b, X_IF(x > y))
+PRIMITIVE Vector numbers_min_unsigned(Vector a, Vector b, int width) EACH_UNSIGNED(a, b, X_IF(x < y))
+PRIMITIVE Vector numbers_equal(Vector a, Vector b, int width) EACH_SIGNED(a, b, MASK(x == y))
+PRIMITIVE Vector numbers_greater(Vector a, Vector b, int width) EACH_SIGNED(a, b, MASK(x > y))
+PRIMITIVE Vector numbers_sub(Vector a, Vector b, int width) EACH_UNSIGNED(a, b, x - y)
+PRIMITIVE Vector numbers_abs(Vector v, int width) {
+    Vector negative = numbers_greater(numbers_fill(0, 1), v, width);
+    return numbers_sub(v_xor(v, negative), negative, width);
+}
+PRIMITIVE Vector numbers_less_one(Vector v, int width) {
+    Vector has_room = numbers_greater(v, numbers_fill(1 << (8 * width - 1), width), width);
+    EACH_UNSIGNED(v, has_room, x + y)
+}
+PRIMITIVE Vector shorts_left(Vector v, int by) EACH(uint16_t, v, v, x << by)
+PRIMITIVE Vector shorts_right(Vector v, int by) EACH(uint16_t, v, v, x >> by)
+
+/* The top bit of each byte. */
+PRIMITIVE unsigned top_bits(Vector v) {
+#if defined(__SSE2__) && !defined(NIGHTMARE_PLAIN_C)
+    typedef char Bytes __attribute__((vector_size(16)));
+    return (unsigned)__builtin_ia32_pmovmskb128((Bytes)v);
+#else /* the product lines up eight of them in its top byte */
+    const uint64_t tops = LOW_BITS << 7, line_up = 0x0002040810204081ull;
+    return (unsigned)((half_of(v, 0) & tops) * line_up >> 56 | (half_of(v, 1) & tops) * line_up >> 56 << 8);
+#endif
+}
+PRIMITIVE uint64_t bytes_differing(Vector a, Vector b) { return 0xFFFF ^ top_bits(numbers_equal(a, b, 1)); }
+
+PRIMITIVE Vector rows_slide(Vector v, Vector beside, int bytes, int forward) {
+    Vector middle = from_halves(half_of(forward ? v : beside, 1), half_of(forward ? beside : v, 0));
+    if (forward) return v_or(lanes_right(v, 8 * bytes, 8), lanes_left(middle, 64 - 8 * bytes, 8));
+    return v_or(lanes_left(v, 8 * bytes, 8), lanes_right(middle, 64 - 8 * bytes, 8));
+}
+PRIMITIVE Vector v_slide(Vector v, Vector beside, int bytes, int forward) {
+    return bytes == 16 ? beside : rows_slide(v, beside, bytes, forward);
 }
 
-PRIMITIVE Vector rows_rotate(Vector v, int phase) {
-    Vector up = v_or(lanes_left(v, 8, 8), lanes_right(v, 56, 8));
-    Vector down = v_or(lanes_right(v, 8, 8), lanes_left(v, 56, 8));
-    return bytes_select(from_halves(phase ? 0 : ~0ull, phase ? ~0ull : 0), up, down);
+PRIMITIVE Vector every_other_byte(Vector a, Vector b, int odd) {
+#if defined(__GNUC__) && !defined(NIGHTMARE_PLAIN_C)
+    typedef uint8_t Bytes __attribute__((vector_size(16)));
+#define PLACES(n) n, n + 2, n + 4, n + 6, n + 8, n + 10, n + 12, n + 14
+#if defined(__clang__)
+#define PICK(n) __builtin_shufflevector((Bytes)a, (Bytes)b, PLACES(n), PLACES(n + 16))
+#else
+#define PICK(n) __builtin_shuffle((Bytes)a, (Bytes)b, (Bytes){PLACES(n), PLACES(n + 16)})
+#endif
+    return (Vector)(odd ? PICK(1) : PICK(0));
+#else
+    uint8_t both[32], picked[16];
+    v_store(both, a);
+    v_store(both + 16, b);
+    for (int i = 0; i < 16; i++) picked[i] = both[2 * i + odd];
+    return v_load(picked);
+#endif
 }
 
 PRIMITIVE void rows_split(const uint8_t *from, ptrdiff_t stride, Vector *even, Vector *odd) {
-    uint8_t rows[32], low[16], high[16];
-    memcpy(rows, from, 16);
-    memcpy(rows + 16, from + stride, 16);
-    KEEP_LOOP
-    for (int i = 0; i < 16; i++) low[i] = rows[2 * i], high[i] = rows[2 * i + 1];
-    *even = v_load(low);
-    *odd = v_load(high);
+    *even = every_other_byte(v_load(from), v_load(from + stride), 0);
+    *odd = every_other_byte(v_load(from), v_load(from + stride), 1);
 }
 
 PRIMITIVE void cell_planes(const uint8_t *from, void *out, int stride) {
@@ -90,9 +135,9 @@ PRIMITIVE void cell_planes(const uint8_t *from, void *out, int stride) {
     rows_split(from + 32, 16, &cells[0][1], &cells[1][1]);
     for (int plane = 0; plane < 6; plane++) {
         uint32_t bits = 0;
-        for (int eight = 0; eight < 4; eight++) {
-            Vector capped = bytes_min_unsigned(cells[plane % 2][eight / 2], bytes_fill(7));
-            bits |= (uint32_t)gather_low_bits(half_of(capped, eight % 2) >> plane / 2) << 8 * eight;
+        for (int half = 0; half < 2; half++) {
+            Vector capped = numbers_min_unsigned(cells[plane % 2][half], numbers_fill(7, 1), 1);
+            bits |= (uint32_t)top_bits(shorts_left(capped, 7 - plane / 2)) << 16 * half;
         }
         memcpy((char *)out + plane * stride, &bits, 4);
     }

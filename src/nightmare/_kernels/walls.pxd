@@ -1,15 +1,20 @@
-# Whether walls alone part two cells, found by walking and not by flooding.
-#
-# Walk an L-shaped line from one cell to the other. Where a wall blocks it, follow the edge of that
-# obstacle (walls that touch, diagonally too, and the outside of the grid). If the two cells are
-# connected, the line leaves the obstacle for the last time through this same edge, so the walk meets
-# the line again further on. A walk that comes full circle without doing so proves them parted.
+"""Whether walls alone part two cells, found by walking and not by flooding.
 
-cdef Point[4] HEADINGS = [Point(-1, 0), Point(0, 1), Point(1, 0), Point(0, -1)]  # clockwise from up
+Walk an L-shaped line from one cell to the other. Where a wall blocks it, follow the edge of that
+obstacle (walls that touch, diagonally too, and the outside of the grid). If the two cells are
+connected, the line leaves the obstacle for the last time through this same edge, so the walk meets
+the line again further on. A walk that comes full circle without doing so proves them parted.
+"""
+
+from libc.stdint cimport int64_t
+
+from nightmare._kernels.common cimport NO_ROUTE, STOPPED, UNDECIDED, Grid, Point, Watch, is_open, manhattan, must_stop
 
 
 cdef inline Point ahead(Point point, int heading) noexcept nogil:
-    return Point(point.row + HEADINGS[heading & 3].row, point.col + HEADINGS[heading & 3].col)
+    """Headings go clockwise from up, modulo 4."""
+    heading &= 3
+    return Point(point.row + (heading == 2) - (heading == 0), point.col + (heading == 1) - (heading == 3))
 
 
 cdef inline bint can_go(const Grid* grid, Point point, int heading) noexcept nogil:
@@ -27,7 +32,7 @@ cdef inline bint is_further_on(Point point, Point blocked, Point goal) noexcept 
     )
 
 
-cdef int walk_to(const Grid* grid, Point here, Point goal, int64_t budget, Watch* watch) noexcept nogil:
+cdef inline int walk_to(const Grid* grid, Point here, Point goal, int64_t budget, Watch* watch) noexcept nogil:
     """Give 0 if the cells are connected, NO_ROUTE if not, UNDECIDED after `budget` steps, or STOPPED."""
     cdef Point blocked
     cdef int heading, wall

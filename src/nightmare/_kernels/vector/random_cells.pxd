@@ -1,5 +1,12 @@
-# Independent random cells: 16 bits of the grid's stream decide each one.
-# The loops are plain and of fixed length, so that the compiler vectorises them for each build.
+"""Independent random cells: 16 bits of the grid's stream decide each one.
+The loops are plain and of fixed length, so that the compiler vectorises them for each build.
+"""
+
+from libc.stdint cimport uint16_t, uint64_t, uint8_t
+from libc.string cimport memcpy
+
+from nightmare._kernels.common cimport EXIT, RESET, ROAD, START, WALL, Dice
+from nightmare._kernels.dice cimport draw, pick_two, series_key
 
 cdef enum:
     DRAWN_TOGETHER = 16
@@ -20,7 +27,7 @@ cdef inline void draw_64_cells(
     memcpy(cells, drawn, 64)
 
 
-cdef void random_cells(
+cdef inline void random_cells(
     const Dice* dice, uint64_t first, Py_ssize_t count, Py_ssize_t size, uint8_t* cells
 ) noexcept nogil:
     """Write grids `first` onwards, of `size` cells each."""

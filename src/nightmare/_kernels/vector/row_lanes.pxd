@@ -1,12 +1,25 @@
-# Row lanes: the search of word_lanes.pxi, for grids that need several words.
-#
-# A row of one colour takes half its width in bits. With K words to a board, word j holds rows
-# j, j + K, j + 2K ... side by side, so the rows above and below are simply words j - 1 and j + 1;
-# only the first and last word need a shift. K is even, so the rows of a word all have their
-# current colour on the same columns, and one shift finds their second side neighbour.
-#
-# The waves form a ring: each spreads in place, and the oldest is overwritten by the newest.
-# A lane takes the next grid as soon as its own is done, so a slow grid holds up no other.
+"""Row lanes: the search of word_lanes.pxd, for grids that need several words.
+
+A row of one colour takes half its width in bits. With K words to a board, word j holds rows
+j, j + K, j + 2K ... side by side, so the rows above and below are simply words j - 1 and j + 1;
+only the first and last word need a shift. K is even, so the rows of a word all have their
+current colour on the same columns, and one shift finds their second side neighbour.
+
+The waves form a ring: each spreads in place, and the oldest is overwritten by the newest.
+A lane takes the next grid as soon as its own is done, so a slow grid holds up no other.
+"""
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memcpy, memset
+
+from nightmare._kernels.common cimport (
+    NO_MEMORY, NO_ROUTE, NO_TIMER, UNDECIDED, Stack, Timer, full_timer, low_bits, lowest_bit, prefetch,
+)
+from nightmare._kernels.memory cimport Buffer, reserve
+from nightmare._kernels.vector.simd cimport (
+    VECTOR_BYTES, Shift, Vector, cell_planes, lanes_double, lanes_fill, lanes_halve, lanes_left, lanes_right, lanes_set,
+    lanes_shift, v_and, v_andnot, v_or, v_or3, v_or_and, v_xor,
+)
 
 cdef enum:
     LANES = VECTOR_BYTES >> 3
@@ -29,7 +42,7 @@ cdef struct Lane:
     uint64_t start_bit
 
 
-cdef bint plan_rows(const Stack* stack, int timer, Buffer* scratch, RowLayout* layout) noexcept nogil:
+cdef inline bint plan_rows(const Stack* stack, Timer timer, Buffer* scratch, RowLayout* layout) noexcept nogil:
     cdef int bits = (stack.cols + 1) // 2, words, field, row, side
     cdef uint64_t firsts = 0
     layout.field_bits = bits
@@ -169,7 +182,7 @@ cdef inline unsigned step_rows(const RowLayout* layout, int oldest, int colour, 
     return lanes_set(exits)
 
 
-cdef int row_lanes(const Stack* stack, int timer, int64_t cap, Buffer* scratch, int64_t* answers) noexcept nogil:
+cdef inline int row_lanes(const Stack* stack, Timer timer, int64_t cap, Buffer* scratch, int64_t* answers) noexcept nogil:
     """Answer each grid, or leave it UNDECIDED if it is invalid or takes over `cap` steps or so."""
     cdef RowLayout layout
     cdef Lane lanes[LANES]
@@ -186,7 +199,7 @@ cdef int row_lanes(const Stack* stack, int timer, int64_t cap, Buffer* scratch, 
     while True:
         while idle and taken < stack.count:
             index = lowest_bit(idle)
-            colour = load_lane(&layout, timer != NO_TIMER, index, &lanes[index])
+            colour = load_lane(&layout, timer.full != NO_TIMER, index, &lanes[index])
             answers[taken] = UNDECIDED
             lanes[index].grid = taken
             taken += 1

@@ -1,11 +1,22 @@
-# The smallest timer that reaches an exit, in one pass rather than a search for each candidate.
-#
-# An exit can be reached exactly when a chain of start, resets and exit has every gap under the
-# timer. So grow a region from each of those cells at the same pace, and merge regions that touch.
-# Two regions that first touch with radii a and b have sources a + b + 1 apart: touches come in order
-# of gap, and the one that joins the start to an exit is the widest gap of the best chain.
+"""The smallest timer that reaches an exit, in one pass rather than a search for each candidate.
 
-cdef uint32_t UNCLAIMED = 0, BLOCKED = <uint32_t>-1
+An exit can be reached exactly when a chain of start, resets and exit has every gap under the
+timer. So grow a region from each of those cells at the same pace, and merge regions that touch.
+Two regions that first touch with radii a and b have sources a + b + 1 apart: touches come in order
+of gap, and the one that joins the start to an exit is the widest gap of the best chain.
+"""
+
+from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint8_t
+
+from nightmare._kernels.borders cimport bordered, bordered_size, list_moves
+from nightmare._kernels.common cimport (
+    EXIT, NO_MEMORY, NO_ROUTE, ROAD, STOPPED, WALL, Grid, Point, Query, cell_at, must_stop, rarely,
+)
+from nightmare._kernels.memory cimport BURST, Queue, make_room, reserve, restart
+from nightmare._kernels.workspace cimport Workspace
+
+cdef enum:
+    UNCLAIMED = 0  # and a wall is UINT32_MAX
 
 
 cdef inline uint32_t root_of(uint32_t* parents, uint32_t at) noexcept nogil:
@@ -15,9 +26,9 @@ cdef inline uint32_t root_of(uint32_t* parents, uint32_t at) noexcept nogil:
     return at
 
 
-cdef int seed_regions(Workspace* work, const Query* query, uint32_t* parents) noexcept nogil:
+cdef inline int seed_regions(Workspace* work, const Query* query, uint32_t* parents) noexcept nogil:
     cdef const Grid* grid = &query.grid
-    cdef uint32_t exit = bordered(grid, query.ends.exits[0]), at
+    cdef uint32_t start = bordered(grid, query.starts.at[0]), exit = bordered(grid, query.exits.at[0]), at
     cdef Py_ssize_t row, col
     cdef uint8_t cell
     for row in range(-1, grid.rows + 1):
@@ -34,11 +45,11 @@ cdef int seed_regions(Workspace* work, const Query* query, uint32_t* parents) no
                     return STOPPED
             work.queue.items[work.queue.tail] = at
             work.queue.tail += cell > ROAD
-    parents[exit] = exit
+    parents[start], parents[exit] = start, exit  # even if another thread has walled them up since they were found
     return 0
 
 
-cdef int grow_regions(Workspace* work, const Grid* grid, uint32_t* parents, bint claiming) noexcept nogil:
+cdef inline int grow_regions(Workspace* work, const Grid* grid, uint32_t* parents, bint claiming) noexcept nogil:
     """Merge each frontier cell's region with those it touches; if `claiming`, move the frontier out too."""
     cdef Queue* queue = &work.queue
     cdef Py_ssize_t index, move, to
@@ -61,20 +72,20 @@ cdef int grow_regions(Workspace* work, const Grid* grid, uint32_t* parents, bint
                 parents[to] = other | root & -<uint32_t>(other == UNCLAIMED)
                 queue.items[queue.tail] = to
                 queue.tail += other == UNCLAIMED
-            if (other != UNCLAIMED) & (other != BLOCKED) & (other != root):
+            if (other != UNCLAIMED) & (other != UINT32_MAX) & (other != root):
                 other = root_of(parents, other)
                 parents[max(root, other)] = min(root, other)
                 root = min(root, other)
     return 0
 
 
-cdef int64_t smallest_timer(Workspace* work, const Query* query) noexcept nogil:
-    if not query.ends.exit_count:
+cdef inline int64_t smallest_timer(Workspace* work, const Query* query) noexcept nogil:
+    if not query.exits.count:
         return NO_ROUTE
     if not (restart(&work.queue) and reserve(&work.scratch, bordered_size(&query.grid) * sizeof(uint32_t), True)):
         return NO_MEMORY
     cdef uint32_t* parents = <uint32_t*>work.scratch.data
-    cdef uint32_t start = bordered(&query.grid, query.ends.start), exit = bordered(&query.grid, query.ends.exits[0])
+    cdef uint32_t start = bordered(&query.grid, query.starts.at[0]), exit = bordered(&query.grid, query.exits.at[0])
     cdef int failure = seed_regions(work, query, parents)
     cdef int64_t gap = 0
     while not failure and work.queue.head < work.queue.tail:

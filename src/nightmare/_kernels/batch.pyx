@@ -1,90 +1,66 @@
-# Many grids: vector lanes answer what they can, and the rest are checked and solved one by one, in order.
+"""Many grids: vector lanes answer what they can, and the rest are checked and solved one by one, in order."""
+
+from libc.stdint cimport int16_t, int64_t, uint64_t, uint8_t
+from libc.string cimport memcpy, memset
+
+from nightmare._kernels.auto cimport solve_grid
+from nightmare._kernels.common cimport (
+    AUTO, NO_MEMORY, ROW_CELLS, STOPPED, UNDECIDED, WALL, WORD_LANES, Entry, Grid, Stack, Timer, is_answer, load64,
+    must_stop, rarely, store64,
+)
+from nightmare._kernels.lane_plan cimport LanePlan, plan_lanes
+from nightmare._kernels.memory cimport reserve
+from nightmare._kernels.workspace cimport Workspace
 
 cdef enum:
     PART_CELLS = 1 << 21  # between checks for Ctrl-C
     PART_GRIDS = 4096
-    TRIAL_GRIDS = 32  # to see whether lanes suit a stack
     SIDE_STEP = 16  # mixed shapes are padded with walls to a multiple of this
     SIDE_CLASSES = 8  # ROW_CELLS / SIDE_STEP
     SHAPE_CLASSES = 2 + SIDE_CLASSES * SIDE_CLASSES
 
 
-cdef inline double lane_step_cycles(const Stack* stack, int64_t timer) noexcept nogil:
-    """Roughly what a step of one grid costs in lanes. The constants here and below are measured."""
-    cdef Py_ssize_t cells = stack.rows * stack.cols, waves = full_timer(timer) - 1
-    cdef Py_ssize_t lanes = min(stack.count, kernels.vector_bytes // (4 if cells <= 64 else 8))
-    if cells <= WORD_CELLS:
-        return (5.0 * waves + 4) / lanes
-    cdef Py_ssize_t words = stack.rows // (64 // ((stack.cols + 1) // 2)) + 1
-    return ((2.5 * waves + 3) * words + 4 * waves + 10) / lanes
-
-
-cdef inline bint lanes_pay(const Stack* stack, int64_t timer) noexcept nogil:
-    cdef Py_ssize_t cells = stack.rows * stack.cols
-    cdef double steps = 0.5 * (stack.rows + stack.cols + full_timer(timer))
-    cdef double alone = 300 + 12.0 * cells
-    if fits_tiles(stack.rows, stack.cols):
-        alone = (2000 + 2.5 * cells) * (64 / kernels.vector_bytes) ** 0.7
-    if timer == 1 or timer > LANE_TIMER or max(stack.rows, stack.cols) > ROW_CELLS:
-        return False
-    return steps * lane_step_cycles(stack, timer) < alone
-
-
-cdef int run_lanes(Workspace* work, const Stack* stack, int64_t timer, int64_t* answers) noexcept nogil:
+cdef int run_lanes(Workspace* work, const Stack* stack, Timer timer, int64_t* answers) noexcept nogil:
     """Fill `answers`, with UNDECIDED for the grids that lanes cannot or should not take. Give 0 or a failure."""
-    cdef Py_ssize_t cells = stack.rows * stack.cols, reach = stack.rows + stack.cols, index
-    cdef bint as_given = timer <= reach and lanes_pay(stack, timer)
-    # Failing that, ignore a large timer: a way that is shorter than the timer needs no reset.
-    cdef int64_t lane_timer = timer if as_given else NO_TIMER
-    cdef int64_t cap
+    cdef LanePlan plan = plan_lanes(work, stack, timer)
+    cdef Py_ssize_t index
     cdef int failure = 0
-    if not (as_given or 2 * timer > reach and lanes_pay(stack, NO_TIMER)):
+    if plan.kernel == AUTO:
         for index in range(stack.count):
             answers[index] = UNDECIDED
         return 0
-    if cells <= WORD_CELLS:
-        kernels.word_lanes(stack, lane_timer, answers)
+    work.ran |= 1 << plan.kernel
+    if plan.kernel == WORD_LANES:
+        work.kernels.word_lanes(stack, plan.timer, answers)
     else:
-        # Give up on a corridor once it has cost a part of what the scalar search will.
-        cap = max(2 * reach, <int64_t>(3 * cells / lane_step_cycles(stack, lane_timer)))
-        failure = kernels.row_lanes(stack, lane_timer, cap, &work.scratch, answers)
-    if not as_given:
-        for index in range(stack.count):
-            if answers[index] >= timer:
-                answers[index] = UNDECIDED
+        failure = work.kernels.row_lanes(stack, plan.timer, plan.cap, &work.scratch, answers)
+    for index in range(stack.count if plan.timer.full != timer.full else 0):
+        if answers[index] >= timer.first:
+            answers[index] = UNDECIDED
     return failure
 
 
 cdef Py_ssize_t solve_stack(
-    Workspace* work, const Stack* stack, int64_t timer, int method, int64_t* answers
+    Workspace* work, const Stack* stack, Timer timer, int method, int64_t* answers
 ) noexcept nogil:
     """Give how many grids were answered. If that is not all, the next answer is the failure."""
-    cdef Py_ssize_t cells = stack.rows * stack.cols, first = 0, index, left_over, rest = 0
+    cdef Py_ssize_t cells = stack.rows * stack.cols, first = 0, index
     cdef Py_ssize_t most = PART_GRIDS if cells <= PART_CELLS // PART_GRIDS else max(PART_CELLS // cells, 1)
     cdef Stack part = stack[0]
     cdef Grid grid = Grid(NULL, stack.rows, stack.cols, stack.cols, 1)
-    cdef bint in_lanes, on_trial = cells > WORD_CELLS
     cdef int failure
     while first < stack.count:
         part.cells, part.count = stack.cells + first * cells, min(most, stack.count - first)
-        if on_trial:
-            part.count = min(part.count, TRIAL_GRIDS)
-        in_lanes = method == AUTO and rest == 0
-        failure = run_lanes(work, &part, timer, answers + first) if in_lanes else 0
+        failure = run_lanes(work, &part, timer, answers + first) if method == AUTO else 0
         if failure or must_stop(&work.watch, part.count * cells // 4):
             answers[first] = failure or STOPPED
             return first
-        left_over = 0
         for index in range(first, first + part.count):
-            if not in_lanes or rarely(answers[index] == UNDECIDED):
+            if method != AUTO or rarely(answers[index] == UNDECIDED):
                 grid.cells = stack.cells + index * cells
                 answers[index] = solve_grid(work, &grid, timer, method)
-                left_over += 1
-                if answers[index] < NO_ROUTE:
+                if not is_answer(answers[index]):
                     return index
-        # When lanes fail on most grids, as on a stack of corridors, rest them for a while.
-        rest = rest - 1 if rest else 7 if 4 * left_over > 3 * part.count else 0
-        on_trial = not in_lanes and rest == 0
         first += part.count
     return first
 
@@ -114,7 +90,7 @@ cdef inline void pad_grid(const Stack* source, const Entry* entry, const Stack* 
 
 
 cdef int run_lanes_by_shape(
-    Workspace* work, const Stack* source, const Entry* entries, int count, int64_t timer, int64_t* answers
+    Workspace* work, const Stack* source, const Entry* entries, int count, Timer timer, int64_t* answers
 ) noexcept nogil:
     """As run_lanes, for up to PART_GRIDS grids of any shapes."""
     cdef int latest[SHAPE_CLASSES + 1]  # each class is a list, linked through `earlier`
@@ -157,7 +133,7 @@ cdef int run_lanes_by_shape(
 
 
 cdef Py_ssize_t solve_mixed(
-    Workspace* work, const Stack* source, const Entry* entries, int64_t timer, int method, int64_t* answers
+    Workspace* work, const Stack* source, const Entry* entries, Timer timer, int method, int64_t* answers
 ) noexcept nogil:
     """As solve_stack, where `entries` gives each grid's place in `source` and its shape."""
     cdef Py_ssize_t first = 0, last, cells, index
@@ -180,7 +156,7 @@ cdef Py_ssize_t solve_mixed(
                 entry = &entries[index]
                 grid = Grid(source.cells + entry.offset, entry.rows, entry.cols, entry.cols, 1)
                 answers[index] = solve_grid(work, &grid, timer, method)
-                if answers[index] < NO_ROUTE:
+                if not is_answer(answers[index]):
                     return index
         first = last
     return first

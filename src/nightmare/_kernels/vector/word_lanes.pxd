@@ -1,14 +1,27 @@
-# Word lanes: a grid of up to 128 cells in each vector lane.
-#
-# Invariant: after t steps, waves[k] is the set of cells on which the walker can stand at exactly
-# time t, having last refilled at most k steps ago. A step spreads each wave into the next older
-# one. The oldest wave holds all the others, so its spread is every cell entered alive: an exit
-# there ends the search, and a reset there joins every wave. Each reset fires once, because a later
-# refill on the same cell is never better; so the waves die out when there is no route.
-#
-# Every step changes the walker's chessboard colour, so a wave needs only half the cells: bit p
-# stands for cell 2p or 2p + 1, whichever has the current colour. All lanes are on colour t % 2,
-# and a lane whose start has colour 1 begins one step late.
+"""Word lanes: a grid of up to 128 cells in each vector lane.
+
+Invariant: after t steps, waves[k] is the set of cells on which the walker can stand at exactly
+time t, having last refilled at most k steps ago. A step spreads each wave into the next older
+one. The oldest wave holds all the others, so its spread is every cell entered alive: an exit
+there ends the search, and a reset there joins every wave. Each reset fires once, because a later
+refill on the same cell is never better; so the waves die out when there is no route.
+
+Every step changes the walker's chessboard colour, so a wave needs only half the cells: bit p
+stands for cell 2p or 2p + 1, whichever has the current colour. All lanes are on colour t % 2,
+and a lane whose start has colour 1 begins one step late.
+"""
+
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memcpy, memset
+
+from nightmare._kernels.common cimport (
+    NO_TIMER, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER, WORD_CELLS, Stack, Timer, full_timer, low_bits, prefetch,
+    rarely,
+)
+from nightmare._kernels.vector.simd cimport (
+    VECTOR_BYTES, Shift, Vector, cell_planes, lanes_are_zero, lanes_double, lanes_fill, lanes_halve, lanes_left,
+    lanes_right, lanes_shift, lanes_sub, v_and, v_andnot, v_any, v_or, v_or3, v_or_and, v_select, v_store,
+)
 
 ctypedef fused lane_t:
     uint32_t
@@ -21,10 +34,6 @@ cdef struct Moves:
 
 cdef struct Board:
     Vector open, resets, exits, start
-
-
-cdef inline uint64_t low_bits(Py_ssize_t count) noexcept nogil:
-    return (<uint64_t>1 << count) - 1 if count < 64 else ~<uint64_t>0
 
 
 cdef inline uint64_t plan_moves(int rows, int cols, int width, Moves* moves) noexcept nogil:
@@ -111,7 +120,7 @@ cdef inline Vector step_words(
 
 cdef inline Vector search_words(Board* boards, const Moves* moves, int oldest, int width) noexcept nogil:
     """Give each lane's answer."""
-    cdef Vector waves[LANE_TIMER]
+    cdef Vector waves[WAVE_TIMER]
     cdef Vector nothing = lanes_fill(0, width), late_start = boards[1].start
     cdef Vector found = nothing, searching
     cdef Vector steps = lanes_sub(nothing, lanes_are_zero(late_start, width), width)
@@ -128,7 +137,7 @@ cdef inline Vector search_words(Board* boards, const Moves* moves, int oldest, i
             return v_or(steps, searching)  # all ones is NO_ROUTE
 
 
-cdef void solve_in_words(const Stack* stack, int timer, int64_t* answers, lane_t* results) noexcept nogil:
+cdef inline void solve_in_words(const Stack* stack, Timer timer, int64_t* answers, lane_t* results) noexcept nogil:
     cdef int width = sizeof(lane_t), lanes = VECTOR_BYTES // width, count, lane
     cdef Moves moves[2]
     cdef Board boards[2]
@@ -141,11 +150,11 @@ cdef void solve_in_words(const Stack* stack, int timer, int64_t* answers, lane_t
     while first < stack.count:
         count = min(lanes, stack.count - first)
         valid = load_boards(stack, first, count, odd_first, width, boards)
-        if timer == NO_TIMER:
+        if timer.full == NO_TIMER:
             boards[0].resets = boards[0].open
             boards[1].resets = boards[1].open
-        if timer == 6:  # with a constant count of waves, the compiler keeps them in registers
-            steps = search_words(boards, moves, 4, width)
+        if timer.full == USUAL_TIMER:  # with a constant count of waves, the compiler keeps them in registers
+            steps = search_words(boards, moves, USUAL_TIMER - 2, width)
         else:
             steps = search_words(boards, moves, full_timer(timer) - 2, width)
         v_store(results, v_select(valid, steps, lanes_fill(<uint64_t>UNDECIDED, width)))
@@ -154,7 +163,7 @@ cdef void solve_in_words(const Stack* stack, int timer, int64_t* answers, lane_t
         first += count
 
 
-cdef void word_lanes(const Stack* stack, int timer, int64_t* answers) noexcept nogil:
+cdef inline void word_lanes(const Stack* stack, Timer timer, int64_t* answers) noexcept nogil:
     """Answer each grid, or leave it UNDECIDED if it is invalid. The timer is not 1."""
     cdef uint32_t narrow[16]
     cdef uint64_t wide[8]

@@ -1,4 +1,16 @@
-# The one pass over a large grid: check every cell, and find the ends.
+"""The one pass over a large grid: check every cell, and find the ends."""
+
+from libc.stdint cimport uint64_t, uint8_t
+from libc.string cimport memcpy, memset
+
+from nightmare._kernels.common cimport (
+    BAD_GRID, EXIT, LISTED_EXITS, RESET, ROAD, START, STOPPED, WALL, Ends, Grid, Point, Watch, is_packed, lowest_bit,
+    must_stop, prefetch,
+)
+from nightmare._kernels.vector.simd cimport (
+    VECTOR_BYTES, Vector, bytes_differing, bytes_fill, bytes_max_unsigned, bytes_min_unsigned, numbers_equal, v_any,
+    v_load, v_or, v_select, v_xor,
+)
 
 cdef enum:
     CENSUS_BLOCK = 256
@@ -12,8 +24,9 @@ cdef inline bint is_plain_block(const uint8_t* cells, bint with_exits) noexcept 
         some = v_load(cells + part * VECTOR_BYTES)
         largest = bytes_max_unsigned(largest, some)
         nearest = bytes_min_unsigned(nearest, v_xor(some, bytes_fill(START)))  # 0 on a start, 1 on an exit
+    cdef Vector highest = bytes_fill(RESET), least = bytes_fill(1 + with_exits)
     return not v_any(
-        v_or(bytes_sub_to_zero(largest, bytes_fill(RESET)), bytes_sub_to_zero(bytes_fill(1 + with_exits), nearest))
+        v_or(v_xor(bytes_max_unsigned(largest, highest), highest), v_xor(bytes_min_unsigned(nearest, least), least))
     )
 
 
@@ -35,7 +48,7 @@ cdef inline bint note_block(const Grid* grid, const uint8_t* cells, Py_ssize_t f
     cdef int part, at
     for part in range(CENSUS_BLOCK // VECTOR_BYTES):
         some = v_load(cells + part * VECTOR_BYTES)
-        usual = bytes_select(bytes_equal(some, bytes_fill(RESET)), some, bytes_min_unsigned(some, bytes_fill(ROAD)))
+        usual = v_select(numbers_equal(some, bytes_fill(RESET), 1), some, bytes_min_unsigned(some, bytes_fill(ROAD)))
         unusual = bytes_differing(some, usual)
         while unusual:
             at = part * VECTOR_BYTES + lowest_bit(unusual)
@@ -45,7 +58,7 @@ cdef inline bint note_block(const Grid* grid, const uint8_t* cells, Py_ssize_t f
     return True
 
 
-cdef int census(const Grid* grid, Ends* ends, Watch* watch) noexcept nogil:
+cdef inline int census(const Grid* grid, Ends* ends, Watch* watch) noexcept nogil:
     """Fill `ends`, and give 0, BAD_GRID for a cell outside 0-4, or STOPPED."""
     cdef bint packed = is_packed(grid)
     cdef Py_ssize_t length = grid.rows * grid.cols if packed else grid.cols
@@ -53,7 +66,6 @@ cdef int census(const Grid* grid, Ends* ends, Watch* watch) noexcept nogil:
     cdef uint8_t gathered[CENSUS_BLOCK]
     cdef const uint8_t* cells
     ends.start_count = ends.exit_count = 0
-    ends.marked = True
     for row in range(1 if packed else grid.rows):
         first = 0
         while first < length:

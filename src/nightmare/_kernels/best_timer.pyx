@@ -1,0 +1,268 @@
+"""best-timer: breadth-first over (cell, timer left), keeping only arrivals that beat the cell's best.
+
+This is the search that every other kernel speeds up. Its twin in pure Python is `_best_timer` in reference.py.
+
+Arrivals come in order of time, so one with no more timer than an earlier one can do nothing that
+the earlier one could not. The queue holds positions alone: a step writes only to cells of the
+other chessboard colour, so a cell still holds its own arrival's timer when its turn comes.
+
+The plane is read from the grid a chunk at a time, when the search first looks there. A cell's
+value orders everything in one comparison: the codes below, then timers, then walls at the top.
+"""
+
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memset
+
+from nightmare._kernels.borders cimport bordered, bordered_size, list_moves, unbordered
+from nightmare._kernels.common cimport (
+    ARRIVALS, BEST_TIMER, EXIT, NOTHING, NO_MEMORY, NO_ROUTE, NO_TIMER, PAST_BOUND, REFILLS, RESET, STOPPED, UNDECIDED,
+    WALL, Found, Grid, Point, Query, Timer, full_timer, is_open, low_bits, must_stop, rarely, timer_on_start,
+)
+from nightmare._kernels.maps cimport clear_map, note_distance, number_at
+from nightmare._kernels.memory cimport BURST, Queue, make_room, push, reserve, restart
+from nightmare._kernels.workspace cimport Plane, Workspace
+
+ctypedef fused state_t:
+    uint8_t
+    uint16_t
+    uint32_t
+
+cdef enum:
+    UNLOADED, GOAL, UNLIT, UNSEEN  # UNLIT is a reset that has not been reached
+
+cdef enum:
+    CHUNK = 128  # positions
+    RUN = 32  # chunks
+
+# What the search's inner loop keeps in registers.
+cdef struct Walk:
+    uint32_t* head
+    uint32_t* tail
+    uint32_t* level_end  # of the arrivals at this step
+    uint32_t* burst_end
+    Py_ssize_t stride
+    uint32_t full
+    int64_t step, bound
+
+
+cdef inline void code_cells(
+    const uint8_t* cells, Py_ssize_t stride, Py_ssize_t count, uint8_t road, uint8_t exit, state_t* codes
+) noexcept nogil:
+    cdef Py_ssize_t at
+    cdef uint8_t cell, code
+    for at in range(count):
+        cell = cells[at * stride]
+        code = exit if cell == EXIT else road
+        code = <uint8_t>UNLIT if cell == RESET else code
+        codes[at] = code | <state_t>-<int>(cell == WALL)
+
+
+cdef void load_chunk(Plane* plane, const Query* query, state_t* state, Py_ssize_t chunk) noexcept nogil:
+    cdef const Grid* grid = &query.grid
+    cdef Py_ssize_t at = chunk * CHUNK, end = at + CHUNK, count
+    cdef Point first = unbordered(grid, at)
+    cdef Py_ssize_t row = first.row, col = first.col
+    cdef uint8_t road = UNLIT if query.timer.full == NO_TIMER else UNSEEN, exit = GOAL if query.marked else road
+    cdef const uint8_t* cells
+    memset(state + at, 0xFF, CHUNK * sizeof(state_t))
+    while at < end and row < grid.rows:
+        count = min(grid.cols - col, end - at)
+        if row >= 0:
+            cells = grid.cells + row * grid.row_stride + col * grid.col_stride
+            if grid.col_stride == 1:  # a constant stride lets the compiler vectorise
+                code_cells(cells, 1, count, road, exit, state + at)
+            else:
+                code_cells(cells, grid.col_stride, count, road, exit, state + at)
+        at += count + 1
+        row, col = row + 1, 0
+    (<uint32_t*>plane.log.data)[plane.loaded_count] = chunk
+    plane.loaded_count += 1
+
+
+cdef inline void load_around(Plane* plane, const Query* query, state_t* state, size_t at) noexcept nogil:
+    """A search that stays near its start reads little of a large grid. Any other is faster with a run of chunks."""
+    cdef Py_ssize_t run = RUN if plane.chunks <= RUN or plane.loaded_count > 4 * RUN else 1, chunk
+    if state[at] != UNLOADED:
+        return
+    for chunk in range(at // CHUNK & -run, min(<Py_ssize_t>(at // CHUNK & -run) + run, plane.chunks)):
+        if state[chunk * CHUNK] == UNLOADED:
+            load_chunk(plane, query, state, chunk)
+
+
+cdef inline bint enter(Walk* walk, state_t* state, size_t at, uint32_t arriving, bint predictable) noexcept nogil:
+    """Step onto a cell; True if it is an exit or is not loaded. Unless `predictable`, nothing else branches."""
+    cdef uint32_t held = state[at]
+    if predictable and held >= arriving:
+        return False
+    if rarely(held <= GOAL):
+        return True
+    cdef uint32_t offered = walk.full if held == UNLIT else arriving
+    state[at] = offered if predictable else max(held, offered)
+    walk.tail[0] = at
+    walk.tail += predictable or held < arriving
+    return False
+
+
+cdef inline uint32_t expand(
+    Walk* walk, const Query* query, state_t* state, state_t* stamps, int notes, bint predictable
+) noexcept nogil:
+    """Expand a burst of states. Give the position of one that is beside an exit or an unloaded chunk, or else 0."""
+    cdef uint32_t arriving
+    cdef size_t at
+    cdef bint begins_level
+    while walk.head != walk.burst_end and walk.head != walk.tail:
+        begins_level = walk.head == walk.level_end  # with no branch: in a maze, the levels' sizes are unpredictable
+        walk.step += begins_level
+        walk.level_end = walk.tail if begins_level else walk.level_end
+        at = walk.head[0]
+        arriving = state[at] - 1
+        if notes == REFILLS:
+            stamps[at] = <state_t>(walk.step >> 1)
+        elif notes == ARRIVALS:
+            if walk.step > walk.bound:
+                break
+            note_distance(query.map, at - walk.stride + 1 - <uint32_t>at // <uint32_t>walk.stride, walk.step)
+        if (notes != ARRIVALS or arriving != UNSEEN) and (
+            enter(walk, state, at + 1, arriving, predictable)
+            or enter(walk, state, at - 1, arriving, predictable)
+            or enter(walk, state, at + walk.stride, arriving, predictable)
+            or enter(walk, state, at - walk.stride, arriving, predictable)
+        ):
+            return at
+        walk.head += 1
+    return 0
+
+
+cdef uint32_t expand_burst(Walk* shared, const Query* query, state_t* state, state_t* stamps, bint straight) noexcept nogil:
+    """A copy of the loop for each use, so that none tests for the others."""
+    cdef Walk walk = shared[0]
+    cdef uint32_t at
+    if query.notes != NOTHING:
+        at = expand(&walk, query, state, stamps, query.notes, straight)
+    elif straight:
+        at = expand(&walk, query, state, stamps, NOTHING, True)
+    else:
+        at = expand(&walk, query, state, stamps, NOTHING, False)
+    shared[0] = walk
+    return at
+
+
+cdef bint is_in_straight(const Grid* grid, Point point) noexcept nogil:
+    """Whether a cell is deep in a straight corridor. There, branches are predicted, and so beat arithmetic."""
+    cdef bint opens_sideways = False, opens_upwards = False
+    cdef int along, side
+    for along in range(-3, 4, 1):
+        for side in range(-1, 2, 2):
+            opens_upwards |= is_open(grid, point.row + side, point.col + along)
+            opens_sideways |= is_open(grid, point.row + along, point.col + side)
+        if opens_sideways and opens_upwards:
+            return False
+    return True
+
+
+cdef bint place_ends(Workspace* work, const Query* query, state_t* state, uint32_t spent) noexcept nogil:
+    """Mark the exits and queue the starts; False if there is no room. `spent` stands for a timer of 0."""
+    cdef Py_ssize_t index, at
+    if not (restart(&work.queue) and make_room(&work.queue, query.starts.count)):
+        return False
+    for index in range(0 if query.marked else query.exits.count):
+        at = bordered(&query.grid, query.exits.at[index])
+        load_around(&work.plane, query, state, at)
+        state[at] = GOAL
+    for index in range(query.starts.count):
+        at = bordered(&query.grid, query.starts.at[index])
+        load_around(&work.plane, query, state, at)
+        state[at] = spent + timer_on_start(&query.grid, query.timer, query.starts.at[index])
+        if state[at] > UNSEEN:
+            push(&work.queue, at)
+    return True
+
+
+cdef int64_t search_plane(
+    Workspace* work, const Query* query, int64_t bound, int64_t budget, state_t* state, Point* arrival
+) noexcept nogil:
+    cdef Queue* queue = &work.queue
+    cdef Plane* plane = &work.plane
+    cdef state_t* stamps = <state_t*>(<uint8_t*>state + plane.stamp_offset)
+    # An arrival with 1 left can go nowhere. It equals UNSEEN, and so is dropped, unless its distance is wanted.
+    cdef uint32_t spent = UNSEEN - 1 + (query.notes == ARRIVALS), at
+    cdef Walk walk = Walk(NULL, NULL, NULL, NULL, plane.stride, spent + full_timer(query.timer), 0, bound)
+    cdef Py_ssize_t moves[4]
+    cdef Py_ssize_t move, level_left, burst_left = BURST
+    cdef bint straight = False
+    if not place_ends(work, query, state, spent):
+        return NO_MEMORY
+    list_moves(&query.grid, moves)
+    level_left = queue.tail
+
+    while queue.head < queue.tail:
+        if not burst_left:
+            budget, burst_left = budget - BURST, BURST
+            if budget <= 0:
+                return UNDECIDED
+            if must_stop(&work.watch, 8 * BURST):
+                return STOPPED
+            straight = is_in_straight(&query.grid, unbordered(&query.grid, queue.items[queue.head]))
+        if not make_room(queue, 4 * BURST + 1):
+            return NO_MEMORY
+        walk.head, walk.tail = queue.items + queue.head, queue.items + queue.tail
+        walk.level_end, walk.burst_end = walk.head + level_left, walk.head + burst_left
+        at = expand_burst(&walk, query, state, stamps, straight)
+        level_left, burst_left = walk.level_end - walk.head, walk.burst_end - walk.head
+        queue.head, queue.tail = walk.head - queue.items, walk.tail - queue.items
+        if walk.step + (at != 0 and query.notes != ARRIVALS) > bound:
+            return PAST_BOUND
+        for move in range(4 if at else 0):
+            load_around(plane, query, state, at + moves[move])
+            if state[at + moves[move]] == GOAL:
+                arrival[0] = unbordered(&query.grid, at + moves[move])
+                while query.notes == REFILLS and walk.head != walk.tail:  # a stamp left at 0 could pass for a real one
+                    stamps[walk.head[0]] = <state_t>(walk.step + (walk.head >= walk.level_end) >> 1)
+                    walk.head += 1
+                return walk.step + 1
+    return NO_ROUTE
+
+
+cdef Found best_timer(Workspace* work, const Query* query, int64_t bound, int64_t budget) noexcept nogil:
+    """Give the answer, PAST_BOUND after `bound` steps, or UNDECIDED once `budget` states are spent."""
+    cdef Found found = Found(NO_MEMORY, BEST_TIMER, query.timer, Point(0, 0))
+    cdef Plane* plane = &work.plane
+    tidy_plane(plane)
+    # Half of each range is left over, so that a stamp tells apart the times that a route trace can meet.
+    plane.width = 1 if query.timer.full <= 128 else 2 if query.timer.full <= 32768 else 4
+    plane.stride, plane.chunks = query.grid.cols + 1, bordered_size(&query.grid) // CHUNK + 1
+    cdef Py_ssize_t size = plane.chunks * CHUNK * plane.width
+    plane.stamp_offset = size if query.notes == REFILLS else 0
+    if not (reserve(&plane.values, size + plane.stamp_offset, True) and reserve(&plane.log, 4 * plane.chunks, False)):
+        return found
+    if query.notes == ARRIVALS and clear_map(query.map, query.grid.rows * query.grid.cols, &work.watch):
+        found.steps = STOPPED
+    elif plane.width == 1:
+        found.steps = search_plane(work, query, bound, budget, <uint8_t*>plane.values.data, &found.arrival)
+    elif plane.width == 2:
+        found.steps = search_plane(work, query, bound, budget, <uint16_t*>plane.values.data, &found.arrival)
+    else:
+        found.steps = search_plane(work, query, bound, budget, <uint32_t*>plane.values.data, &found.arrival)
+    return found
+
+
+cdef bint plane_refilled_at(
+    const Plane* plane, const Grid* grid, Timer timer, Point point, int64_t step
+) noexcept nogil:
+    """Whether the last search, which noted REFILLS, first reached this reset at this step."""
+    cdef Py_ssize_t at = bordered(grid, point)
+    return (
+        number_at(plane.values.data, plane.width, at) == <uint64_t>(UNSEEN - 1 + full_timer(timer))
+        and number_at(plane.values.data + plane.stamp_offset, plane.width, at) == step >> 1 & low_bits(8 * plane.width)
+    )
+
+
+cdef void tidy_plane(Plane* plane) noexcept nogil:
+    cdef Py_ssize_t index, size = CHUNK * plane.width
+    cdef uint8_t* chunk
+    for index in range(plane.loaded_count):
+        chunk = plane.values.data + (<uint32_t*>plane.log.data)[index] * size
+        memset(chunk, 0, size)
+        if plane.stamp_offset:
+            memset(chunk + plane.stamp_offset, 0, size)
+    plane.loaded_count = 0

@@ -1,0 +1,141 @@
+"""The two methods that write-ups of the puzzle teach. Both are exact, and stop at a work budget."""
+
+from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint8_t
+
+from nightmare._kernels.borders cimport bordered, bordered_size, list_moves
+from nightmare._kernels.common cimport (
+    EXIT, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, RESET, ROAD, STOPPED, WALL, Grid, Point, Query, Watch, cell_at,
+    first_timer, full_timer, must_stop,
+)
+from nightmare._kernels.memory cimport Buffer, Queue, make_room, push, release, reserve, restart
+from nightmare._kernels.workspace cimport Workspace
+
+from nightmare import _rules
+
+cdef int64_t queue_budget = _rules.QUEUE_BUDGET, visit_budget = _rules.VISIT_BUDGET
+
+cdef struct Memo:
+    uint32_t steps, left
+
+cdef struct Frame:
+    uint32_t at, left, next_move
+
+
+cdef int copy_bordered(const Query* query, Buffer* target, Watch* watch) noexcept nogil:
+    """Copy the grid inside a border of walls, with resets for roads if there is no timer. Give 0 or a failure."""
+    cdef const Grid* grid = &query.grid
+    cdef uint8_t road = RESET if query.timer.full == NO_TIMER else ROAD, cell
+    cdef uint8_t* cells
+    cdef Py_ssize_t row, col
+    if not reserve(target, bordered_size(grid), True):
+        return NO_MEMORY
+    for row in range(-1, grid.rows + 1):
+        cells = target.data + bordered(grid, Point(row, 0))
+        for col in range(grid.cols):
+            cell = cell_at(grid, row, col) if 0 <= row < grid.rows else <uint8_t>WALL
+            cells[col] = road if cell == ROAD else cell
+            if must_stop(watch, 1):
+                return STOPPED
+        cells[grid.cols] = WALL
+    return 0
+
+
+cdef int64_t reset_bfs(Workspace* work, const Query* query) noexcept nogil:
+    """Breadth-first with no visited set.
+
+    A full start, and each reset when first reached, become walls: a second visit is later and no fuller,
+    so it is never better. Between resets a walk is at most timer - 1 steps long, which ends the search;
+    but every such walk is queued, so the work grows exponentially with the timer.
+    """
+    cdef int failure = copy_bordered(query, &work.scratch, &work.watch)
+    if failure or not restart(&work.queue):
+        return failure or NO_MEMORY
+    cdef Queue* queue = &work.queue  # pairs of position and timer
+    cdef uint8_t* cells = work.scratch.data
+    cdef uint32_t full = full_timer(query.timer), left
+    cdef Py_ssize_t at = bordered(&query.grid, query.starts.at[0]), to, move, _
+    cdef Py_ssize_t moves[4]
+    cdef int64_t step = 0, queued = 1
+    list_moves(&query.grid, moves)
+    cells[at] = WALL if first_timer(query.timer) == full else ROAD
+    push(queue, at)
+    push(queue, first_timer(query.timer))
+
+    while queue.head < queue.tail and first_timer(query.timer) > 1:
+        step += 1
+        for _ in range((queue.tail - queue.head) // 2):
+            if not make_room(queue, 8):
+                return NO_MEMORY
+            at, left = queue.items[queue.head], queue.items[queue.head + 1] - 1
+            queue.head += 2
+            for move in range(4):
+                to = at + moves[move]
+                if cells[to] == EXIT:
+                    return step
+                if cells[to] == RESET or cells[to] == ROAD and left > 1:
+                    push(queue, to)
+                    push(queue, full if cells[to] == RESET else left)
+                    cells[to] = WALL if cells[to] == RESET else ROAD
+                    queued += 1
+            if queued > queue_budget:
+                return OVER_BUDGET
+            if must_stop(&work.watch, 2):
+                return STOPPED
+    return NO_ROUTE
+
+
+cdef int64_t descend(Workspace* work, const Query* query, Memo* memos) noexcept nogil:
+    cdef Queue* stack = &work.queue  # Frames; their count is the steps of the next visit
+    cdef const uint8_t* cells = work.scratch.data
+    cdef uint32_t full = full_timer(query.timer), left
+    cdef Py_ssize_t to = bordered(&query.grid, query.starts.at[0])
+    cdef Py_ssize_t moves[4]
+    cdef int64_t best = INT64_MAX, visits = 0, steps = 1
+    cdef Frame* frame
+    list_moves(&query.grid, moves)
+    memos[to] = Memo(0, first_timer(query.timer))
+    (<Frame*>stack.items)[0] = Frame(to, first_timer(query.timer), 0)
+
+    while steps:
+        frame = <Frame*>stack.items + steps - 1
+        if frame.next_move == 4 or frame.left == 1 or steps >= best:
+            steps -= 1
+            continue
+        to = frame.at + moves[frame.next_move]
+        frame.next_move += 1
+        if cells[to] == WALL:
+            continue
+        if cells[to] == EXIT:
+            best = steps
+            continue
+        visits += 1
+        if visits > visit_budget or steps > queue_budget:
+            return OVER_BUDGET
+        if must_stop(&work.watch, 1):
+            return STOPPED
+        left = full if cells[to] == RESET else frame.left - 1
+        if steps >= memos[to].steps and left <= memos[to].left:
+            continue
+        memos[to] = Memo(steps, left)
+        stack.tail = 3 * steps
+        if not make_room(stack, 3):
+            return NO_MEMORY
+        (<Frame*>stack.items)[steps] = Frame(to, left, 0)
+        steps += 1
+    return NO_ROUTE if best == INT64_MAX else best
+
+
+cdef int64_t memo_dfs(Workspace* work, const Query* query) noexcept nogil:
+    """Depth-first, on a stack of its own.
+
+    Each cell keeps the steps and timer of its last accepted visit. A visit that is no earlier and no
+    fuller can do nothing that one could not, so it is dropped; so is one that cannot beat the best
+    answer. A cell can be accepted again and again as shorter ways to it turn up.
+    """
+    cdef int failure = copy_bordered(query, &work.scratch, &work.watch)
+    cdef Buffer memos = Buffer(NULL, NULL, 0)
+    if failure or not (restart(&work.queue) and reserve(&memos, bordered_size(&query.grid) * sizeof(Memo), False)):
+        return failure or NO_MEMORY
+    cdef int64_t answer = descend(work, query, <Memo*>memos.data)
+    release(&memos)
+    return answer

@@ -1,0 +1,63 @@
+"""Whether a stack is faster in lanes or a grid at a time, by rough counts of cycles."""
+
+from libc.stdint cimport int64_t
+
+from nightmare._kernels.auto cimport kernel_for, looks_like_corridors
+from nightmare._kernels.common cimport (
+    AUTO, BEST_TIMER, ROW_CELLS, ROW_LANES, UNBOUNDED, WAVE_TIMER, WORD_CELLS, WORD_LANES, Grid, Stack, Timer,
+    full_timer, no_timer,
+)
+from nightmare._kernels.workspace cimport Workspace
+
+cdef struct LanePlan:
+    int kernel  # or AUTO, for no lanes
+    Timer timer  # may be none: a way that is shorter than the timer on the start needs no reset
+    int64_t cap  # the steps after which row lanes hand a grid on
+
+
+cdef inline double lane_step_cycles(const Workspace* work, const Stack* stack, Timer timer) noexcept nogil:
+    cdef Py_ssize_t cells = stack.rows * stack.cols, waves = full_timer(timer) - 1
+    cdef double lanes = min(stack.count, work.kernels.vector_bytes // (4 if cells <= 64 else 8))
+    if not 1 <= waves < WAVE_TIMER:
+        return UNBOUNDED
+    if cells <= WORD_CELLS:
+        return work.tuning.wave_cost * (2 * waves + 2) / lanes
+    cdef Py_ssize_t words = stack.rows // (64 // ((stack.cols + 1) // 2)) + 1
+    return (work.tuning.wave_cost * waves * (words + 1) + work.tuning.lane_step_cost) / lanes
+
+
+cdef inline bint is_stack_of_corridors(const Stack* stack) noexcept nogil:
+    cdef Grid grid = Grid(NULL, stack.rows, stack.cols, stack.cols, 1)
+    cdef Py_ssize_t sample
+    for sample in range(3):  # the first grid, the last, and one between
+        grid.cells = stack.cells + sample * (stack.count - 1) // 2 * stack.rows * stack.cols
+        if not looks_like_corridors(&grid):
+            return False
+    return True
+
+
+cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, Timer timer) noexcept nogil:
+    cdef Py_ssize_t cells = stack.rows * stack.cols, reach = stack.rows + stack.cols
+    cdef LanePlan plan = LanePlan(WORD_LANES if cells <= WORD_CELLS else ROW_LANES, timer, UNBOUNDED)
+    if max(stack.rows, stack.cols) > ROW_CELLS or timer.full == 1:
+        return LanePlan(AUTO, timer, 0)
+    if work.forced != AUTO:
+        plan.kernel = work.forced if work.forced in (plan.kernel, ROW_LANES) and timer.full <= WAVE_TIMER else AUTO
+        return plan
+
+    cdef double steps = 0.5 * reach, alone = work.tuning.scalar_cell_cost * (cells + 64)
+    if cells > WORD_CELLS and is_stack_of_corridors(stack):
+        steps = max(steps, cells / 8.0)
+    elif kernel_for(work, stack.rows, stack.cols, timer) != BEST_TIMER:
+        alone = work.tuning.tile_search_cost + work.tuning.tile_cell_cost * cells
+    cdef double as_given = steps * lane_step_cycles(work, stack, timer)
+    cdef double longer = max(0, 1 - timer.first / (2 * steps))  # cubed, about the share of ways that outlast the timer
+    cdef double untimed = steps * lane_step_cycles(work, stack, no_timer()) + longer * longer * longer * alone
+    if min(as_given, untimed) + cells > alone:  # a lane is loaded at about a cycle a cell
+        return LanePlan(AUTO, timer, 0)
+    if untimed < as_given:
+        plan.timer = no_timer()
+    plan.cap = max(2 * reach, <int64_t>(work.tuning.lane_cap * cells / lane_step_cycles(work, stack, plan.timer)))
+    if untimed < as_given:
+        plan.cap = min(plan.cap, timer.first)
+    return plan

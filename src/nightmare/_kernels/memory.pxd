@@ -1,0 +1,72 @@
+"""Buffers and queues that grow, and are reused from search to search."""
+
+from libc.stdint cimport uint32_t, uint64_t, uint8_t, uintptr_t
+from libc.stdlib cimport realloc
+from libc.string cimport memmove
+
+cdef extern from "platform.h" nogil:
+    void* pages_new(size_t size, bint dense)
+    void pages_free(void* pages, size_t size)
+
+cdef enum:
+    LINE = 64  # bytes in a cache line
+    SPARE_BYTES = 8 << 20  # the most that is worth keeping for a search that may not come
+    BURST = 512  # queue entries handled between checks for room and for Ctrl-C
+
+cdef struct Buffer:
+    uint8_t* data  # aligned to a line
+    void* pages
+    size_t size
+
+cdef struct Queue:
+    uint32_t* items
+    Py_ssize_t head, tail, capacity
+
+
+cdef inline void release(Buffer* buffer) noexcept nogil:
+    if buffer.pages:
+        pages_free(buffer.pages, buffer.size + LINE)
+    buffer.data = buffer.pages = NULL
+    buffer.size = 0
+
+
+cdef inline bint reserve(Buffer* buffer, uint64_t size, bint dense) noexcept nogil:
+    """Make room for `size` bytes. A buffer that has to grow comes back zeroed, and costs only what is touched."""
+    if size <= buffer.size:
+        return True
+    release(buffer)
+    if size > (<size_t>-1) // 2:
+        return False
+    buffer.pages = pages_new(size + LINE, dense)
+    if not buffer.pages:
+        return False
+    buffer.data = <uint8_t*>buffer.pages + (-<uintptr_t>buffer.pages & LINE - 1)
+    buffer.size = size
+    return True
+
+
+cdef inline bint make_room(Queue* queue, Py_ssize_t room) noexcept nogil:
+    """Make room after the tail. Entries slide down rather than wrap, so memory follows the widest frontier."""
+    if queue.tail + room <= queue.capacity:
+        return True
+    if queue.head:
+        memmove(queue.items, queue.items + queue.head, (queue.tail - queue.head) * sizeof(uint32_t))
+        queue.tail -= queue.head
+        queue.head = 0
+    if queue.tail + queue.tail // 4 + room <= queue.capacity:
+        return True
+    cdef Py_ssize_t capacity = queue.tail + queue.tail // 2 + 2 * room
+    cdef void* items = realloc(queue.items, capacity * sizeof(uint32_t))
+    if items:
+        queue.items, queue.capacity = <uint32_t*>items, capacity
+    return items != NULL
+
+
+cdef inline bint restart(Queue* queue) noexcept nogil:
+    queue.head = queue.tail = 0
+    return make_room(queue, 4 * BURST)
+
+
+cdef inline void push(Queue* queue, uint32_t item) noexcept nogil:
+    queue.items[queue.tail] = item
+    queue.tail += 1

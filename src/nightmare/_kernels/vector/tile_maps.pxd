@@ -1,0 +1,113 @@
+"""From the tiles' stamps to the distance map.
+
+A stamp is 0, or how many steps before the tile's `stamp_end` its cell was reached. The map is many times larger
+than the stamps, so it is written once, in order, after the search. Only a tile that is still awake when its
+stamps run out is written before that.
+"""
+
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memset
+
+from nightmare._kernels.common cimport BIT_TILES, BYTE_TILES, STOPPED, Map, Point, Watch, must_stop, rarely
+from nightmare._kernels.maps cimport distance_t, too_far
+from nightmare._kernels.vector.bit_tiles cimport unpack_bit_stamps
+from nightmare._kernels.vector.number_tiles cimport unpack_byte_stamps
+from nightmare._kernels.vector.simd cimport VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, copy_between, v_any, v_or
+from nightmare._kernels.vector.tile_layout cimport (
+    ROUND, TILE_CELLS, WRITTEN, TileSearch, Waker, row_position, stamps_of, tile_cols, tile_holding, tile_rows,
+)
+
+
+cdef inline void write_row(
+    distance_t* distances, const uint8_t* times, Py_ssize_t count, uint64_t end, uint8_t least, bint is_blank
+) noexcept nogil:
+    cdef Py_ssize_t at
+    cdef distance_t steps
+    for at in range(count):
+        steps = <distance_t>(<distance_t>end - max(times[at], least)) | <distance_t>-<int64_t>(times[at] == 0)
+        distances[at] = steps if is_blank else min(distances[at], steps)
+
+
+cdef inline void write_rows(
+    const TileSearch* search, const Waker* waker, const uint8_t* times, uint64_t end, distance_t* map, int kind
+) noexcept nogil:
+    cdef Py_ssize_t width = tile_cols(kind), cols = search.grid.cols, row, col, first, last
+    cdef bint is_blank = search.query.map.is_blank and not search.flags[waker.tile] & WRITTEN
+    cdef uint64_t limit = too_far(search.query.map)
+    cdef uint8_t stamps[32]
+    end = min(end, limit + 255)
+    cdef uint8_t least = end - min(end, limit)  # a smaller stamp is a distance that does not fit
+    search.query.map.may_overflow |= least != 0
+    for row in range(waker.top, min(waker.top + tile_rows(kind), search.grid.rows)):
+        copy_between(stamps, times + row_position(row - waker.top, kind) * width, 0, width, width)
+        col = waker.left - row
+        first, last = max(0, -col), min(width, cols - col)
+        if last - first == width:  # a constant count, for the compiler
+            write_row(map + row * cols + col, stamps, width, end, least, is_blank)
+        elif first < last:
+            write_row(map + row * cols + col + first, stamps + first, last - first, end, least, is_blank)
+
+
+cdef inline void write_tile(const TileSearch* search, const Waker* waker, int kind) noexcept nogil:
+    cdef Vector unpacked[TILE_CELLS >> VECTOR_SHIFT]
+    cdef Vector* stamps = stamps_of(search, waker.tile, kind)
+    cdef uint8_t* times = <uint8_t*>unpacked
+    cdef Map* map = search.query.map
+    cdef int64_t end = search.stamp_ends[search.homes[waker.tile].order]
+    if kind == BIT_TILES:
+        unpack_bit_stamps(stamps, end, times)
+    elif kind == BYTE_TILES:
+        unpack_byte_stamps(stamps, times)
+    else:
+        times = <uint8_t*>stamps
+    if map.width == 8:
+        write_rows(search, waker, times, end, <uint64_t*>map.cells, kind)
+    elif map.width == 4:
+        write_rows(search, waker, times, end, <uint32_t*>map.cells, kind)
+    elif map.width == 2:
+        write_rows(search, waker, times, end, <uint16_t*>map.cells, kind)
+    else:
+        write_rows(search, waker, times, end, <uint8_t*>map.cells, kind)
+
+
+cdef inline bint has_stamps(const TileSearch* search, uint32_t tile, int kind) noexcept nogil:
+    cdef Vector stamped = bytes_fill(0)
+    cdef int at
+    for at in range(tile_rows(kind) * tile_cols(kind) // VECTOR_BYTES):
+        stamped = v_or(stamped, stamps_of(search, tile, kind)[at])
+    return v_any(stamped)
+
+
+cdef inline void clear_stamps(const TileSearch* search, uint32_t tile, int kind) noexcept nogil:
+    search.stamp_ends[search.homes[tile].order] = search.step + 256
+    memset(stamps_of(search, tile, kind), 0, tile_rows(kind) * tile_cols(kind))
+
+
+cdef inline void renew_stamps(const TileSearch* search, int kind) noexcept nogil:
+    """See that every awake tile has stamps for another round."""
+    cdef const Waker* waker
+    cdef Py_ssize_t index
+    for index in range(search.count):
+        waker = search.awake + index
+        if rarely(search.step + ROUND >= search.stamp_ends[search.homes[waker.tile].order]):
+            if has_stamps(search, waker.tile, kind):
+                write_tile(search, waker, kind)
+                search.flags[waker.tile] |= WRITTEN
+            clear_stamps(search, waker.tile, kind)
+
+
+cdef inline int write_map(const TileSearch* search, Watch* watch, int kind) noexcept nogil:
+    """Write every tile; one that was never loaded has the stamps of tile 0. Give 0 or STOPPED."""
+    cdef Py_ssize_t top = 0
+    cdef Waker waker
+    while top < search.grid.rows:
+        waker = tile_holding(search.tiles, Point(top, 0), kind)
+        top = min(top + tile_rows(kind), search.grid.rows)
+        while waker.left < top - 1 + search.grid.cols:
+            if search.query.map.is_blank or search.homes[waker.tile].order:
+                write_tile(search, &waker, kind)
+            if must_stop(watch, TILE_CELLS):
+                return STOPPED
+            waker.tile, waker.left = waker.tile + 1, waker.left + tile_cols(kind)
+    search.query.map.is_blank = False
+    return 0

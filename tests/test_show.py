@@ -114,7 +114,7 @@ def test_choosing_a_case():
 
 def test_a_narrow_terminal_gets_a_character_a_cell():
     grid = parse("S...R..R..R.E", "##R##########")
-    assert drawn_lines(grid, 4, width=20) == ["S3*243243243E", "##4##########"]
+    assert drawn_lines(grid, 4, width=20) == ["S3*2@32@32@3E", "##@##########"]
     assert drawn_lines(grid, None, width=20)[0] == "S>>>>>>>>>>>E"
     assert drawn_lines(parse("S.R.....R..E"), 4, width=20) == ["S:r:::..R..E"]
 
@@ -138,8 +138,10 @@ def test_every_shape_fits_the_terminal(shape, width, timer):
 
 
 def test_an_overview_follows_the_route():
-    lines = drawn_lines(corridor(480, 480), width=50)
-    assert lines[1] == "|S" + "o" * 47 + "|"
+    grid = corridor(480, 480)
+    grid[grid == 4], grid[0, 105] = 1, 4
+    lines = drawn_lines(grid, 900, width=50)
+    assert lines[1] == "|S" + "o" * 9 + "R" + "o" * 37 + "|"
     assert set(lines[2:-2]) == {"|" + "#" * 47 + "o|"}
 
 
@@ -178,7 +180,7 @@ class TestImages:
         self.Image = pytest.importorskip("PIL.Image")
 
     def pixels(self, grid, timer=6):
-        from nightmare._drawing.png import write_png
+        from nightmare._drawing.page import write_png
 
         file = io.BytesIO()
         write_png(compose(grid, timer), "a headline", file)

@@ -1,7 +1,8 @@
-"""Compare every kernel with a plain C search that prunes nothing, on many random grids.
+"""Compare every kernel with a plain C search that prunes nothing: answers, replayed routes, maps and smallest timers.
 
-python tools/differential.py [--grids 100000000] [--seed 0]
-python tools/differential.py --exhaustive 9      # every grid of up to 9 cells, timers 1 to 6
+python tools/differential.py [--grids 100000000] [--seed 0]      # random grids, most of them small
+python tools/differential.py --large --grids 500000              # awkward grids of over 16,384 cells
+python tools/differential.py --exhaustive 9                      # every grid of up to 9 cells, timers 1 to 6
 """
 
 import argparse
@@ -11,95 +12,212 @@ import itertools
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from awkward_grids import awkward_grid
 
 import nightmare
 from nightmare import _core
 
-Solver = Callable[[np.ndarray, int | None], np.ndarray]
-TIMERS = (None, 1, 2, 3, 4, 5, 6, 6, 6, 6, 7, 8, 10, 13, 17, 33, 64, 65, 128, 129, 300)
+Timers = dict[str, Any]  # the arguments `timer` and `start_timer`
+Round = tuple[np.ndarray, Timers]
+
+TIMERS = (None, 1, 2, 3, 4, 5, 6, 6, 6, 6, 7, 8, 10, 13, 17, 33, 64, 65, 127, 128, 300)
+# The unpruned search takes time in proportion to the timer, so on large grids the large timers come up less often.
+LARGE_TIMERS = (*(None, 2, 3, 4, 5, 6, 6, 6, 8, 9) * 10, *(12, 17, 24) * 4, 40, 64, 127, 128, 300)
 # The longest side, how often it is drawn, and the cells in a round.
 SIZES = ((8, 0.55, 4_000_000), (12, 0.1, 1_000_000), (40, 0.1, 500_000), (135, 0.13, 500_000), (600, 0.12, 500_000))
+LARGE_CELLS = (16_384, *(20_000,) * 30, 70_000, 70_000, 300_000)
+ALONE = ("best-timer", "bit-tiles", "byte-tiles", "short-tiles")
+# Numbers that make the beam and the look from the exit run on grids of any size, and fail more often.
+EAGER = {"peek_cells": 16, "peek_share": 16, "walk_share": 1, "beam_steps": 8, "beam_cells": 1, "bisect_cells": 1}
 
 
-def build_unpruned(folder: str) -> Solver:
-    library = Path(folder, "unpruned.so")
-    subprocess.run(["cc", "-O2", "-shared", "-fPIC", Path(__file__).with_name("unpruned.c"), "-o", library], check=True)
-    search = ctypes.CDLL(str(library)).solve_stack
-
-    def solve(stack: np.ndarray, timer: int | None) -> np.ndarray:
-        answers = np.empty(len(stack), np.int64)
-        search(stack.ctypes, *stack.shape, timer or 0, answers.ctypes)
-        return answers
-
-    return solve
+class DifferenceError(Exception):
+    """What differs, and the number of the grid in its round."""
 
 
-def random_rounds(seed: int) -> Iterator[tuple[np.ndarray, int | None]]:
-    rng = np.random.default_rng(seed)
+class Unpruned:
+    def __init__(self, folder: str) -> None:
+        source, library = Path(__file__).with_name("unpruned.c"), Path(folder, "unpruned.so")
+        subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", library], check=True)
+        self.search = ctypes.CDLL(str(library)).solve_stack
+
+    def __call__(self, stack: np.ndarray, timers: Timers, maps: bool = False) -> np.ndarray:
+        stack, out = np.ascontiguousarray(stack), np.full(stack.shape if maps else len(stack), -1, np.int64)
+        timer = timers["timer"] or 0
+        self.search(stack.ctypes, *stack.shape, timer, timers.get("start_timer") or timer, maps, out.ctypes)
+        return out
+
+
+def some_timers(rng: np.random.Generator, choices: tuple[int | None, ...]) -> Timers:
+    timer = choices[rng.integers(len(choices))]
+    return {"timer": timer, "start_timer": int(rng.integers(timer)) + 1 if timer and rng.random() < 0.3 else None}
+
+
+def random_rounds(rng: np.random.Generator) -> Iterator[Round]:
     while True:
         side, _, cells = SIZES[rng.choice(len(SIZES), p=[share for _, share, _ in SIZES])]
         rows, cols = (int(length) for length in rng.integers(1, side + 1, 2))
-        timer = TIMERS[rng.integers(len(TIMERS))]
-        count = max(1, int(cells * rng.random() / (rows * cols + 4) / (1 + (timer or 0) / 16)))
-        walls, resets = rng.uniform(0, 0.42), min(0.5, rng.uniform(0, 9) / (timer or 6) ** 2 + 0.001)
+        timers = some_timers(rng, TIMERS)
+        timer = timers["timer"] or 6
+        count = max(1, int(cells * rng.random() / (rows * cols + 4) / (1 + timer / 16)))
+        walls, resets = rng.uniform(0, 0.42), min(0.5, rng.uniform(0, 9) / timer**2 + 0.001)
         draws = rng.random((count, rows * cols), np.float32)
         stack = (draws >= walls).view(np.uint8) + 3 * (draws >= 1 - resets).view(np.uint8)
         for code in [3] * rng.choice([1, 1, 1, 1, 2, 8, 9, 30]) + [2]:
             stack[np.arange(count), rng.integers(0, rows * cols, count)] = code
-        yield stack.reshape(count, rows, cols), timer
+        yield stack.reshape(count, rows, cols), timers
 
 
-def exhaustive_rounds(most: int) -> Iterator[tuple[np.ndarray, int | None]]:
+def large_rounds(rng: np.random.Generator) -> Iterator[Round]:
+    while True:
+        timers = some_timers(rng, LARGE_TIMERS)
+        cells = rng.choice(LARGE_CELLS) if (timers["timer"] or 0) < 100 else LARGE_CELLS[0]
+        yield awkward_grid(rng, int(cells), timers["timer"])[None], timers
+
+
+def exhaustive_rounds(most: int) -> Iterator[Round]:
     for size in range(1, most + 1):
         others = np.array(list(itertools.product((0, 1, 3, 4), repeat=size - 1)), np.uint8)
         flat = np.concatenate([np.insert(others, start, 2, axis=1) for start in range(size)])
         for rows, timer in itertools.product(range(1, size + 1), range(1, 7)):
             if size % rows == 0:
-                yield flat.reshape(-1, rows, size // rows), timer
+                yield flat.reshape(-1, rows, size // rows), {"timer": timer}
 
 
-def our_answers(stack: np.ndarray, timer: int | None, with_reference: bool) -> Iterator[tuple[str, list | np.ndarray]]:
-    """Each way of asking, with its answers for the whole stack or its first grids."""
-    is_tiny = stack[0].size <= 64 and (timer or 0) <= 8
-    methods = ("best-timer", "reset-bfs", "memo-dfs") if is_tiny else ("best-timer",)
-    for method in methods:
-        yield method, nightmare.solve_many(stack, timer=timer, method=method)
-        if with_reference:
-            yield f"reference {method}", [nightmare.reference.solve(g, timer=timer, method=method) for g in stack]
-    for isa in _core.available_isas():
+def compare(what: str, ours: Any, expected: np.ndarray) -> None:
+    wrong = np.argwhere(np.asarray(ours) != expected)
+    if len(wrong):
+        place = tuple(wrong[0].tolist())
+        raise DifferenceError(f"{what}: {np.asarray(ours)[place]}, not {expected[place]}, at {place}", place[0])
+
+
+def replay(stack: np.ndarray, routes: nightmare.Routes, timers: Timers) -> None:
+    """Every route must be a legal walk from its start to an exit, with the timers that it claims."""
+    owners = np.repeat(np.arange(len(stack)), routes.steps + 1)
+    times = np.arange(len(owners)) - routes.offsets[owners]
+    legal = ((routes.cells >= 0) & (routes.cells < stack.shape[1:])).all(axis=1)
+    codes = stack[owners, routes.cells[:, 0] * legal, routes.cells[:, 1] * legal]
+    legal &= (codes != 0) & ((times > 0) | (codes == 2)) & ((times < routes.steps[owners]) | (codes == 3))
+    legal[1:] &= (times[1:] == 0) | (np.abs(np.diff(routes.cells, axis=0)).sum(axis=1) == 1)
+    if (timer := timers["timer"]) is not None:
+        before = np.roll(routes.timer_left, 1)
+        after = np.where(times == 0, timers.get("start_timer") or timer, np.where(codes == 4, timer, before - 1))
+        legal &= (routes.timer_left == after) & ((times == 0) | (before > 1))
+    if not legal.all():
+        raise DifferenceError(f"route: step {times[legal.argmin()]} is illegal", owners[legal.argmin()])
+
+
+def check_single(grid: np.ndarray, timers: Timers, steps: np.ndarray, fewest: np.ndarray) -> None:
+    """The calls on one grid take it as it lies in memory. `steps` and `fewest` are for a stack of just this one."""
+    compare("solve", [nightmare.solve(grid, **timers)], steps)
+    compare("distances", nightmare.distances(grid, **timers, dtype=np.int32)[None], fewest)
+    route = nightmare.route(grid, **timers)
+    compare("route", [-1 if route is None else route.steps], steps)
+    if route is not None:
+        replay(grid[None], nightmare.Routes(steps, np.zeros(1, np.int64), route.cells, route.timer_left), timers)
+
+
+def check_bulk(stack: np.ndarray, timers: Timers, steps: np.ndarray, fewest: np.ndarray) -> None:
+    """`fewest` has the maps of the first grids, which get the slower checks."""
+    some = stack[: len(fewest)]
+    compare("solve_many", nightmare.solve_many(stack, **timers), steps)
+    compare("distances_many", nightmare.distances_many(some, **timers), fewest)
+    for grids in (some, [*some[:300], [[2, 0, 3]], [[2]]]):
+        routes = nightmare.route_many(grids, **timers)
+        count = len(some) if grids is some else len(grids) - 2
+        compare("route_many", routes.steps, np.r_[steps[:count], [-1] * (len(grids) - count)])
+        replay(stack[: len(routes)] if grids is some else np.resize(some, (len(routes), *some.shape[1:])), routes, timers)
+    for grid, one_step, one_map in zip(some[:3], steps[:, None], fewest[:, None], strict=False):
+        check_single(grid[::-1, ::-1], timers, one_step, one_map[:, ::-1, ::-1])
+
+
+def check_min_timers(stack: np.ndarray, unpruned: Unpruned) -> None:
+    least = nightmare.min_timer_many(stack)
+    compare("min_timer_many", least < 0, unpruned(stack, {"timer": None}) < 0)
+    for timer in np.unique(least[least > 0]).tolist()[:12]:
+        for tried in (timer - 1, timer):
+            gets_out = unpruned(stack[least == timer], {"timer": tried}) >= 0
+            if (gets_out != (tried == timer)).any():
+                index = np.flatnonzero(least == timer)[(gets_out != (tried == timer)).argmax()]
+                raise DifferenceError(f"min_timer_many: {timer}", index)
+
+
+def check_maze(rng: np.random.Generator, grid: np.ndarray, timers: Timers, unpruned: Unpruned) -> None:
+    """The grid's exits as a list, and a map from its start and from another road."""
+    maze, (start,), roads = nightmare.Maze(grid, timer=timers["timer"]), np.argwhere(grid == 2), np.argwhere(grid == 1)
+    first = {"start_timer": timers.get("start_timer")}
+    compare("Maze.solve", [maze.solve(start, np.argwhere(grid == 3), **first)], unpruned(grid[None], timers))
+    if len(roads):
+        other, both = roads[rng.integers(len(roads))], np.array([grid, grid])
+        both[1][tuple(start)], both[1][tuple(other)] = 1, 2
+        nearer = unpruned(both, timers, maps=True).view(np.uint64).min(axis=0).view(np.int64)
+        compare("Maze.distances", maze.distances([start, other], **first)[None], nearer[None])
+
+
+def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unpruned: Unpruned, mode: str) -> None:
+    some = stack if mode != "random" else stack[: 1 + 30_000 // stack[0].size]
+    fewest = unpruned(some, timers, maps=True)
+    if mode == "large":  # the nearest exit in the map saves a second slow search
+        steps = np.array([min(fewest[(stack == 3) & (fewest >= 0)], default=-1)])
+    else:
+        steps = unpruned(stack, timers)
+        is_tiny = stack[0].size <= 64 and (timers["timer"] or 0) <= 8
+        for method in ("best-timer", "reset-bfs", "memo-dfs") if is_tiny else ("best-timer",):
+            compare(method, nightmare.solve_many(stack, **timers, method=method), steps)
+            twinned = stack if mode == "exhaustive" else stack[: 2 * is_tiny]
+            twins = [nightmare.reference.solve(grid, **timers, method=method) for grid in twinned]
+            compare(f"reference {method}", twins, steps[: len(twins)])
+    isas, kernels = _core.available_isas(), ("auto", "row-lanes", *ALONE)
+    setups = [(isa, "auto") for isa in isas] + [(isas[rng.integers(len(isas))], kernels[rng.integers(len(kernels))])]
+    if mode == "large":
+        setups = [(isas[rng.integers(len(isas))], kernel) for kernel in ("auto", *ALONE)]
+    for isa, kernel in setups:
         _core.use_isa(isa)
-        yield f"{isa} stack", nightmare.solve_many(stack, timer=timer)
-        yield f"{isa} mixed", nightmare.solve_many([*stack[:300], [[2, 3, 0]], [[2]]], timer=timer)[:-2]
-        yield f"{isa} strided", [nightmare.solve(grid[::-1, ::-1], timer=timer) for grid in stack[:100]]
-        routes = [nightmare.route(grid, timer=timer) for grid in stack[:100]]
-        yield f"{isa} route", [-1 if route is None else route.steps for route in routes]
+        _core.force_kernel(kernel)
+        tuning = EAGER if rng.random() < 0.5 else {}
+        _core.retune(**tuning)
+        try:
+            if mode == "large":
+                check_single(stack[0], timers, steps, fewest)
+            else:
+                count = len(stack) if kernel == "auto" else len(some)
+                check_bulk(stack[:count], timers, steps[:count], fewest)
+            if rng.random() < (0.005 if mode == "large" else 0.3):
+                check_min_timers(some, unpruned)
+                check_maze(rng, stack[0], timers, unpruned)
+        except DifferenceError as error:
+            raise DifferenceError(f"{isa}, {kernel}{', eager' * bool(tuning)}, {error.args[0]}", error.args[1]) from None
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--grids", type=int, default=10**8)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--large", action="store_true")
     parser.add_argument("--exhaustive", type=int, metavar="CELLS")
     args = parser.parse_args()
+    rng, mode = np.random.default_rng(args.seed), "exhaustive" if args.exhaustive else "large" if args.large else "random"
+    rounds = exhaustive_rounds(args.exhaustive) if args.exhaustive else (large_rounds if args.large else random_rounds)(rng)
     tally: collections.Counter[str] = collections.Counter()
     with tempfile.TemporaryDirectory() as folder:
-        unpruned = build_unpruned(folder)
-        for stack, timer in exhaustive_rounds(args.exhaustive) if args.exhaustive else random_rounds(args.seed):
-            expected = unpruned(stack, timer)
-            for name, answers in our_answers(stack, timer, bool(args.exhaustive)):
-                for index in np.flatnonzero(answers != expected[: len(answers)])[:1]:
-                    print(f"{name}, timer {timer}: {answers[index]}, not {expected[index]}, on", file=sys.stderr)
-                    np.savetxt(sys.stdout, stack[index], "%d")
-                    return 1
+        unpruned = Unpruned(folder)
+        for stack, timers in rounds:
+            try:
+                check_round(rng, stack, timers, unpruned, mode)
+            except DifferenceError as error:
+                print(f"{error.args[0]}, with {timers}, on", file=sys.stderr)
+                np.savetxt(sys.stdout, stack[error.args[1]], "%d")
+                return 1
             size = stack[0].size
             tally["up to 128 cells" if size <= 128 else "up to 16384" if size <= 16384 else "larger"] += len(stack)
             if not args.exhaustive and tally.total() >= args.grids:
                 break
-    print(f"no difference on {tally.total():,} grids: {dict(tally)}")
+    print(f"no difference on {tally.total():,} grids: {dict(tally)}; kernels: {', '.join(sorted(_core.kernels_run()))}")
     return 0
 
 

@@ -14,13 +14,18 @@ __all__ = [
     "LimitError",
     "Maze",
     "Route",
+    "Routes",
     "distances",
+    "distances_many",
+    "draw",
     "generate",
     "isa",
     "min_timer",
+    "min_timer_many",
     "read",
     "reference",
     "route",
+    "route_many",
     "solve",
     "solve_many",
     "survey",
@@ -30,21 +35,25 @@ __all__ = [
 TYPE_CHECKING = False  # importing `typing` would double the command's start-up time
 if TYPE_CHECKING:
     from nightmare import reference
+    from nightmare._bulk import distances_many, min_timer_many, route_many, solve_many
+    from nightmare._drawing.picture import draw
     from nightmare._formats.arrays import read
     from nightmare._formats.writing import write
     from nightmare._generators import generate
     from nightmare._maze import Maze
-    from nightmare._route import Route
+    from nightmare._route import Route, Routes
     from nightmare._rules import InputError, LimitError
-    from nightmare._solver import distances, isa, min_timer, route, solve, solve_many
+    from nightmare._solver import distances, isa, min_timer, route, solve
     from nightmare._survey import survey
 else:
     # Names load on first use, so that the command starts without NumPy.
     _HOMES = {
-        **dict.fromkeys(("distances", "isa", "min_timer", "route", "solve", "solve_many"), "_solver"),
+        **dict.fromkeys(("distances", "isa", "min_timer", "route", "solve"), "_solver"),
+        **dict.fromkeys(("distances_many", "min_timer_many", "route_many", "solve_many"), "_bulk"),
+        **dict.fromkeys(("Route", "Routes"), "_route"),
         **dict.fromkeys(("InputError", "LimitError"), "_rules"),
         "Maze": "_maze",
-        "Route": "_route",
+        "draw": "_drawing.picture",
         "generate": "_generators",
         "read": "_formats.arrays",
         "survey": "_survey",

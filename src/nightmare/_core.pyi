@@ -1,57 +1,82 @@
-from typing import Any, Self, final
+from collections.abc import Callable
+from typing import Any, Literal, Self, final, overload
+
+from numpy.typing import NDArray
+
+from nightmare._batch import Batch
+from nightmare._rules import InputError
 
 # Objects with the buffer protocol. NumPy's stubs declare it only from Python 3.12 on.
 _Buffer = Any
-_Point = tuple[int, int]
+_Allocate = Callable[[Any], NDArray[Any]]
 
 ISAS: tuple[str, ...]
+KERNELS: tuple[str, ...]
 
 class Stopped(Exception): ...
 
 class Refused(Exception):
     index: int
-    over_budget: bool
-    def __init__(self, index: int, over_budget: bool) -> None: ...
+    error: InputError | None
+    def __init__(self, index: int, error: InputError | None) -> None: ...
 
 @final
 class Flag:
     raised: bool
 
 @final
+class Question:
+    def __new__(
+        cls, question: str, timer: object = None, start_timer: object = None, method: object = "auto"
+    ) -> Self: ...
+    @property
+    def is_classic(self) -> bool: ...
+
+@final
 class Searcher:
     flag: Flag | None
     def __new__(cls, flag: Flag | None = None) -> Self: ...
-    def solve(self, cells: _Buffer, timer: int | None, method: str) -> int: ...
-    def solve_stack(
-        self,
-        cells: _Buffer,
-        rows: int,
-        cols: int,
-        timer: int | None,
-        method: str,
-        answers: _Buffer,
-        first: int,
-        last: int,
+    def answer(
+        self, question: Question, batch: Batch, first: int, last: int, answers: _Buffer, extra: Any = None
     ) -> None: ...
-    def solve_mixed(
-        self, cells: _Buffer, table: _Buffer, timer: int | None, method: str, answers: _Buffer, first: int, last: int
+    def answer_pairs(
+        self, question: Question, cells: _Buffer, pairs: _Buffer, first: int, last: int, answers: _Buffer
     ) -> None: ...
-    def solve_between(self, cells: _Buffer, timer: int | None, start: _Point, exit: _Point) -> int: ...
-    def solve_pairs(
-        self, cells: _Buffer, timer: int | None, pairs: _Buffer, answers: _Buffer, first: int, last: int
-    ) -> None: ...
-    def route(
-        self, cells: _Buffer, timer: int | None, start: _Point | None = None, exit: _Point | None = None
-    ) -> tuple[bytearray, bytearray | None] | None: ...
-    def distances(self, cells: _Buffer, timer: int | None, out: _Buffer, start: _Point | None = None) -> None: ...
-    def min_timer(self, cells: _Buffer) -> int: ...
-    def tidy(self) -> None: ...
+    def unfold(self, question: Question, trail: bytes, offsets: _Buffer, cells: _Buffer, timers: _Buffer) -> None: ...
 
 def available_isas() -> tuple[str, ...]: ...
 def use_isa(name: str) -> None: ...
 def isa() -> str: ...
-def answer_lines(answers: _Buffer, count: int) -> bytes: ...
-def solve_if_plain(cells: object, timer: object) -> int | None: ...
+def force_kernel(name: str) -> None: ...
+def kernels_run() -> set[str]: ...
+def retune(**changes: int) -> dict[str, int]: ...
+@overload
+def ask(
+    question: Literal["steps", "min-timer"],
+    grid: object,
+    timer: object,
+    start_timer: object,
+    method: object,
+    allocate: None,
+) -> int: ...
+@overload
+def ask(
+    question: Literal["route"], grid: object, timer: object, start_timer: object, method: object, allocate: _Allocate
+) -> tuple[int, NDArray[Any], NDArray[Any] | None] | None: ...
+@overload
+def ask(
+    question: Literal["distances"], grid: object, timer: object, start_timer: object, method: object, allocate: _Allocate
+) -> NDArray[Any]: ...
+def ask_between(
+    question: str,
+    cells: _Buffer,
+    timer: object,
+    start_timer: object,
+    starts: object,
+    exits: object,
+    allocate: _Allocate | None,
+    idle: list[Searcher],
+) -> Any: ...
 def random_cells(
     out: _Buffer, size: int, seed: int, first: int, attempt: int, walls: int, resets: int, corners: bool
 ) -> None: ...

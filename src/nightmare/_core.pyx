@@ -1,43 +1,49 @@
-"""The one door into the compiled searches. Callers word the errors; this side checks all that memory safety needs."""
+"""The one door into the compiled searches. Whatever it is given, it checks all that memory safety needs."""
 
 cimport cython
-from cpython.buffer cimport (
-    PyBUF_FORMAT, PyBUF_SIMPLE, PyBUF_STRIDES, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer,
-)
-from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
+from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
-from libc.string cimport strcmp
+from libc.stdint cimport INT32_MAX, int64_t, uint32_t, uint64_t, uint8_t
 
-from nightmare._kernels.auto cimport find_min_timer, map_distances, pose_marked, search_auto, solve_grid
-from nightmare._kernels.batch cimport solve_mixed, solve_stack
+from nightmare._ends cimport as_points, read_ends
+from nightmare._intake cimport Borrowed, borrow, borrow_numbers, hold_grid, is_valid_shape, narrow_cells
+from nightmare._kernels.auto cimport answer_grid, answer_query
+from nightmare._kernels.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.best_timer cimport tidy_plane
 from nightmare._kernels.common cimport (
-    AUTO, BAD_GRID, GRID_CHANGED, MAX_CELLS, NOTHING, NO_MEMORY, NO_ROUTE, OVER_BUDGET, POLL_WORK, REFILLS, STOPPED,
-    Dice, Ends, Entry, Found, Grid, Map, Point, Points, Query, Stack, Timer, Watch, cpu_level, is_answer, is_open,
-    is_packed, magnitude, manhattan, must_stop, no_timer,
+    AUTO, BAD_GRID, DISTANCES, GRID_CHANGED, MAX_CELLS, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET,
+    POLL_WORK, ROUTE, STEPS, STOPPED, TOO_FAR, WORD_CELLS, Dice, Entry, Grid, Job, Point, Points, Query, Stack, Timer,
+    Watch, cpu_level, is_answer, is_open, is_packed, magnitude, must_stop, no_timer,
 )
-from nightmare._kernels.memory cimport SPARE_BYTES
-from nightmare._kernels.trace cimport replay_timer, trace_route
+from nightmare._kernels.memory cimport SPARE_BYTES, reserve
+from nightmare._kernels.trail cimport Trail, unfold_trail
 from nightmare._kernels.tuning cimport Tuning, measured_tuning
 from nightmare._kernels.workspace cimport Kernels, Workspace, bytes_held, release_workspace
+from nightmare._narrowing cimport Numbers, is_contiguous
 
 import os
 
 from nightmare import _rules
-from nightmare._rules import InputError, shown
+from nightmare._intake import grid_error
+from nightmare._rules import InputError, LimitError, budget_error, check_choice, check_timers, shown
 
 ISAS = ("portable", "avx2", "avx512")  # by cpu_level()
 KERNELS = (*_rules.METHODS, "word-lanes", "row-lanes", "bit-tiles", "byte-tiles", "short-tiles")
 
+cdef enum:
+    NARROWED_CELLS = 1 << 18  # converted to bytes at a time, so that they are still in the cache when searched
+
 cdef tuple METHODS = _rules.METHODS
+cdef tuple QUESTIONS = ("steps", "route", "distances", "min-timer")
+cdef tuple BULK_CALLS = ("solve_many", "route_many", "distances_many", "min_timer_many")
 cdef int64_t max_timer = _rules.MAX_TIMER
 
 cdef const Kernels* kernels = NULL
 cdef Tuning tuning
 cdef int forced = AUTO
 cdef unsigned ran = 0
+cdef list spares = []
 
 
 def available_isas():
@@ -86,75 +92,16 @@ def retune(**changes):
     return before
 
 
-@cython.final
-@cython.internal
-@cython.freelist(8)
-@cython.no_gc
-cdef class Borrowed:
-    """A buffer, held until this object is dropped. Typed memoryviews would slow the command's start."""
-
-    cdef Py_buffer view
-
-    def __dealloc__(self):
-        PyBuffer_Release(&self.view)
-
-
-cdef Borrowed borrow(source, int flags, Py_ssize_t count=0, Py_ssize_t item_size=1):
-    """Hold a buffer with room for `count` items."""
-    cdef Borrowed borrowed = Borrowed.__new__(Borrowed)
-    PyObject_GetBuffer(source, &borrowed.view, flags)
-    if not 0 <= count <= borrowed.view.len // item_size:
-        raise ValueError("the buffer is too small")
-    return borrowed
-
-
-cdef inline bint is_valid_shape(int64_t rows, int64_t cols) noexcept nogil:
-    return 0 < rows <= MAX_CELLS and 0 < cols <= MAX_CELLS and rows * cols <= MAX_CELLS
-
-
-cdef bint read_grid(const Py_buffer* view, Grid* grid) noexcept:
-    """False unless the buffer is a 2-D array of bytes, of a size that the kernels take."""
-    if view.ndim != 2 or view.itemsize != 1 or not is_valid_shape(view.shape[0], view.shape[1]):
-        return False
-    grid[0] = Grid(<const uint8_t*>view.buf, view.shape[0], view.shape[1], view.strides[0], view.strides[1])
-    return True
-
-
-cdef Borrowed borrow_grid(source, Grid* grid):
-    cdef Borrowed borrowed = borrow(source, PyBUF_STRIDES)
-    if not read_grid(&borrowed.view, grid):
-        raise ValueError("expected a 2-D array of bytes within the size limit")
-    return borrowed
-
-
-cdef bint entries_fit(const Entry* entries, Py_ssize_t count, Py_ssize_t size) noexcept nogil:
-    cdef Py_ssize_t index
-    cdef const Entry* entry
-    for index in range(count):
-        entry = &entries[index]
-        if not (is_valid_shape(entry.rows, entry.cols) and 0 <= entry.offset <= size - entry.rows * entry.cols):
-            return False
-    return True
-
-
-cdef Timer read_timer(timer) except *:
-    if timer is None:
-        return no_timer()
-    if not 1 <= <int64_t>timer <= max_timer:
-        raise ValueError("the timer is out of range")
-    return Timer(timer, timer)
-
-
 class Stopped(Exception):
     """The searcher's flag was raised."""
 
 
 class Refused(Exception):
-    """Grid `index` is invalid, or the method reached its budget on it. The grids before it are answered."""
+    """Grid `index` has no answer, and those before it have. `error` is None if the grid itself is at fault."""
 
-    def __init__(self, index, over_budget):
-        super().__init__(index, over_budget)
-        self.index, self.over_budget = index, over_budget
+    def __init__(self, index, error):
+        super().__init__(index, error)
+        self.index, self.error = index, error
 
 
 @cython.final
@@ -162,6 +109,83 @@ cdef class Flag:
     """Raised by one thread to stop the searchers of the others."""
 
     cdef public bint raised
+
+
+cdef Job read_job(str question, timer, start_timer, method) except *:
+    cdef Job job = Job(QUESTIONS.index(question), AUTO, no_timer(), NULL, NULL, 0)
+    if not (start_timer is None and (timer is None or type(timer) is int and 1 <= timer <= max_timer)):
+        timer, start_timer = check_timers(timer, start_timer)
+    if timer is not None:
+        job.timer = Timer(timer, start_timer or timer)
+    if type(method) is not str or <str>method != "auto":
+        job.method = METHODS.index(check_choice("method", method, METHODS))
+    if job.method != AUTO and job.question != STEPS:
+        raise ValueError("the classic methods only count steps")
+    return job
+
+
+@cython.final
+cdef class Question:
+    """What to ask of many grids: one of QUESTIONS, with checked arguments."""
+
+    cdef Job job
+
+    def __cinit__(self, str question not None, timer=None, start_timer=None, method="auto"):
+        self.job = read_job(question, timer, start_timer, method)
+
+    @property
+    def is_classic(self):
+        return self.job.method != AUTO
+
+
+cdef Borrowed lend_maps(Job* job, maps, Py_ssize_t count, Py_ssize_t cells):
+    cdef Borrowed held = borrow(maps, PyBUF_WRITABLE)
+    job.maps, job.map_width = <uint8_t*>held.view.buf, held.view.itemsize
+    if job.map_width not in (1, 2, 4, 8) or held.view.len // job.map_width // cells < count:
+        raise ValueError("the maps are too small, or of the wrong type")
+    return held
+
+
+cdef bint entries_fit(const Entry* entries, Py_ssize_t count, Py_ssize_t size) noexcept nogil:
+    cdef const Entry* entry
+    cdef Py_ssize_t index
+    for index in range(count):
+        entry = &entries[index]
+        if not (is_valid_shape(entry.rows, entry.cols) and 0 <= entry.offset <= size - entry.rows * entry.cols):
+            return False
+    return True
+
+
+cdef Py_ssize_t answer_numbers(
+    Workspace* work, const Numbers* numbers, Py_ssize_t first, Py_ssize_t count, const Job* job
+) noexcept nogil:
+    """As answer_stack, for grids of any type of number."""
+    cdef Py_ssize_t cells = numbers.shape[1] * numbers.shape[2], done = 0, at, answered
+    cdef Stack stack = Stack(numbers.data + first * cells, NULL, count, numbers.shape[1], numbers.shape[2])
+    if numbers.size == 1 and is_contiguous(numbers):
+        stack.end = numbers.data + numbers.shape[0] * cells
+        return answer_stack(work, &stack, job, 0)
+    while done < count:
+        stack.count = min(count - done, max(1, NARROWED_CELLS // cells))
+        if not reserve(&work.narrowed, stack.count * cells, True):
+            job.answers[done] = NO_MEMORY
+            return done
+        stack.cells, stack.end = work.narrowed.data, work.narrowed.data + stack.count * cells
+        at = 0
+        while at < stack.count * cells:
+            narrow_cells(
+                numbers, (first + done) * cells + at, min(stack.count * cells - at, <Py_ssize_t>NARROWED_CELLS),
+                work.narrowed.data + at,
+            )
+            if must_stop(&work.watch, NARROWED_CELLS // 4):
+                job.answers[done] = STOPPED
+                return done
+            at += NARROWED_CELLS
+        answered = answer_stack(work, &stack, job, done)
+        done += answered
+        if answered < stack.count:
+            break
+    return done
 
 
 cdef bint poll_searcher(void* searcher) noexcept with gil:
@@ -173,22 +197,9 @@ cdef bint poll_searcher(void* searcher) noexcept with gil:
     return (<Searcher>searcher).flag is not None and (<Searcher>searcher).flag.raised
 
 
-cdef Point read_point(const Grid* grid, point) except *:
-    cdef Point cell = Point(point[0], point[1])
-    if not is_open(grid, cell.row, cell.col):
-        raise ValueError("an end is not on an open cell")
-    return cell
-
-
-cdef inline Found search_between(Workspace* work, const Query* query) noexcept nogil:
-    if not query.marked and not manhattan(query.starts.at[0], query.exits.at[0]):
-        return Found(0, AUTO, query.timer, query.starts.at[0])
-    return search_auto(work, query)
-
-
 @cython.final
 cdef class Searcher:
-    """A workspace and the searches that use it, for one thread at a time. Every search releases the GIL."""
+    """A workspace and the searches that use it, for one thread at a time. Searches release the GIL."""
 
     cdef Workspace work
     cdef public Flag flag
@@ -203,18 +214,23 @@ cdef class Searcher:
 
     cdef Workspace* ready(self) noexcept:
         self.work.kernels, self.work.tuning, self.work.forced = kernels, &tuning, forced
+        self.work.trail.size, self.work.trail.first, self.work.trail.numbers = 0, 0, NULL
         return &self.work
 
-    cdef int64_t checked(self, int64_t outcome, Py_ssize_t index=0) except -2:
-        """Give the answer, or raise the failure that it stands for."""
+    cdef int check(self, int64_t outcome, const Job* job, Py_ssize_t index=0) except -1:
+        """Raise the failure that an outcome stands for, if any."""
         global ran
         ran, self.work.ran = ran | self.work.ran, 0
         if is_answer(outcome):
-            return outcome
+            return 0
         if outcome == NO_MEMORY:
             raise MemoryError("there is not enough memory to search this grid")
-        if outcome in (BAD_GRID, GRID_CHANGED, OVER_BUDGET):
-            raise Refused(index, outcome == OVER_BUDGET)
+        if outcome in (BAD_GRID, GRID_CHANGED):
+            raise Refused(index, None)
+        if outcome == OVER_BUDGET:
+            raise Refused(index, budget_error(METHODS[job.method]))
+        if outcome == TOO_FAR:
+            raise Refused(index, LimitError(f"a distance does not fit in int{8 * job.map_width}; use a wider dtype"))
         if outcome != STOPPED:
             raise SystemError(f"internal error: a search ended with outcome {outcome}")
         error, self.interruption = self.interruption, None
@@ -223,203 +239,169 @@ cdef class Searcher:
         finally:
             error = None
 
-    cdef int pose(self, Query* query, Ends* ends, const Grid* grid, timer, start, exit) except -1:
-        """Make a query: between the given cells, or else the grid's own start and exits."""
+    def answer(self, Question question not None, batch, Py_ssize_t first, Py_ssize_t last, answers, extra=None):
+        """Answer grids `first` to `last` - 1 of a Batch, in those places of `answers`, an int64 buffer.
+
+        `extra` is an array for their maps, or for routes a list that gets (first, their trail).
+        """
+        cdef Job job = question.job
         cdef Workspace* work = self.ready()
-        cdef Timer rules = read_timer(timer)
-        cdef int failure
-        if start is not None:
-            ends.start, ends.exits[0] = read_point(grid, start), read_point(grid, exit)
-            query[0] = Query(grid[0], rules, Points(&ends.start, 1), Points(&ends.exits[0], 1), False, NOTHING, NULL)
-            return 0
-        with nogil:
-            failure = pose_marked(work, query, ends, grid, rules)
-        return self.checked(failure)
-
-    cdef int64_t solve_view(self, Grid grid, Timer timer, int method) except -2:
-        self.ready()
-        cdef int64_t answer
-        if magnitude(grid.row_stride) < magnitude(grid.col_stride) and method == AUTO:
-            grid = Grid(grid.cells, grid.cols, grid.rows, grid.col_stride, grid.row_stride)  # read in memory order
-        cdef Stack stack = Stack(grid.cells, NULL, 1, grid.rows, grid.cols)
-        with nogil:
-            if is_packed(&grid):
-                stack.end = grid.cells + grid.rows * grid.cols
-                solve_stack(&self.work, &stack, timer, method, &answer)
-            else:
-                answer = solve_grid(&self.work, &grid, timer, method)
-        return self.checked(answer)
-
-    def solve(self, cells, timer, method):
-        cdef Grid grid
-        _held = borrow_grid(cells, &grid)
-        return self.solve_view(grid, read_timer(timer), METHODS.index(method))
-
-    def solve_stack(self, cells, Py_ssize_t rows, Py_ssize_t cols, timer, method, answers, Py_ssize_t first,
-                    Py_ssize_t last):
-        """Answer grids `first` to `last` - 1 of a contiguous stack."""
-        if not (is_valid_shape(rows, cols) and 0 <= first <= last):
-            raise ValueError("the shape or the range is invalid")
-        cdef Borrowed source = borrow(cells, PyBUF_SIMPLE, last, rows * cols)
-        cdef Borrowed target = borrow(answers, PyBUF_WRITABLE, last, sizeof(int64_t))
-        cdef const uint8_t* data = <const uint8_t*>source.view.buf
-        cdef Stack stack = Stack(data + first * rows * cols, data + source.view.len, last - first, rows, cols)
-        cdef int64_t* results = <int64_t*>target.view.buf + first
-        cdef Timer full = read_timer(timer)
-        self.ready()
-        cdef int choice = METHODS.index(method)
+        cdef Numbers numbers
+        cdef Stack source
+        cdef const Entry* entries
         cdef Py_ssize_t done
-        with nogil:
-            done = solve_stack(&self.work, &stack, full, choice, results)
-        self.checked(results[done] if done < stack.count else 0, first + done)
+        cdef Borrowed target = borrow(answers, PyBUF_WRITABLE, last, sizeof(int64_t)), cells, listing
+        if not 0 <= first <= last or last - first > INT32_MAX:
+            raise ValueError("the range is invalid")
+        job.answers = <int64_t*>target.view.buf + first
+        if batch.shape is None:
+            cells, listing = borrow(batch.cells, PyBUF_SIMPLE), borrow(batch.table, PyBUF_SIMPLE, last, sizeof(Entry))
+            entries = <const Entry*>listing.view.buf + first
+            if job.question == DISTANCES or not entries_fit(entries, last - first, cells.view.len):
+                raise ValueError("the table is invalid")
+            source = Stack(<uint8_t*>cells.view.buf, <uint8_t*>cells.view.buf + cells.view.len, last - first, 0, 0)
+            with nogil:
+                done = answer_mixed(work, &source, entries, &job)
+        else:
+            cells = borrow_numbers(batch.stack, &numbers)
+            if cells is None or not is_valid_shape(numbers.shape[1], numbers.shape[2]) or last > numbers.shape[0]:
+                raise ValueError("the stack is invalid")
+            if job.question == DISTANCES:
+                listing = lend_maps(&job, extra, last, numbers.shape[1] * numbers.shape[2])
+                job.maps += first * numbers.shape[1] * numbers.shape[2] * job.map_width
+            with nogil:
+                done = answer_numbers(work, &numbers, first, last - first, &job)
+        if work.trail.size:
+            extra.append((first, work.trail.data[: work.trail.size]))
+        self.check(job.answers[done] if done < last - first else 0, &job, first + done)
 
-    def solve_mixed(self, cells, table, timer, method, answers, Py_ssize_t first, Py_ssize_t last):
-        """Answer grids `first` to `last` - 1; `table` holds an Entry for each."""
-        cdef Borrowed source = borrow(cells, PyBUF_SIMPLE), listing = borrow(table, PyBUF_SIMPLE, last, sizeof(Entry))
-        cdef Borrowed target = borrow(answers, PyBUF_WRITABLE, last, sizeof(int64_t))
-        cdef const Entry* entries = <const Entry*>listing.view.buf
-        if not (0 <= first <= last and entries_fit(entries + first, last - first, source.view.len)):
-            raise ValueError("the table or the range is invalid")
-        cdef const uint8_t* data = <const uint8_t*>source.view.buf
-        cdef Stack stack = Stack(data, data + source.view.len, last - first, 0, 0)
-        cdef int64_t* results = <int64_t*>target.view.buf + first
-        cdef Timer full = read_timer(timer)
-        self.ready()
-        cdef int choice = METHODS.index(method)
-        cdef Py_ssize_t done
-        with nogil:
-            done = solve_mixed(&self.work, &stack, entries + first, full, choice, results)
-        self.checked(results[done] if done < stack.count else 0, first + done)
-
-    def solve_between(self, cells, timer, start, exit):
-        cdef Grid grid
-        cdef Ends ends
-        cdef Query query
-        cdef int64_t answer
-        _held = borrow_grid(cells, &grid)
-        self.pose(&query, &ends, &grid, timer, start, exit)
-        with nogil:
-            answer = search_between(&self.work, &query).steps
-        return self.checked(answer)
-
-    def solve_pairs(self, cells, timer, pairs, answers, Py_ssize_t first, Py_ssize_t last):
-        """Answer queries `first` to `last` - 1; `pairs` holds four int64 for each: the start, then the exit."""
-        cdef Grid grid
-        cdef Ends ends
-        cdef Query query
-        _held = borrow_grid(cells, &grid)
+    def answer_pairs(self, Question question not None, cells, pairs, Py_ssize_t first, Py_ssize_t last, answers):
+        """Count the steps of queries `first` to `last` - 1; `pairs` holds four int64 each: a start, then an exit."""
+        cdef Job job = Job(STEPS, AUTO, question.job.timer, NULL, NULL, 0)
+        cdef Workspace* work = self.ready()
+        cdef Point start, exit
+        cdef Query query = Query(Grid(NULL, 0, 0, 0, 0), job.timer, Points(&start, 1), Points(&exit, 1), False, 0, NULL)
+        _held = hold_grid(cells, &query.grid, None)
         cdef Borrowed source = borrow(pairs, PyBUF_SIMPLE, last, 4 * sizeof(int64_t))
         cdef Borrowed target = borrow(answers, PyBUF_WRITABLE, last, sizeof(int64_t))
         cdef const int64_t* pair
-        cdef int64_t answer = 0
-        query = Query(grid, read_timer(timer), Points(&ends.start, 1), Points(&ends.exits[0], 1), False, NOTHING, NULL)
-        self.ready()
+        cdef int64_t outcome = 0
         cdef Py_ssize_t index = first
         with nogil:
             for index in range(max(first, 0), last):
                 pair = <const int64_t*>source.view.buf + 4 * index
-                ends.start, ends.exits[0] = Point(pair[0], pair[1]), Point(pair[2], pair[3])
-                if not (is_open(&query.grid, pair[0], pair[1]) and is_open(&query.grid, pair[2], pair[3])):
-                    answer = BAD_GRID
+                start, exit = Point(pair[0], pair[1]), Point(pair[2], pair[3])
+                if not (is_open(&query.grid, start.row, start.col) and is_open(&query.grid, exit.row, exit.col)):
+                    outcome = BAD_GRID
                 else:
-                    answer = STOPPED if must_stop(&self.work.watch, 256) else search_between(&self.work, &query).steps
-                if not is_answer(answer):
+                    outcome = STOPPED if must_stop(&work.watch, 256) else answer_query(work, &query, &job, 0)
+                if not is_answer(outcome):
                     break
-                (<int64_t*>target.view.buf)[index] = answer
-        self.checked(answer, index)
+                (<int64_t*>target.view.buf)[index] = outcome
+        self.check(outcome, &job, index)
 
-    def route(self, cells, timer, start=None, exit=None):
-        """Give None, or the route's cells and timers as bytes of int64; the timers are None with no timer."""
-        cdef Grid grid
-        cdef Ends ends
-        cdef Query query
-        cdef Found found
+    def unfold(self, Question question not None, bytes trail not None, offsets, cells, timers):
+        """Write out a trail's routes. `offsets` has the place of each in the other two, from the trail's first on."""
+        cdef Trail packed = Trail(<uint8_t*><char*>trail, len(trail), 0, 0, NULL)
+        cdef Borrowed places = borrow(offsets, PyBUF_SIMPLE, 1, sizeof(int64_t))
+        self.write_routes(&packed, &question.job, <int64_t*>places.view.buf, places.view.len // 8 - 1, cells, timers)
+
+    cdef int write_routes(
+        self, const Trail* trail, const Job* job, const int64_t* offsets, Py_ssize_t count, cells, timers
+    ) except -1:
+        cdef Borrowed points = borrow(cells, PyBUF_WRITABLE), left = None
+        cdef Py_ssize_t room = points.view.len // (2 * sizeof(int64_t))
+        cdef int64_t* timer_left = NULL
         cdef int failure
-        _held = borrow_grid(cells, &grid)
-        self.pose(&query, &ends, &grid, timer, start, exit)
-        query.notes = REFILLS
+        if timers is not None:
+            left = borrow(timers, PyBUF_WRITABLE, room, sizeof(int64_t))
+            timer_left = <int64_t*>left.view.buf
         with nogil:
-            found = search_between(&self.work, &query)
-        cdef int64_t steps = self.checked(found.steps)
-        if steps == NO_ROUTE:
+            failure = unfold_trail(
+                trail, offsets, count, room, job.timer, <int64_t*>points.view.buf, timer_left, &self.work.watch
+            )
+        return self.check(failure, job)
+
+    cdef object result(self, int64_t outcome, const Job* job, allocate):
+        cdef int64_t[2] offsets = [0, outcome + 1]
+        self.check(outcome, job)
+        if job.question != ROUTE:
+            return outcome
+        if outcome == NO_ROUTE:
             return None
-        walked = PyByteArray_FromStringAndSize(NULL, (steps + 1) * 2 * sizeof(int64_t))
-        timers = None if timer is None else PyByteArray_FromStringAndSize(NULL, (steps + 1) * sizeof(int64_t))
-        cdef int64_t* points = <int64_t*>PyByteArray_AS_STRING(walked)
-        cdef int64_t* timer_left = NULL if timer is None else <int64_t*>PyByteArray_AS_STRING(timers)
-        with nogil:
-            failure = trace_route(&self.work, &query, &found, points)
-            if timer_left and not failure:
-                failure = replay_timer(&grid, query.timer, points, steps, timer_left, &self.work.watch)
-        self.checked(failure)
-        return walked, timers
-
-    def distances(self, cells, timer, out, start=None):
-        """Fill `out`, an int64 for each cell."""
-        cdef Grid grid
-        cdef Ends ends
-        cdef Query query
-        _held = borrow_grid(cells, &grid)
-        cdef Borrowed target = borrow(out, PyBUF_WRITABLE, grid.rows * grid.cols, sizeof(int64_t))
-        cdef Map map = Map(target.view.buf, sizeof(int64_t), True, False)
-        cdef int64_t outcome
-        self.pose(&query, &ends, &grid, timer, start, start)
-        with nogil:
-            outcome = map_distances(&self.work, &query, &map)
-        self.checked(outcome)
-
-    def min_timer(self, cells):
-        """Give the smallest timer, or -1."""
-        cdef Grid grid
-        cdef Ends ends
-        cdef Query query
-        cdef int64_t timer
-        _held = borrow_grid(cells, &grid)
-        self.pose(&query, &ends, &grid, None, None, None)
-        with nogil:
-            timer = find_min_timer(&self.work, &query)
-        return self.checked(timer)
-
-    def tidy(self):
-        """Clean up now, so that the next search does not pay for the last."""
-        with nogil:
-            tidy_plane(&self.work.plane)
+        cells, timers = allocate((outcome + 1, 2)), allocate(outcome + 1) if job.timer.full != NO_TIMER else None
+        self.write_routes(&self.work.trail, job, offsets, 1, cells, timers)
+        return outcome, cells, timers
 
 
-cdef list spares = []
-
-
-cdef Searcher spare_searcher():
+cdef Searcher idle_searcher(list idle):
     try:
-        return spares.pop()
+        return idle.pop()
     except IndexError:
         return Searcher.__new__(Searcher)
 
 
-cdef keep_spare(Searcher searcher):
-    """Fresh pages cost more than a small search does, so one small workspace is kept for the next call."""
-    if not spares and bytes_held(&searcher.work) <= SPARE_BYTES:
+def ask(str question not None, grid, timer, start_timer, method, allocate):
+    """Answer one grid with its own ends. `allocate(shape)` makes the arrays for a map or a route.
+
+    Give the steps or the smallest timer, -1 if there is none; or the map; or None or a route's (steps, cells, timers).
+    """
+    cdef Job job = read_job(question, timer, start_timer, method)
+    cdef Grid cells
+    cdef int64_t outcome
+    _held = hold_grid(grid, &cells, BULK_CALLS[job.question])
+    fewest = allocate((cells.rows, cells.cols)) if job.question == DISTANCES else None
+    _maps = None if fewest is None else lend_maps(&job, fewest, 1, cells.rows * cells.cols)
+    if job.question in (STEPS, MIN_TIMER) and job.method == AUTO and magnitude(cells.row_stride) < magnitude(cells.col_stride):
+        cells = Grid(cells.cells, cells.cols, cells.rows, cells.col_stride, cells.row_stride)  # read in memory order
+    cdef Stack stack = Stack(cells.cells, cells.cells + cells.rows * cells.cols, 1, cells.rows, cells.cols)
+    cdef Searcher searcher = idle_searcher(spares)
+    cdef Workspace* work = searcher.ready()
+    job.answers = &outcome
+    if is_packed(&cells) and cells.rows * cells.cols <= WORD_CELLS and job.method == AUTO:
+        answer_stack(work, &stack, &job, 0)  # over sooner than the GIL could be released
+    else:
+        with nogil:
+            if is_packed(&cells):
+                answer_stack(work, &stack, &job, 0)
+            else:
+                outcome = answer_grid(work, &cells, &job, 0)
+    try:
+        result = searcher.result(outcome, &job, allocate)
+    except Refused as refusal:
+        raise refusal.error or grid_error(grid) from None
+    if not spares and bytes_held(work) <= SPARE_BYTES:  # fresh pages cost more than a small search does
         spares.append(searcher)
+    return result if fewest is None else fewest
 
 
-def solve_if_plain(cells, timer):
-    """`auto` with no Python overhead, for a valid 2-D uint8 array and an int timer. Otherwise None."""
-    cdef Grid grid
-    cdef Borrowed held
+def ask_between(str question not None, cells, timer, start_timer, starts, exits, allocate, list idle not None):
+    """As `ask`, for a Maze with these idle searchers. Give NotImplemented unless the ends are plain and valid."""
+    cdef Job job = read_job(question, timer, start_timer, "auto")
+    cdef Query query
+    cdef int64_t outcome
+    _held = hold_grid(cells, &query.grid, None)
+    cdef bytearray origins = read_ends(starts, &query.grid), goals = read_ends(exits, &query.grid)
+    if origins is None or goals is None or job.question == MIN_TIMER:
+        return NotImplemented
+    query.timer, query.starts, query.exits, query.marked = job.timer, as_points(origins), as_points(goals), False
+    if job.question != DISTANCES and (query.starts.count != 1 or type(starts[0]) is not int):
+        return NotImplemented
+    fewest = allocate((query.grid.rows, query.grid.cols)) if job.question == DISTANCES else None
+    _maps = None if fewest is None else lend_maps(&job, fewest, 1, query.grid.rows * query.grid.cols)
+    cdef Searcher searcher = idle_searcher(idle)  # one whose search fails is dropped, which frees its memory
+    cdef Workspace* work = searcher.ready()
+    searcher.flag = None
+    with nogil:
+        outcome = answer_query(work, &query, &job, 0)
     try:
-        held = borrow(cells, PyBUF_STRIDES | PyBUF_FORMAT)
-        if type(timer) is not int or strcmp(held.view.format, "B") or not read_grid(&held.view, &grid):
-            return None
-        full = read_timer(timer)
-    except (BufferError, OverflowError, TypeError, ValueError):
-        return None
-    cdef Searcher searcher = spare_searcher()
-    try:
-        answer = searcher.solve_view(grid, full, AUTO)
-    except Refused:
-        return None
-    keep_spare(searcher)
-    return answer
+        result = searcher.result(outcome, &job, allocate)
+    except Refused as refusal:
+        raise refusal.error or grid_error(cells) from None
+    with nogil:
+        tidy_plane(&work.plane)  # now, so that the next search does not pay for this one
+    idle.append(searcher)
+    return result if fewest is None else fewest
 
 
 def random_cells(out, Py_ssize_t size, uint64_t seed, uint64_t first, uint64_t attempt, uint32_t walls,

@@ -1,9 +1,15 @@
-"""A route, as the caller sees it."""
+"""Routes, as the caller sees them."""
 
+import operator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
+
+int64_array = partial(np.empty, dtype=np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +29,33 @@ class Route:
     timer_left: NDArray[np.int64] | None
 
 
-def wrap_route(found: tuple[bytearray, bytearray | None] | None) -> Route | None:
-    """Wrap what `Searcher.route` gives, with no copy."""
-    if found is None:
-        return None
-    cells = np.frombuffer(found[0], np.int64).reshape(-1, 2)
-    return Route(len(cells) - 1, cells, None if found[1] is None else np.frombuffer(found[1], np.int64))
+@dataclass(frozen=True, eq=False)
+class Routes:
+    """A shortest way out of each of n grids, end to end. `routes[i]` is a `Route` of views into these, or None.
+
+    Attributes:
+        steps: The steps of each, or -1 where there is no route; shape (n,).
+        offsets: Route i is at `offsets[i]:offsets[i + 1]` in the two below; shape (n + 1,).
+        cells: As `Route.cells`; shape (offsets[-1], 2).
+        timer_left: As `Route.timer_left`; shape (offsets[-1],). None with no timer.
+    """
+
+    __module__ = "nightmare"
+
+    steps: NDArray[np.int64]
+    offsets: NDArray[np.int64]
+    cells: NDArray[np.int64]
+    timer_left: NDArray[np.int64] | None
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __getitem__(self, index: SupportsIndex) -> Route | None:
+        index = operator.index(index)
+        if (steps := int(self.steps[index])) < 0:
+            return None
+        span = slice(first := self.offsets[index % len(self)], first + steps + 1)
+        return Route(steps, self.cells[span], None if self.timer_left is None else self.timer_left[span])
+
+    def __iter__(self) -> Iterator[Route | None]:
+        return map(self.__getitem__, range(len(self)))

@@ -55,6 +55,15 @@ def check_timer(timer: object) -> int | None:
     return None if timer is None else whole_number("timer", timer, 1, MAX_TIMER)
 
 
+def check_timers(timer: object, start_timer: object) -> tuple[int | None, int | None]:
+    full = check_timer(timer)
+    if start_timer is None:
+        return full, full
+    if full is None:
+        raise InputError("start_timer needs a timer, but the timer is none")
+    return full, whole_number("start_timer", start_timer, 1, full)
+
+
 def check_choice(name: str, value: object, choices: tuple[str, ...]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {shown(value)}")

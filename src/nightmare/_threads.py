@@ -11,8 +11,14 @@ from nightmare._rules import whole_number
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
+
+    from nightmare._batch import Batch
 
 MOST_THREADS = 256
+CHUNK_CELLS = 1 << 22  # the most that a thread takes at a time
+THREAD_CELLS = 1 << 19  # the least that repays starting a thread
+CLASSIC_SLOWNESS = 32  # about how many times as long a cell takes with a method other than auto
 
 
 def thread_count(threads: object) -> int:
@@ -24,12 +30,23 @@ def thread_count(threads: object) -> int:
     return os.cpu_count() or 1
 
 
-def share_out(work: Callable[[_core.Searcher, int, int], bool | None], count: int, chunk: int, threads: int) -> None:
+def share_out(
+    work: Callable[[_core.Searcher, int, int], bool | None],
+    count: int,
+    chunk: int,
+    threads: int,
+    searcher: _core.Searcher | None = None,
+) -> None:
     """Call `work(searcher, first, last)` over range(count), `chunk` at a time, each thread with its own searcher.
 
     Chunks are taken in order. Once `work` returns True no more are taken, but those begun are finished.
+    `searcher` is used if one thread is enough.
     """
     threads = min(threads, -(-count // chunk), MOST_THREADS)
+    if threads <= 1:
+        searcher = searcher or _core.Searcher()
+        any(work(searcher, first, min(first + chunk, count)) for first in range(0, count, chunk))
+        return
     firsts, lock, stop = iter(range(0, count, chunk)), _thread.allocate_lock(), _core.Flag()
 
     def take_chunks() -> None:
@@ -49,9 +66,6 @@ def share_out(work: Callable[[_core.Searcher, int, int], bool | None], count: in
             stop.raised = True
             raise
 
-    if threads <= 1:
-        return take_chunks()
-
     import contextlib
     from concurrent.futures import ThreadPoolExecutor, wait
 
@@ -68,3 +82,28 @@ def share_out(work: Callable[[_core.Searcher, int, int], bool | None], count: in
             stop.raised = True
     for helper in helpers:
         helper.result()
+
+
+def answer_batch(
+    question: _core.Question,
+    batch: Batch,
+    answers: Any,
+    extra: Any = None,
+    threads: int = 1,
+    searcher: _core.Searcher | None = None,
+) -> None:
+    """As `Searcher.answer`, over threads. It raises `_core.Refused` for the first grid that has no answer."""
+    refusals: list[_core.Refused] = []
+
+    def answer(searcher: _core.Searcher, first: int, last: int) -> bool:
+        try:
+            searcher.answer(question, batch, first, last, answers, extra)
+        except _core.Refused as refusal:
+            refusals.append(refusal)
+        return bool(refusals)
+
+    threads = max(1, min(threads, batch.size * (CLASSIC_SLOWNESS if question.is_classic else 1) // THREAD_CELLS))
+    chunks = max(4 * threads if threads > 1 else 1, batch.size // CHUNK_CELLS)
+    share_out(answer, batch.count, max(1, -(-batch.count // chunks)), threads, searcher)
+    if refusals:
+        raise min(refusals, key=lambda refusal: refusal.index)

@@ -9,9 +9,7 @@ from __future__ import annotations
 from array import array
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from nightmare._grid import checked_puzzle
+from nightmare._intake import checked_copy, grid_error
 from nightmare._rules import (
     DEFAULT_TIMER,
     EXIT,
@@ -23,7 +21,7 @@ from nightmare._rules import (
     WALL,
     budget_error,
     check_choice,
-    check_timer,
+    check_timers,
 )
 
 if TYPE_CHECKING:
@@ -32,11 +30,14 @@ if TYPE_CHECKING:
 __all__ = ["solve"]
 
 
-def solve(grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER, method: str = "best-timer") -> int:
+def solve(
+    grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER, start_timer: int | None = None, method: str = "best-timer"
+) -> int:
     """Give the fewest steps from the start to an exit, or -1, as `nightmare.solve` does.
 
     `grid` has cells from 0 to 4 and exactly one start. `timer` is from 1 to 2^31 - 1, or None for no timer.
-    Anything else raises InputError. All three methods are exact:
+    `start_timer` is from 1 to `timer`, or None for full. Anything else raises InputError.
+    All three methods are exact:
 
     - "best-timer" takes O(cells x timer) time at worst, and about O(cells) on random grids.
     - "reset-bfs" takes time and memory exponential in the timer.
@@ -51,19 +52,22 @@ def solve(grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER, method: str = "
     -1
     """
     search = _SEARCHES[check_choice("method", method, _METHODS)]
-    full = check_timer(timer)
-    puzzle = checked_puzzle(grid)
+    full, first = check_timers(timer, start_timer)
+    puzzle = checked_copy(grid)
+    flat, cols = puzzle.tobytes(), puzzle.nbytes // len(puzzle)
+    if flat.count(START) != 1:
+        raise grid_error(puzzle)
 
-    rows, cols = puzzle.shape
-    bordered = np.zeros((rows + 2, cols + 1), np.uint8)  # one column of walls serves both sides
-    bordered[1:-1, :-1] = puzzle
-    cells = bytearray(bordered)
-    if full is None:  # a timer that every step refills never runs out
-        cells, full = cells.replace(bytes([ROAD]), bytes([RESET])), 2
-    return search(cells, cols + 1, cells.index(START), full)
+    # One column of walls serves both sides.
+    cells = bytearray(1).join([bytes(cols), *(flat[at : at + cols] for at in range(0, len(flat), cols)), bytes(cols + 1)])
+    start = cells.index(START)
+    cells[start] = ROAD
+    if full is None or first is None:  # a timer that every step refills never runs out
+        cells, full, first = cells.replace(bytes([ROAD]), bytes([RESET])), 2, 2
+    return search(cells, cols + 1, start, full, first)
 
 
-def _best_timer(cells: bytearray, width: int, start: int, full: int) -> int:
+def _best_timer(cells: bytearray, width: int, start: int, full: int, first: int) -> int:
     """Breadth-first over (cell, timer left), dropping an arrival with no more timer than an earlier one.
 
     The frontier holds cells alone. Like the squares of a chessboard, those of one step are never
@@ -71,7 +75,7 @@ def _best_timer(cells: bytearray, width: int, start: int, full: int) -> int:
     """
     # No arrival beats a wall's full timer, and a dead one does not beat 0: one comparison makes all three tests.
     best = [0 if cell else full for cell in cells]
-    best[start] = full
+    best[start] = first
     frontier = [start]
     steps = 0
     while frontier:
@@ -101,16 +105,17 @@ def _best_timer(cells: bytearray, width: int, start: int, full: int) -> int:
     return -1
 
 
-def _reset_bfs(cells: bytearray, width: int, start: int, full: int) -> int:
-    """Breadth-first with no visited set. The start, and each reset once reached, become walls.
+def _reset_bfs(cells: bytearray, width: int, start: int, full: int, first: int) -> int:
+    """Breadth-first with no visited set. A full start, and each reset once reached, become walls.
 
     A second visit to either is later and no fuller. With the resets used up, every walk runs out of timer.
     """
-    cells[start] = WALL
-    places, timers = array("I", [start]), array("I", [full])  # 8 bytes a state, where a tuple takes about 100
+    if first == full:
+        cells[start] = WALL
+    places, timers = array("I", [start]), array("I", [first])  # 8 bytes a state, where a tuple takes about 100
     allowance = QUEUE_BUDGET - 1
     steps = 0
-    while places and full > 1:
+    while places and first > 1:
         steps += 1
         frontier = zip(places, timers, strict=True)
         places, timers = array("I"), array("I")
@@ -133,7 +138,7 @@ def _reset_bfs(cells: bytearray, width: int, start: int, full: int) -> int:
     return -1
 
 
-def _memo_dfs(cells: bytearray, width: int, start: int, full: int) -> int:
+def _memo_dfs(cells: bytearray, width: int, start: int, full: int, first: int) -> int:
     """Depth-first. Each cell keeps the (steps, timer) of its last accepted visit.
 
     A visit that is no earlier and no fuller can do nothing that the accepted one could not, so it is
@@ -141,10 +146,10 @@ def _memo_dfs(cells: bytearray, width: int, start: int, full: int) -> int:
     """
     moves = (width, 1, -width, -1)  # the compiled order, so that both do the same work
     kept_steps, kept_timer = array("I", [0]) * len(cells), array("I", [0]) * len(cells)
-    kept_timer[start] = full
+    kept_timer[start] = first
     unsolved = answer = QUEUE_BUDGET + 2  # longer than any path within the budget
     path = array("I")  # in place of recursion: (cell, timer left, moves tried) for each visit still open
-    here, left, tried, steps = start, full, 0, 0
+    here, left, tried, steps = start, first, 0, 0
     allowance = VISIT_BUDGET
     while True:
         while tried == 4 or left == 1 or steps + 1 >= answer:

@@ -1,9 +1,12 @@
 """Pure Python against compiled code, on the same grids and one thread, within a fixed time."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Literal
+
+import numpy as np
 
 import nightmare
 from nightmare import reference
@@ -13,6 +16,7 @@ from nightmare._rules import METHODS, LimitError
 
 TOTAL_SECONDS = 13.0  # if every run took all the time that it is allowed
 REPEAT_SECONDS = 0.1  # a shorter run is repeated for this long, and the best time kept
+LEAST_CELLS = 1 << 20  # fewer are repeated for compiled code, or the call would be timed and not the search
 
 CLASSIC_METHODS = tuple(method for method in METHODS if method != "auto")
 RUNS_PER_WORKLOAD = 2 * len(CLASSIC_METHODS) + 2
@@ -28,6 +32,7 @@ class Run:
     seconds: float
     answers: list[int]
     outcome: Outcome = "finished"
+    copies: int = 1  # of each grid that were timed together; `seconds` is for one of each
 
 
 @dataclass(frozen=True)
@@ -113,10 +118,21 @@ def _run_compiled(grids: Grids, timer: int | None, method: str, allowance: float
     except (TimeUp, LimitError) as stop:
         return Run(len(grids), perf_counter() - began, [], _outcome(stop))
 
-    while (again := perf_counter()) + seconds - began < REPEAT_SECONDS:
-        solve_many(grids, timer=timer, method=method, threads=1)
-        seconds = min(seconds, perf_counter() - again)
-    return Run(len(grids), seconds, answers.tolist())
+    copies = max(1, min(LEAST_CELLS // sum(grid.size for grid in grids), int(REPEAT_SECONDS / seconds)))
+    stacks, timed = [grids] if copies == 1 else _copies_by_shape(grids, copies), copies == 1
+    while not timed or perf_counter() + copies * seconds - began < REPEAT_SECONDS:
+        again, timed = perf_counter(), True
+        for stack in stacks:
+            solve_many(stack, timer=timer, method=method, threads=1)
+        seconds = min(seconds, (perf_counter() - again) / copies)
+    return Run(len(grids), seconds, answers.tolist(), copies=copies)
+
+
+def _copies_by_shape(grids: Grids, copies: int) -> list[Grids]:
+    by_shape = defaultdict(list)
+    for grid in grids:
+        by_shape[grid.shape].append(grid)
+    return [np.tile(alike, (copies, 1, 1)) for alike in by_shape.values()]
 
 
 def _outcome(stop: BaseException) -> Outcome:

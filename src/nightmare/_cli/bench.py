@@ -81,6 +81,8 @@ def _table(result: Result) -> str:
     for row in result.rows:
         times = _time_per_grid(row.python), _time_per_grid(row.compiled)
         lines.append(COLUMNS.format(row.method, f"{row.python.count:,}", *times, _ratio(row)))
+    if (copies := max(row.compiled.copies for row in result.rows)) > 1:
+        lines.append(f"  Compiled code ran each grid up to {copies:,} times in one call, so that the search is timed.\n")
     return "".join(lines)
 
 
@@ -102,7 +104,7 @@ def _ratio(row: Row) -> str:
 
 def _record(result: Result) -> dict[str, object]:
     def side(run: Run) -> dict[str, object]:
-        return {"outcome": run.outcome, "seconds": run.seconds}
+        return {"outcome": run.outcome, "seconds": run.seconds, "copies": run.copies}
 
     return {
         "name": result.workload.name,

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import sys
 
-from nightmare._batch import Batch, find_cells
+from nightmare._batch import Batch
 from nightmare._cli.console import note
 from nightmare._formats.reading import Reading
-from nightmare._rules import EXIT, ROAD, START, InputError, check_end, placed, start_error
+from nightmare._intake import find_starts
+from nightmare._rules import EXIT, RESET, ROAD, START, InputError, check_end, placed, start_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,12 +56,13 @@ class Case:
         self.cells = part.batch.grid(index)
         try:
             exit = exit and check_end("--exit", exit, self.cells)
-            starts = [check_end("--start", start, self.cells)] if start else find_cells(self.cells, START, 5)
+            starts = [check_end("--start", start, self.cells)] if start else find_starts(self.cells)
             if len(starts) != 1:
                 raise InputError(f"{start_error(starts)}{part.start_hint}")
         except InputError as error:
             raise placed(error, self.place) from None
-        self.start = starts[0]
+        self.start, self.shape = starts[0], (len(self.cells), self.cells.nbytes // len(self.cells))
+        self.starts_on_reset = self.cells[self.start] == RESET
         # A grid cannot show a start that is itself an exit.
         self.is_trivial = self.start == exit if exit else self.cells[self.start] == EXIT
         if start or exit:

@@ -3,7 +3,7 @@
 import argparse
 
 from nightmare._formats import READ_FORMATS
-from nightmare._rules import DEFAULT_TIMER, MAX_TIMER
+from nightmare._rules import DEFAULT_TIMER, MAX_TIMER, InputError
 
 
 def whole(text: str, low: int = 0, high: int = 2**64 - 1) -> int:
@@ -38,3 +38,14 @@ def add_puzzle_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--timer", type=timer, default=DEFAULT_TIMER, metavar="N", help="a number or none (default 6)")
     parser.add_argument("--start", type=point, metavar="R,C", help="start here instead; rows and columns count from 0")
     parser.add_argument("--exit", type=point, metavar="R,C", help="make this cell the only exit")
+
+
+def add_start_timer(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--start-timer", type=positive, metavar="N", help="the timer on the start (default: full)")
+
+
+def start_timer(args: argparse.Namespace) -> int | None:
+    first: int | None = args.start_timer
+    if first is not None and first > (args.timer or 0):
+        raise InputError(f"--start-timer {first} needs a --timer of at least that, not {args.timer or 'none'}")
+    return first

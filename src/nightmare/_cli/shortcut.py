@@ -28,6 +28,6 @@ def solve_if_simple(words: list[str]) -> int | None:
             threads = int(value)
         else:
             return None
-    from nightmare._cli.solve import solve_files
+    from nightmare._cli.solve import Printer
 
-    return solve_files(paths or ["-"], format, timer, "auto", threads)
+    return Printer(timer, "auto", threads, as_json=False).solve_files(paths or ["-"], format, None)

@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example:\n  nightmare show examples/hdu.txt --case 3 -o route.png"
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="standard input if absent or -")
     options.add_puzzle_options(parser)
+    options.add_start_timer(parser)
     parser.add_argument("--case", type=options.positive, default=1, metavar="K", help="counted from 1 (default 1)")
     parser.add_argument("-o", "--output", type=_png_path, metavar="PICTURE.png", help="write an image instead of text")
 
@@ -31,14 +32,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.output is not None:
         require("PIL.Image", "image", "a PNG picture")
-    case = _chosen_case(args)
-    scene = compose(case.grid(), args.timer, starts_on_exit=case.is_trivial)
+    start_timer, case = options.start_timer(args), _chosen_case(args)
+    scene = compose(case.grid(), args.timer, None if case.starts_on_reset else start_timer, starts_on_exit=case.is_trivial)
     headline = f"case {case.number}: {scene.verdict}"
     if args.output is None:
         width = max(NARROWEST, shutil.get_terminal_size((100, 24)).columns)
         emit(f"{headline}\n\n{draw_text(scene, width, colour=_wants_colour())}")
     else:
-        from nightmare._drawing.png import write_png
+        from nightmare._drawing.page import write_png
 
         with whole_file(args.output) as file:
             write_png(scene, headline, file)

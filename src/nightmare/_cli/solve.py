@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from nightmare import _core
-from nightmare._batch import solve_batch
+from nightmare._batch import Batch
 from nightmare._cli.cases import Case, read_cases, read_parts
 from nightmare._cli.console import emit
 from nightmare._formats.scanner import answer_lines
-from nightmare._rules import METHODS, InputError, budget_error, placed
-from nightmare._threads import thread_count
+from nightmare._rules import METHODS, InputError, placed
+from nightmare._threads import answer_batch, thread_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,57 +22,70 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example:\n  nightmare solve --timer 8 examples/hdu.txt"
     parser.add_argument("files", nargs="*", metavar="FILE", help="none, or -, reads standard input")
     options.add_puzzle_options(parser)
+    options.add_start_timer(parser)
     parser.add_argument("--method", choices=METHODS, default="auto", metavar="M", help=f"one of {', '.join(METHODS)}")
     parser.add_argument("--threads", type=options.positive, metavar="N", help="the most to use (default: every core)")
     parser.add_argument("--json", action="store_true", help="print a JSON line a case, with the route")
 
 
 def run(args: argparse.Namespace) -> int:
-    paths = args.files or ["-"]
-    if not (args.json or args.start or args.exit):
-        return solve_files(paths, args.format, args.timer, args.method, args.threads)
-    searcher = _core.Searcher()
+    from nightmare._cli import options
+
+    paths, start_timer = args.files or ["-"], options.start_timer(args)
+    printer = Printer(args.timer, args.method, args.threads, args.json)
+    if not (args.start or args.exit):
+        return printer.solve_files(paths, args.format, start_timer)
     for path in paths:
         for case in read_cases(path, args.format, args.start, args.exit):
-            try:
-                emit(_answer_line(case, searcher, args.timer, args.method, args.json))
-            except _core.Refused as refusal:
-                raise _error(refusal, case, args.method) from None
+            printer.solve_case(case, None if case.starts_on_reset else start_timer)
     return 0
 
 
-def solve_files(paths: list[str], format: str, timer: int | None, method: str, threads: int | None) -> int:
-    searcher, threads = _core.Searcher(), thread_count(threads)
-    for path in paths:
-        for part in read_parts(path, format):
-            answers = bytearray(8 * part.batch.count)
+class Printer:
+    """Answers cases, and prints their lines."""
+
+    def __init__(self, timer: int | None, method: str, threads: int | None, as_json: bool) -> None:
+        self.timer, self.method, self.threads, self.as_json = timer, method, thread_count(threads), as_json
+        self.searcher = _core.Searcher()
+
+    def solve_files(self, paths: list[str], format: str, start_timer: int | None) -> int:
+        for path in paths:
+            for part in read_parts(path, format):
+                if refusal := self._solve_batch(part.batch, part.before + 1, start_timer):
+                    raise _error(refusal, Case(part, refusal.index))
+        return 0
+
+    def solve_case(self, case: Case, start_timer: int | None) -> None:
+        if not case.is_trivial:
+            if refusal := self._solve_batch(Batch(case.cells, 1, case.shape), case.number, start_timer):
+                raise _error(refusal, case)
+        elif self.as_json:
+            left = "null" if self.timer is None else [start_timer or self.timer]
+            emit(f'{{"case": {case.number}, "answer": 0, "route": [{list(case.start)}], "timer_left": {left}}}\n')
+        else:
+            emit("0\n")
+
+    def _solve_batch(self, batch: Batch, first_case: int, start_timer: int | None) -> _core.Refused | None:
+        """Print up to the first grid that is refused."""
+        answers, trails, refusals = bytearray(8 * batch.count), [], []  # type: ignore[var-annotated]
+        asked = [("steps", self.method)] * (self.method != "auto" or not self.as_json) + [("route", "auto")] * self.as_json
+        for kind, method in asked:
+            question = _core.Question(kind, self.timer, start_timer, method)
             try:
-                solve_batch(part.batch, answers, timer, method, threads, searcher)
+                answer_batch(question, batch, answers, trails, self.threads, self.searcher)
             except _core.Refused as refusal:
-                emit(answer_lines(answers, refusal.index))
-                raise _error(refusal, Case(part, refusal.index), method) from None
-            emit(answer_lines(answers, part.batch.count))
-    return 0
+                refusals.append(refusal)
+        count = refusals[0].index if refusals else batch.count
+        if self.as_json:
+            from nightmare._formats.json_lines import json_lines
+
+            for piece in json_lines(bytes(answers), trails, count, first_case, self.timer, start_timer):
+                emit(piece)
+        else:
+            emit(answer_lines(answers, count))
+        return refusals[0] if refusals else None
 
 
-def _error(refusal: _core.Refused, case: Case, method: str) -> InputError:
+def _error(refusal: _core.Refused, case: Case) -> InputError:
     """Why a case with a valid start was refused."""
-    return placed(
-        budget_error(method) if refusal.over_budget else InputError("it changed while being read"), case.place
-    )
-
-
-def _answer_line(case: Case, searcher: _core.Searcher, timer: int | None, method: str, as_json: bool) -> str:
-    cells = case.cells
-    if not as_json:
-        return f"{0 if case.is_trivial else searcher.solve(cells, timer, method)}\n"
-    import json
-
-    start = case.start if case.is_trivial else None
-    walked, timers = searcher.route(cells, timer, start, start) or (None, None)
-    points = None if walked is None else memoryview(walked).cast("q", (len(walked) // 16, 2)).tolist()
-    answer = -1 if points is None else len(points) - 1
-    if method != "auto" and start is None:
-        answer = searcher.solve(cells, timer, method)
-    timer_left = None if timers is None else memoryview(timers).cast("q").tolist()
-    return json.dumps({"case": case.number, "answer": answer, "route": points, "timer_left": timer_left}) + "\n"
+    return placed(refusal.error or InputError("it changed while being read"), case.place)

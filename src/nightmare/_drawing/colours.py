@@ -17,6 +17,7 @@ REACHED: Colour = (70, 150, 255)
 ROUTE: Colour = (235, 110, 0)
 DISC: Colour = (255, 226, 170)
 REVISIT: Colour = (150, 50, 200)
+REFILL: Colour = (0, 125, 60)
 FULL_TIMER: Colour = (255, 214, 60)
 LOW_TIMER: Colour = (225, 70, 0)
 

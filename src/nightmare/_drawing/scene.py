@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import nightmare
-from nightmare._rules import EXIT, START
+from nightmare._rules import EXIT, RESET, START
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Walk:
     cols: NDArray[np.int64]
     timer_left: NDArray[np.int64] | None
     is_revisit: NDArray[np.bool_]  # true of every visit to a cell that has several
+    is_refill: NDArray[np.bool_]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -42,16 +43,19 @@ class Scene:
     reached: NDArray[np.bool_] | None = None
 
 
-def compose(grid: NDArray[np.uint8], timer: int | None, *, starts_on_exit: bool = False) -> Scene:
-    """Solve a checked puzzle for its picture."""
+def compose(
+    grid: NDArray[np.uint8], timer: int | None, start_timer: int | None = None, *, starts_on_exit: bool = False
+) -> Scene:
+    """Solve a puzzle for its picture."""
+    route = None if starts_on_exit else nightmare.route(grid, timer=timer, start_timer=start_timer)
     row, col = _find(grid, START)[0].tolist()
     start, exits = (row, col), _find(grid, EXIT)
-    rule = "no timer" if timer is None else f"timer {timer}"
+    is_part_used = start_timer not in (None, timer)
+    rule = "no timer" if timer is None else f"timer {timer}" + f", starting with {start_timer}" * is_part_used
     if starts_on_exit:
-        walk = _walk(grid, np.array([start]), None if timer is None else np.array([timer]))
+        walk = _walk(grid, np.array([start]), None if timer is None else np.array([start_timer or timer]))
         return Scene(grid, timer, start, exits, "0 steps; the start is the exit", walk)
 
-    route = nightmare.route(grid, timer=timer)
     if route is not None:
         walk = _walk(grid, route.cells, route.timer_left)
         verdict = f"{route.steps} step{'s' * (route.steps != 1)} with {rule}"
@@ -62,8 +66,8 @@ def compose(grid: NDArray[np.uint8], timer: int | None, *, starts_on_exit: bool 
     elif timer is None or (enough := nightmare.min_timer(grid)) is None:
         remedy = "walls are in the way, so no timer would do"
     else:
-        remedy = f"the smallest timer that would do is {enough}"
-    reached = nightmare.distances(grid, timer=timer) >= 0
+        remedy = f"the smallest timer that would do{', starting full,' * is_part_used} is {enough}"
+    reached = nightmare.distances(grid, timer=timer, start_timer=start_timer) >= 0
     return Scene(grid, timer, start, exits, f"no route with {rule}; {remedy}", reached=reached)
 
 
@@ -77,4 +81,4 @@ def _walk(grid: NDArray[np.uint8], cells: NDArray[np.int64], timer_left: NDArray
     ordered = np.sort(places)
     repeated = np.zeros(grid.size, bool)
     repeated[ordered[1:][ordered[1:] == ordered[:-1]]] = True
-    return Walk(rows, cols, timer_left, repeated[places])
+    return Walk(rows, cols, timer_left, repeated[places], (grid[rows, cols] == RESET) & (timer_left is not None))

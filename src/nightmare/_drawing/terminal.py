@@ -114,7 +114,7 @@ def _compact(scene: Scene, view: View, _width: int) -> Drawing:
             code = int(scene.grid[cell])
             if code not in (START, EXIT):
                 text = "*" if len(steps) > 1 else _arrow(walk, steps[0]) if timers is None else str(timers[steps[0]])
-                route[cell] = Mark(text, _route_style(code, len(steps)))
+                route[cell] = Mark("@" if walk.is_refill[steps[0]] else text, _route_style(code, len(steps)))
 
     def character(row: int, col: int) -> Mark:
         mark = route.get((row, col)) or _plain(scene, row, col)
@@ -125,6 +125,7 @@ def _compact(scene: Scene, view: View, _width: int) -> Drawing:
         legend += [": within reach", "r reset within reach"]
     else:
         legend += ["> next move" if timers is None else "5 timer left", "* revisited"]
+        legend += ["@ reset used"] * bool(walk.is_refill.any())
     return Drawing([[character(row, col) for col in view.cols] for row in view.rows], legend)
 
 
@@ -147,7 +148,8 @@ def _overview(scene: Scene, view: View, width: int) -> Drawing:
     if (walk := scene.walk) is not None:
         put(walk.rows, walk.cols, Mark("o", ROUTE_STYLE))
         put(walk.rows[walk.is_revisit], walk.cols[walk.is_revisit], Mark("*", REVISIT_STYLE))
-        legend = ["o route", "* revisits"]
+        put(walk.rows[walk.is_refill], walk.cols[walk.is_refill], Mark("R", REFILL_STYLE))
+        legend = ["o route", "* revisits", *["R resets used"] * bool(walk.is_refill.any())]
     else:
         assert scene.reached is not None
         blocks[_block_sums(scene.reached[window], tall, wide) > 0] = len(marks)

@@ -1,7 +1,8 @@
 """A large grid as a palette image, a few pixels a cell or fewer.
 
 It has to read at two scales. Zoomed in, the route's own cells are coloured by the timer. Fitted to a
-screen, where single cells vanish, a band of tint follows the route and rings mark the ends.
+screen, where single cells vanish, a band of tint follows the route, rings mark the ends, and dots the
+resets that it uses.
 """
 
 import numpy as np
@@ -16,19 +17,22 @@ from nightmare._rules import EXIT, RESET, ROAD, START, SYMBOLS, WALL
 LONGEST_SIDE = 8192  # in pixels; image viewers refuse much more, so past it cells are sampled
 SHORTEST_SIDE = 48  # a thinner grid is stretched
 MOST_RINGS = 16
+MOST_DOTS = 2000
 TIMER_SHADES = 8
 
 CODES = range(len(SYMBOLS))
 # Palette entries: three layers of cell codes, then the route, then greys for the caption's lettering.
 REACHED_LAYER, BAND_LAYER, FIRST_SHADE = len(CODES), 2 * len(CODES), 3 * len(CODES)
 REVISIT = FIRST_SHADE + TIMER_SHADES
-PAPER = REVISIT + 1
+REFILL = REVISIT + 1
+PAPER = REFILL + 1
 PALETTE = [
     *(colours.CELLS[code] for code in CODES),
     *(colours.within_reach(code) for code in CODES),
     *(colours.blend(colours.CELLS[code], (255, 120, 110), 0.45 if code == WALL else 0.8) for code in CODES),
     *(colours.blend(colours.LOW_TIMER, colours.FULL_TIMER, k / (TIMER_SHADES - 1)) for k in range(TIMER_SHADES)),
     colours.REVISIT,
+    colours.REFILL,
     *(colours.blend(colours.PAPER, colours.INK, k / 7) for k in range(8)),
 ]
 
@@ -56,6 +60,19 @@ def draw_wide_shot(scene: Scene, cell_pixels: int) -> tuple[Image.Image, list[Ke
     return image.resize((width, height), Image.Resampling.NEAREST), keys
 
 
+def dot_the_refills(page: Image.Image, scene: Scene, size: tuple[int, int], margin: int) -> None:
+    """Enlarge the resets that the route uses, as far as their spacing along it leaves room."""
+    if (walk := scene.walk) is None or not 0 < (count := int(walk.is_refill.sum())) <= MOST_DOTS:
+        return
+    wide, tall = size[0] / scene.grid.shape[1], size[1] / scene.grid.shape[0]
+    radius = min(margin / 3, min(wide, tall) * len(walk) / count / 6)
+    pen = ImageDraw.Draw(page)
+    if radius > max(2, min(wide, tall)):
+        for row, col in zip(walk.rows[walk.is_refill], walk.cols[walk.is_refill], strict=True):
+            x, y = margin + (col + 0.5) * wide, margin + (row + 0.5) * tall
+            pen.ellipse((x - radius, y - radius, x + radius, y + radius), REFILL, PAPER, int(radius / 4))
+
+
 def ring_the_ends(page: Image.Image, scene: Scene, size: tuple[int, int], margin: int) -> None:
     """Ring the start and the exits of a picture of `size` that lies on `page`, inside `margin`."""
     rows, cols = scene.grid.shape
@@ -72,7 +89,7 @@ def ring_the_ends(page: Image.Image, scene: Scene, size: tuple[int, int], margin
         for inset, thickness, ink in ((0, margin // 3, PAPER), (margin // 18, 2 * margin // 9, code)):
             pen.ellipse((inset, inset, 2 * radius - inset, 2 * radius - inset), None, ink, thickness)
         # A ring passes under the route and its ends: it is large enough to hide the whole of a short one.
-        is_kept = (beneath == START) | (beneath == EXIT) | ((beneath >= FIRST_SHADE) & (beneath <= REVISIT))
+        is_kept = (beneath == START) | (beneath == EXIT) | ((beneath >= FIRST_SHADE) & (beneath <= REFILL))
         page.paste(patch, box, Image.fromarray(~is_kept))
 
 
@@ -87,6 +104,8 @@ def _paint_walk(pixels: NDArray[np.uint8], walk: Walk, timer: int | None, tall: 
         pixels[rows, cols] = FIRST_SHADE + (walk.timer_left - 1) * (TIMER_SHADES - 1) // max(1, timer - 1)
         keys = [Key(colours.FULL_TIMER, "route, timer full"), Key(colours.LOW_TIMER, "timer low")]
     pixels[rows[walk.is_revisit], cols[walk.is_revisit]] = REVISIT
+    pixels[rows[walk.is_refill], cols[walk.is_refill]] = REFILL
+    keys += [Key(colours.REFILL, "reset used")] * bool(walk.is_refill.any())
     return keys + [Key(colours.REVISIT, "revisited")] * bool(walk.is_revisit.any())
 
 

@@ -3,14 +3,16 @@
 import contextlib
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nightmare._batch import Batch
 from nightmare._formats import READ_FORMATS
 from nightmare._formats.reading import Reading
+from nightmare._intake import pack
 from nightmare._rules import InputError, check_choice
 
 
@@ -18,7 +20,7 @@ def read(source: str | os.PathLike[str] | IO[Any], *, format: str = "auto") -> I
     r"""Give the grids of a file one by one, each an array of its own. No start is required.
 
     It takes linear time, and memory for one grid at a time. A skipped title, or data after the last case,
-    is reported with `warnings.warn`.
+    is reported with `warnings.warn`. A bulk call such as `solve_many` takes the grids with no array for each.
 
     Args:
         source: A path, or a file open in binary or text mode. It may be gzipped.
@@ -35,18 +37,43 @@ def read(source: str | os.PathLike[str] | IO[Any], *, format: str = "auto") -> I
     check_choice("format", format, READ_FORMATS)
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
         raise InputError(f"source must be a path or an open file, not {type(source).__name__}")
-    return _grids(source, format)
+    return _Grids(_batches(source, format))
 
 
-def _grids(source: str | os.PathLike[str] | IO[Any], format: str) -> Iterator[NDArray[np.uint8]]:
+class _Grids(Generator[NDArray[np.uint8], None, None]):
+    """Grids one by one, unless a bulk call takes the rest of them whole."""
+
+    def __init__(self, batches: Generator[Batch, None, None]) -> None:
+        self._batches = batches
+        self._in_hand: Iterator[NDArray[np.uint8]] = iter(())
+
+    def send(self, value: None) -> NDArray[np.uint8]:
+        while (grid := next(self._in_hand, None)) is None:
+            self._in_hand = _apart(next(self._batches))
+        return grid
+
+    def throw(self, *error: Any) -> Any:
+        self._in_hand = iter(())
+        return self._batches.throw(*error)
+
+    def _whole_batches(self) -> Iterator[Batch]:
+        if begun := list(self._in_hand):
+            yield Batch(*pack(iter(begun), 0, len(begun))[0])
+        yield from self._batches
+
+
+def _apart(batch: Batch) -> Iterator[NDArray[np.uint8]]:
+    for index in range(batch.count):
+        grid = np.asarray(batch.grid(index))
+        # A grid that has its batch to itself is handed over, so that a large one is not held twice.
+        yield grid if batch.count == 1 and grid.flags.writeable else grid.copy()
+
+
+def _batches(source: str | os.PathLike[str] | IO[Any], format: str) -> Generator[Batch, None, None]:
     with open(source, "rb") if isinstance(source, str | os.PathLike) else contextlib.nullcontext(source) as file:
         name = getattr(file, "name", None)
         name = os.fsdecode(name) if name and isinstance(name, str | bytes | os.PathLike) else "<input>"
         try:
-            for batch in Reading(file, name, format, lambda message: warnings.warn(message, stacklevel=2)):
-                for index in range(batch.count):
-                    grid = np.asarray(batch.grid(index))
-                    # A grid that has its batch to itself is handed over, so that a large one is not held twice.
-                    yield grid if batch.count == 1 and grid.flags.writeable else grid.copy()
+            yield from Reading(file, name, format, lambda message: warnings.warn(message, stacklevel=2))
         except UnicodeDecodeError as error:
             raise InputError(f"{name}: this is not {error.encoding} text; open the file in binary mode") from None

@@ -50,13 +50,8 @@ class Reading:
             raise OSError(error.errno, error.strerror, self._name) if error.errno else error from None
 
     def _read(self) -> Iterator[Batch]:
-        try:
-            is_plain = self._file.tell() == 0 and type(self._file).__module__ == "_io"
-        except (AttributeError, OSError):
-            is_plain = False
         head, chunks = peek(file_chunks(self._file), 4)
         if head.startswith(GZIP_MAGIC):
-            is_plain = False
             head, chunks = peek(unzipped(chunks), 4)
         if not head:
             raise InputError("the file is empty")
@@ -64,7 +59,7 @@ class Reading:
         if self._format == "npy" or (self._format == "auto" and is_npy):
             from nightmare._formats.npy import read_npy
 
-            return read_npy(chunks, self._file if is_plain else None, self._warn)
+            return read_npy(chunks, self._warn)
         for magic, kind in {**_BINARY_KINDS, NPY_MAGIC[:4]: f"a .npy file, not {self._format}"}.items():
             if head.startswith(magic):
                 raise InputError(f"this is binary: {kind}")

@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike
 
 from nightmare._files import whole_file
 from nightmare._formats import WRITE_FORMATS
-from nightmare._grid import BLOCK_CELLS, Cells, checked_copy, narrow
-from nightmare._rules import RESET, SYMBOLS, InputError, check_choice, placed
-from nightmare._stacks import as_stack
+from nightmare._intake import checked_copy, is_numbers
+from nightmare._rules import SYMBOLS, InputError, check_choice, placed
+from nightmare._stacks import CACHED_CELLS, Cells, GridError, as_stack, checked_parts
 
 Sink = Callable[[bytes], object]
 
@@ -70,8 +70,9 @@ def open_target(path: str | os.PathLike[str]) -> Iterator[IO[bytes] | gzip.GzipF
 def _checked_stacks(grids: Any, must_count: bool) -> tuple[Iterable[Cells], int]:
     """The grids as stacks of valid cells, and their count, which is 0 if unknown and not needed."""
     stack = as_stack(grids)
-    if stack is not None:
+    if stack is not None and is_numbers(stack):
         return _parts(stack), len(stack)
+    grids = grids if stack is None else stack
     singles = (_checked(grid, index) for index, grid in enumerate(grids))
     if hasattr(grids, "__len__") or not must_count:
         return singles, len(grids) if must_count else 0
@@ -81,18 +82,19 @@ def _checked_stacks(grids: Any, must_count: bool) -> tuple[Iterable[Cells], int]
 
 def _checked(grid: object, index: int) -> Cells:
     try:
-        return checked_copy(grid)[None]
+        return np.asarray(checked_copy(grid))[None]
     except InputError as error:
         raise placed(error, f"grid {index}") from None
 
 
 def _parts(stack: Any) -> Iterator[Cells]:
-    step = max(1, BLOCK_CELLS // max(1, stack.shape[1] * stack.shape[2]))
-    for first in range(0, len(stack), step):
-        if step > 1 and (cells := narrow(stack[first : first + step])).max() <= RESET:
-            yield cells
-        else:
-            yield from (_checked(grid, index) for index, grid in enumerate(stack[first : first + step], first))
+    done = 0
+    try:
+        for part in checked_parts(stack):
+            yield part
+            done += len(part)
+    except GridError as invalid:
+        raise placed(invalid.error, f"grid {done}") from None
 
 
 def write_stacks(stacks: Iterable[Cells], count: int, sink: Sink, format: str) -> None:
@@ -115,7 +117,7 @@ def _stack_text(stack: Cells, between: bytes, format: str) -> Iterator[bytes]:
     count, rows, cols = stack.shape
     sizes = {"zoj": b"%d %d\n" % (cols, rows), "matrix": b"", "ascii": b"", "json": b""}
     header = np.frombuffer(between + sizes.get(format, b"%d %d\n" % (rows, cols)), np.uint8)
-    height = max(1, BLOCK_CELLS // cols)
+    height = max(1, CACHED_CELLS // cols)
     step = max(1, height // rows)
     for first, top in itertools.product(range(0, count, step), range(0, rows, height)):
         body = _rows_text(stack[first : first + step, top : top + height], format)

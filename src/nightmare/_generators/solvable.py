@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from nightmare._generators.recipe import Recipe
 from nightmare._rules import LimitError
-from nightmare._solver import solve_many
+from nightmare._bulk import solve_many
 
 
 def redraw_limit(recipe: Recipe) -> int:

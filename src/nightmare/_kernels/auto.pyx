@@ -5,13 +5,14 @@ from libc.stdint cimport int64_t
 from nightmare._kernels.best_timer cimport best_timer
 from nightmare._kernels.classic cimport memo_dfs, reset_bfs
 from nightmare._kernels.common cimport (
-    ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BIT_TILES, BYTE_TILES, BYTE_TIMER, LISTED_EXITS, NOTHING, NO_ROUTE,
-    PAST_BOUND, RESET_BFS, SHORT_TILES, SHORT_TIMER, TOO_SPARSE, UNBOUNDED, UNDECIDED, WALL, WAVE_TIMER, Ends, Found,
-    Grid, Map, Point, Points, Query, Timer, cell_at, full_timer, is_answer, is_failure, is_steps, manhattan,
-    nearest_exit, no_timer,
+    ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BIT_TILES, BYTE_TILES, BYTE_TIMER, DISTANCES, LISTED_EXITS, MIN_TIMER,
+    NOTHING, NO_ROUTE, PAST_BOUND, REFILLS, RESET_BFS, ROUTE, SHORT_TILES, SHORT_TIMER, TOO_FAR, TOO_SPARSE, UNBOUNDED,
+    UNDECIDED, WALL, WAVE_TIMER, Ends, Found, Grid, Job, Map, Point, Points, Query, Timer, cell_at, full_timer,
+    is_answer, is_failure, is_steps, manhattan, nearest_exit, no_timer,
 )
-from nightmare._kernels.maps cimport note_distance
+from nightmare._kernels.maps cimport clear_map, has_overflowed, note_distance
 from nightmare._kernels.min_timer cimport smallest_timer
+from nightmare._kernels.trace cimport trace_route
 from nightmare._kernels.tuning cimport Tuning
 from nightmare._kernels.walls cimport walk_to
 from nightmare._kernels.workspace cimport Sweep, Workspace
@@ -78,8 +79,6 @@ cdef int64_t rule_out(Workspace* work, const Query* query, int kernel, int64_t c
     cdef Sweep sweep = plain_sweep(kernel, UNBOUNDED, cells // work.tuning.peek_share)
     cdef int64_t verdict
     cdef Py_ssize_t index
-    if query.exits.count > LISTED_EXITS:
-        return UNDECIDED
     backwards.exits, backwards.marked, backwards.notes = query.starts, False, NOTHING
     backwards.timer.first = query.timer.full
     for index in range(query.exits.count):
@@ -100,7 +99,7 @@ cdef Found search_with(Workspace* work, const Query* query, int kernel, int64_t 
     A tight bound keeps the search near the straight way. Each try that falls short is followed by a wider one.
     """
     cdef Sweep sweep = plain_sweep(kernel, bound, UNBOUNDED)
-    if not query.exits.count:
+    if not 0 < query.exits.count <= LISTED_EXITS:
         return search_once(work, query, &sweep)
     cdef const Tuning* tuning = work.tuning
     cdef int64_t cells = query.grid.rows * query.grid.cols, straight = manhattan(query.starts.at[0], nearest_exit(query))
@@ -115,9 +114,7 @@ cdef Found search_with(Workspace* work, const Query* query, int kernel, int64_t 
             if found.steps != UNDECIDED:
                 return found
         covered = max(covered, tuning.peek_cells)
-        if kernel != BEST_TIMER and query.exits.count <= LISTED_EXITS and (
-            min(covered, 2 * straight * straight) // tuning.beam_cells > beam * straight
-        ):
+        if kernel != BEST_TIMER and min(covered, 2 * straight * straight) // tuning.beam_cells > beam * straight:
             sweep.beam, sweep.budget = beam, covered // WIDENING
             found = search_once(work, &scout, &sweep)
             if is_steps(found.steps) and (query.notes != NOTHING or found.steps > sweep.least_skipped):
@@ -148,7 +145,9 @@ cdef bint timer_may_not_matter(const Workspace* work, const Query* query) noexce
     """Whether to try with no timer first. Any way that is shorter than the timer on the start needs no reset."""
     if work.forced != AUTO or query.timer.first <= work.tuning.bit_timer:
         return False
-    return not query.exits.count or manhattan(query.starts.at[0], nearest_exit(query)) < query.timer.first
+    if not 0 < query.exits.count <= LISTED_EXITS:
+        return True
+    return manhattan(query.starts.at[0], nearest_exit(query)) < query.timer.first
 
 
 cdef Found search_auto(Workspace* work, const Query* query) noexcept nogil:
@@ -167,13 +166,16 @@ cdef Found search_auto(Workspace* work, const Query* query) noexcept nogil:
     return found
 
 
-cdef int map_distances(Workspace* work, const Query* query, Map* map) noexcept nogil:
-    """Write the distance of every cell from the nearest start. Each run of starts of one colour takes a search."""
+cdef int64_t map_distances(Workspace* work, const Query* query, Map* map) noexcept nogil:
+    """Write the distance of every cell from the nearest start. Each run of starts of one colour takes a search.
+
+    Give NO_ROUTE or a failure.
+    """
     cdef Query part = query[0]
     cdef const Point* start = query.starts.at
     cdef const Point* end = start + query.starts.count
     cdef int64_t outcome = NO_ROUTE
-    cdef Py_ssize_t index
+    cdef Py_ssize_t cells = query.grid.rows * query.grid.cols, index
     part.marked, part.exits.count, part.notes, part.map = False, 0, ARRIVALS, map
     while start < end and not is_failure(outcome):
         part.starts.at = start
@@ -181,9 +183,12 @@ cdef int map_distances(Workspace* work, const Query* query, Map* map) noexcept n
             start += 1
         part.starts.count = start - part.starts.at
         outcome = search_auto(work, &part).steps
+    outcome = outcome if is_failure(outcome) else clear_map(map, cells, &work.watch)  # if there were no starts
+    if is_failure(outcome):
+        return outcome
     for index in range(query.starts.count):
         note_distance(map, query.starts.at[index].row * query.grid.cols + query.starts.at[index].col, 0)
-    return 0 if is_answer(outcome) else outcome
+    return TOO_FAR if has_overflowed(map, cells) else NO_ROUTE
 
 
 cdef int64_t find_min_timer(Workspace* work, const Query* query) noexcept nogil:
@@ -210,22 +215,40 @@ cdef int64_t find_min_timer(Workspace* work, const Query* query) noexcept nogil:
     return works
 
 
-cdef int pose_marked(Workspace* work, Query* query, Ends* ends, const Grid* grid, Timer timer) noexcept nogil:
-    """Check a grid, and make the query between its own ends, which `ends` will hold. Give 0 or a failure."""
-    cdef int failure = work.kernels.census(grid, ends, &work.watch)
-    query[0] = Query(grid[0], timer, Points(&ends.start, 1), Points(&ends.exits[0], ends.exit_count), True, NOTHING, NULL)
-    return failure or (0 if ends.start_count == 1 else BAD_GRID)
+cdef int64_t answer_query(Workspace* work, Query* query, const Job* job, Py_ssize_t index) noexcept nogil:
+    """Do a job for the grid at `index`, and give its outcome."""
+    cdef Found found
+    cdef Map map
+    cdef Py_ssize_t at
+    if job.method != AUTO:
+        work.ran |= 1 << job.method
+        if job.method == BEST_TIMER:
+            return best_timer(work, query, UNBOUNDED, UNBOUNDED).steps
+        return reset_bfs(work, query) if job.method == RESET_BFS else memo_dfs(work, query)
+    if job.question == MIN_TIMER:
+        return find_min_timer(work, query)
+    if job.question == DISTANCES:
+        map = Map(job.maps + index * query.grid.rows * query.grid.cols * job.map_width, job.map_width, True, False)
+        return map_distances(work, query, &map)
+    query.notes = REFILLS if job.question == ROUTE else NOTHING
+    for at in range(0 if query.marked else query.exits.count):
+        if not manhattan(query.starts.at[0], query.exits.at[at]):
+            found = Found(0, AUTO, no_timer(), query.starts.at[0])
+            break
+    else:
+        found = search_auto(work, query)
+    if job.question == ROUTE and is_steps(found.steps):
+        return trace_route(work, query, &found, index) or found.steps
+    return found.steps
 
 
-cdef int64_t solve_grid(Workspace* work, const Grid* grid, Timer timer, int method) noexcept nogil:
-    cdef Query query
+cdef int64_t answer_grid(Workspace* work, const Grid* grid, const Job* job, Py_ssize_t index) noexcept nogil:
+    """As answer_query, between the grid's own ends. It is checked first."""
     cdef Ends ends
-    cdef int failure = pose_marked(work, &query, &ends, grid, timer)
-    if failure:
-        return failure
-    if method == AUTO:
-        return search_auto(work, &query).steps
-    work.ran |= 1 << method
-    if method == BEST_TIMER:
-        return best_timer(work, &query, UNBOUNDED, UNBOUNDED).steps
-    return reset_bfs(work, &query) if method == RESET_BFS else memo_dfs(work, &query)
+    cdef int failure = work.kernels.census(grid, &ends, &work.watch)
+    cdef Query query = Query(
+        grid[0], job.timer, Points(&ends.start, 1), Points(&ends.exits[0], ends.exit_count), True, NOTHING, NULL
+    )
+    if failure or ends.start_count != 1:
+        return failure or BAD_GRID
+    return answer_query(work, &query, job, index)

@@ -3,10 +3,10 @@
 from libc.stdint cimport int16_t, int64_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from nightmare._kernels.auto cimport solve_grid
+from nightmare._kernels.auto cimport answer_grid
 from nightmare._kernels.common cimport (
-    AUTO, NO_MEMORY, ROW_CELLS, STOPPED, UNDECIDED, WALL, WORD_LANES, Entry, Grid, Stack, Timer, is_answer, load64,
-    must_stop, rarely, store64,
+    AUTO, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, ROW_CELLS, STEPS, STOPPED, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER,
+    WORD_LANES, Entry, Grid, Job, Stack, Timer, is_answer, is_steps, load64, must_stop, rarely, store64,
 )
 from nightmare._kernels.lane_plan cimport LanePlan, plan_lanes
 from nightmare._kernels.memory cimport reserve
@@ -20,49 +20,117 @@ cdef enum:
     SHAPE_CLASSES = 2 + SIDE_CLASSES * SIDE_CLASSES
 
 
-cdef int run_lanes(Workspace* work, const Stack* stack, Timer timer, int64_t* answers) noexcept nogil:
-    """Fill `answers`, with UNDECIDED for the grids that lanes cannot or should not take. Give 0 or a failure."""
-    cdef LanePlan plan = plan_lanes(work, stack, timer)
+cdef int run_lanes(Workspace* work, const Stack* stack, const Job* job) noexcept nogil:
+    """Fill the answers, with UNDECIDED for the grids that lanes cannot or should not take. Give 0 or a failure."""
+    cdef LanePlan plan = plan_lanes(work, stack, job)
+    cdef Job planned = job[0]
     cdef Py_ssize_t index
-    cdef int failure = 0
-    if plan.kernel == AUTO:
+    cdef int16_t numbers[PART_GRIDS]
+    if plan.kernel == AUTO or job.question == MIN_TIMER:
         for index in range(stack.count):
-            answers[index] = UNDECIDED
-        return 0
+            job.answers[index], numbers[index] = UNDECIDED, index
+        return bisect_timers(work, stack, numbers, stack.count, 1, NO_TIMER, job.answers) if job.question == MIN_TIMER else 0
     work.ran |= 1 << plan.kernel
+    planned.timer = plan.timer
     if plan.kernel == WORD_LANES:
-        work.kernels.word_lanes(stack, plan.timer, answers)
-    else:
-        failure = work.kernels.row_lanes(stack, plan.timer, plan.cap, &work.scratch, answers)
-    for index in range(stack.count if plan.timer.full != timer.full else 0):
-        if answers[index] >= timer.first:
-            answers[index] = UNDECIDED
-    return failure
+        return work.kernels.word_lanes(stack, &planned, plan.cap, &work.scratch, &work.trail)
+    return work.kernels.row_lanes(stack, &planned, plan.cap, &work.scratch, &work.trail)
 
 
-cdef Py_ssize_t solve_stack(
-    Workspace* work, const Stack* stack, Timer timer, int method, int64_t* answers
+cdef int try_timer(
+    Workspace* work, const Stack* stack, const int16_t* numbers, Py_ssize_t count, int64_t timer, int64_t** outcomes
 ) noexcept nogil:
-    """Give how many grids were answered. If that is not all, the next answer is the failure."""
-    cdef Py_ssize_t cells = stack.rows * stack.cols, first = 0, index
+    """Run some of a stack's grids in lanes. `outcomes` is left NULL if lanes do not suit. Give 0 or a failure."""
+    cdef Py_ssize_t cells = stack.rows * stack.cols, at
+    cdef Stack some = Stack(stack.cells, stack.end, count, stack.rows, stack.cols)
+    cdef Job job = Job(STEPS, AUTO, Timer(timer, timer), NULL, NULL, 0)
+    outcomes[0] = NULL
+    if plan_lanes(work, &some, &job).kernel == AUTO:
+        return 0
+    if not reserve(&work.gathered, stack.count * (cells + sizeof(int64_t)), False):
+        return NO_MEMORY
+    outcomes[0] = job.answers = <int64_t*>work.gathered.data
+    some.cells = <uint8_t*>(job.answers + count)
+    some.end = some.cells + count * cells
+    for at in range(count):
+        memcpy(<uint8_t*>some.cells + at * cells, stack.cells + numbers[at] * cells, cells)
+    return STOPPED if must_stop(&work.watch, count * cells // 4) else run_lanes(work, &some, &job)
+
+
+cdef int bisect_timers(
+    Workspace* work, const Stack* stack, int16_t* numbers, Py_ssize_t count, int64_t fails, int64_t works,
+    int64_t* answers,
+) noexcept nogil:
+    """Find the smallest timers of some grids, which are above `fails`, and at most `works` unless that is NO_TIMER.
+
+    Each try sorts the grids into those that got out, at the front, and those that did not. Give 0 or a failure.
+    """
+    cdef int64_t timer = (fails + works) // 2 if works else max(USUAL_TIMER - 1, 3 * fails // 2)
+    cdef int64_t* outcomes
+    cdef int64_t outcome
+    cdef Py_ssize_t at, out = 0, left = 0
+    cdef int failure
+    if works == fails + 1 or not count:
+        for at in range(count):
+            answers[numbers[at]] = works
+        return 0
+    if works == NO_TIMER and fails > USUAL_TIMER:  # most of those that are left are walled in
+        failure = try_timer(work, stack, numbers, count, NO_TIMER, &outcomes)
+        if failure or not outcomes:
+            return failure
+        for at in range(count):
+            answers[numbers[at]] = NO_ROUTE if outcomes[at] == NO_ROUTE else UNDECIDED
+            numbers[out] = numbers[at]
+            out += is_steps(outcomes[at])
+        count, out = out, 0
+    failure = try_timer(work, stack, numbers, count, timer, &outcomes) if count and timer <= WAVE_TIMER else 0
+    if failure or not (count and timer <= WAVE_TIMER and outcomes):
+        return failure
+    for at in range(count):
+        outcome = outcomes[at]
+        (<int16_t*>outcomes)[left] = numbers[at]  # over the outcomes that have been read
+        numbers[out] = numbers[at]
+        out, left = out + is_steps(outcome), left + (outcome == NO_ROUTE)
+    memcpy(numbers + out, outcomes, left * sizeof(int16_t))
+    return (
+        bisect_timers(work, stack, numbers, out, fails, timer, answers)
+        or bisect_timers(work, stack, numbers + out, left, timer, works, answers)
+    )
+
+
+cdef inline Job job_from(Workspace* work, const Job* job, Py_ssize_t first, Py_ssize_t cells) noexcept nogil:
+    """The same job for the grids from `first` on."""
+    work.trail.first, work.trail.numbers = first, NULL
+    cdef uint8_t* maps = job.maps + first * cells * job.map_width if job.maps else NULL
+    return Job(job.question, job.method, job.timer, job.answers + first, maps, job.map_width)
+
+
+cdef Py_ssize_t answer_stack(Workspace* work, const Stack* stack, const Job* job, Py_ssize_t first) noexcept nogil:
+    """Do a job for a stack that begins at its grid `first`.
+
+    Give how many grids were answered. If that is not all, the next answer is the failure.
+    """
+    cdef Py_ssize_t cells = stack.rows * stack.cols, done = 0, index
     cdef Py_ssize_t most = PART_GRIDS if cells <= PART_CELLS // PART_GRIDS else max(PART_CELLS // cells, 1)
     cdef Stack part = stack[0]
     cdef Grid grid = Grid(NULL, stack.rows, stack.cols, stack.cols, 1)
+    cdef Job rest
     cdef int failure
-    while first < stack.count:
-        part.cells, part.count = stack.cells + first * cells, min(most, stack.count - first)
-        failure = run_lanes(work, &part, timer, answers + first) if method == AUTO else 0
+    while done < stack.count:
+        part.cells, part.count = stack.cells + done * cells, min(most, stack.count - done)
+        rest = job_from(work, job, first + done, cells)
+        failure = run_lanes(work, &part, &rest)
         if failure or must_stop(&work.watch, part.count * cells // 4):
-            answers[first] = failure or STOPPED
-            return first
-        for index in range(first, first + part.count):
-            if method != AUTO or rarely(answers[index] == UNDECIDED):
-                grid.cells = stack.cells + index * cells
-                answers[index] = solve_grid(work, &grid, timer, method)
-                if not is_answer(answers[index]):
-                    return index
-        first += part.count
-    return first
+            rest.answers[0] = failure or STOPPED
+            return done
+        for index in range(part.count):
+            if rarely(rest.answers[index] == UNDECIDED):
+                grid.cells = part.cells + index * cells
+                rest.answers[index] = answer_grid(work, &grid, &rest, index)
+                if not is_answer(rest.answers[index]):
+                    return done + index
+        done += part.count
+    return done
 
 
 cdef inline int shape_class(const Entry* entry) noexcept nogil:
@@ -90,15 +158,17 @@ cdef inline void pad_grid(const Stack* source, const Entry* entry, const Stack* 
 
 
 cdef int run_lanes_by_shape(
-    Workspace* work, const Stack* source, const Entry* entries, int count, Timer timer, int64_t* answers
+    Workspace* work, const Stack* source, const Entry* entries, int count, const Job* job
 ) noexcept nogil:
     """As run_lanes, for up to PART_GRIDS grids of any shapes."""
     cdef int latest[SHAPE_CLASSES + 1]  # each class is a list, linked through `earlier`
     cdef int16_t earlier[PART_GRIDS]
+    cdef int16_t numbers[PART_GRIDS]
     cdef int kind, index, at, failure
     cdef Py_ssize_t cells
     cdef Stack stack
-    cdef int64_t* results
+    cdef Job grouped = job[0]
+    work.trail.numbers = numbers
     memset(latest, 0xFF, sizeof(latest))
     for index in range(count):
         kind = shape_class(&entries[index])
@@ -113,50 +183,47 @@ cdef int run_lanes_by_shape(
             stack.cols = ((kind - 2) % SIDE_CLASSES + 1) * SIDE_STEP
         cells, stack.count, index = stack.rows * stack.cols, 0, latest[kind]
         while index >= 0:
+            numbers[stack.count] = index
             stack.count, index = stack.count + 1, earlier[index]
         if not reserve(&work.grouped, stack.count * (cells + sizeof(int64_t)), False):
             return NO_MEMORY
-        results = <int64_t*>work.grouped.data
-        stack.cells = <uint8_t*>(results + stack.count)
+        grouped.answers = <int64_t*>work.grouped.data
+        stack.cells = <uint8_t*>(grouped.answers + stack.count)
         stack.end = stack.cells + stack.count * cells
-        index = latest[kind]
         for at in range(stack.count):
-            pad_grid(source, &entries[index], &stack, <uint8_t*>stack.cells + at * cells)
-            index = earlier[index]
-        failure = run_lanes(work, &stack, timer, results)
+            pad_grid(source, &entries[numbers[at]], &stack, <uint8_t*>stack.cells + at * cells)
+        failure = run_lanes(work, &stack, &grouped)
         if failure or must_stop(&work.watch, stack.count * cells // 4):
             return failure or STOPPED
-        index = latest[kind]
         for at in range(stack.count):
-            answers[index], index = results[at], earlier[index]
+            job.answers[numbers[at]] = grouped.answers[at]
     return 0
 
 
-cdef Py_ssize_t solve_mixed(
-    Workspace* work, const Stack* source, const Entry* entries, Timer timer, int method, int64_t* answers
-) noexcept nogil:
-    """As solve_stack, where `entries` gives each grid's place in `source` and its shape."""
-    cdef Py_ssize_t first = 0, last, cells, index
+cdef Py_ssize_t answer_mixed(Workspace* work, const Stack* source, const Entry* entries, const Job* job) noexcept nogil:
+    """As answer_stack, where `entries` gives each grid's place in `source` and its shape. Not for maps."""
+    cdef Py_ssize_t done = 0, count, cells, index
     cdef const Entry* entry
     cdef Grid grid
+    cdef Job rest
     cdef int failure
-    while first < source.count:
-        last, cells = first, 0
-        while last < source.count and last - first < PART_GRIDS and cells < PART_CELLS:
-            cells += entries[last].rows * entries[last].cols
-            answers[last] = UNDECIDED
-            last += 1
-        if method == AUTO:
-            failure = run_lanes_by_shape(work, source, entries + first, last - first, timer, answers + first)
-            if failure:
-                answers[first] = failure
-                return first
-        for index in range(first, last):
-            if rarely(answers[index] == UNDECIDED):
-                entry = &entries[index]
+    while done < source.count:
+        rest, count, cells = job_from(work, job, done, 0), 0, 0
+        while done + count < source.count and count < PART_GRIDS and cells < PART_CELLS:
+            cells += entries[done + count].rows * entries[done + count].cols
+            rest.answers[count] = UNDECIDED
+            count += 1
+        failure = run_lanes_by_shape(work, source, entries + done, count, &rest) if job.method == AUTO else 0
+        work.trail.numbers = NULL
+        if failure:
+            rest.answers[0] = failure
+            return done
+        for index in range(count):
+            if rarely(rest.answers[index] == UNDECIDED):
+                entry = &entries[done + index]
                 grid = Grid(source.cells + entry.offset, entry.rows, entry.cols, entry.cols, 1)
-                answers[index] = solve_grid(work, &grid, timer, method)
-                if not is_answer(answers[index]):
-                    return index
-        first = last
-    return first
+                rest.answers[index] = answer_grid(work, &grid, &rest, index)
+                if not is_answer(rest.answers[index]):
+                    return done + index
+        done += count
+    return done

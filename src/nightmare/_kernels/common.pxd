@@ -20,12 +20,13 @@ cdef enum:
     BAD_GRID = -2
     GRID_CHANGED = -3  # by another thread, so that a route cannot be traced
     OVER_BUDGET = -4
-    NO_MEMORY = -5
-    STOPPED = -6
+    TOO_FAR = -5  # for the map's width
+    NO_MEMORY = -6
+    STOPPED = -7
     # These pass from one kernel to the next, and never reach a caller.
-    UNDECIDED = -7
-    PAST_BOUND = -8  # no route within the bound on steps
-    TOO_SPARSE = -9  # tiles would lose to the scalar search
+    UNDECIDED = -8
+    PAST_BOUND = -9  # no route within the bound on steps
+    TOO_SPARSE = -10  # tiles would lose to the scalar search
 
 # The first four are the public methods. In the order of _core.KERNELS.
 cdef enum:
@@ -45,6 +46,7 @@ cdef enum:
     LISTED_EXITS = 8
     WORD_CELLS = 128  # the most cells for word lanes
     ROW_CELLS = 128  # the longest side for row lanes
+    LANE_MAP_STEPS = 253  # the longest distance that lanes can stamp
     WAVE_TIMER = 64  # the largest timer for lanes and bit tiles
     BYTE_TIMER = 127
     SHORT_TIMER = 32767
@@ -101,6 +103,17 @@ cdef struct Query:
     int notes
     Map* map
 
+# What is asked of each grid. In the order of _core.QUESTIONS.
+cdef enum:
+    STEPS, ROUTE, DISTANCES, MIN_TIMER
+
+cdef struct Job:
+    int question, method
+    Timer timer
+    int64_t* answers  # one for each grid; for DISTANCES, only an outcome
+    uint8_t* maps  # one after another
+    int map_width
+
 # What a search found, and how.
 cdef struct Found:
     int64_t steps  # or another outcome
@@ -130,7 +143,7 @@ cdef inline bint is_answer(int64_t outcome) noexcept nogil:
 
 
 cdef inline bint is_failure(int64_t outcome) noexcept nogil:
-    return outcome in (BAD_GRID, GRID_CHANGED, OVER_BUDGET, NO_MEMORY, STOPPED)
+    return outcome in (BAD_GRID, GRID_CHANGED, OVER_BUDGET, TOO_FAR, NO_MEMORY, STOPPED)
 
 
 cdef inline uint64_t low_bits(Py_ssize_t count) noexcept nogil:
@@ -157,6 +170,12 @@ cdef inline Py_ssize_t manhattan(Point a, Point b) noexcept nogil:
     return magnitude(a.row - b.row) + magnitude(a.col - b.col)
 
 
+cdef inline Point ahead(Point point, int heading) noexcept nogil:
+    """Headings go clockwise from up, modulo 4."""
+    heading &= 3
+    return Point(point.row + (heading == 2) - (heading == 0), point.col + (heading == 1) - (heading == 3))
+
+
 cdef inline Timer no_timer() noexcept nogil:
     return Timer(NO_TIMER, NO_TIMER)
 
@@ -174,15 +193,11 @@ cdef inline int64_t timer_on_start(const Grid* grid, Timer timer, Point start) n
     return full_timer(timer) if cell_at(grid, start.row, start.col) == RESET else first_timer(timer)
 
 
-cdef inline bint lists_every_exit(const Query* query) noexcept nogil:
-    return not query.marked or query.exits.count <= LISTED_EXITS
-
-
 cdef inline Point nearest_exit(const Query* query) noexcept nogil:
-    """As the crow flies, among those that are listed. There must be one."""
+    """As the crow flies, among the first LISTED_EXITS. There must be one."""
     cdef Point start = query.starts.at[0], nearest = query.exits.at[0]
     cdef Py_ssize_t index
-    for index in range(1, query.exits.count if lists_every_exit(query) else LISTED_EXITS):
+    for index in range(1, min(query.exits.count, <Py_ssize_t>LISTED_EXITS)):
         if manhattan(start, query.exits.at[index]) < manhattan(start, nearest):
             nearest = query.exits.at[index]
     return nearest

@@ -1,18 +1,18 @@
 """Whether a stack is faster in lanes or a grid at a time, by rough counts of cycles."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport INT32_MAX, int64_t
 
 from nightmare._kernels.auto cimport kernel_for, looks_like_corridors
 from nightmare._kernels.common cimport (
-    AUTO, BEST_TIMER, ROW_CELLS, ROW_LANES, UNBOUNDED, WAVE_TIMER, WORD_CELLS, WORD_LANES, Grid, Stack, Timer,
-    full_timer, no_timer,
+    AUTO, BEST_TIMER, BYTE_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, WAVE_TIMER,
+    WORD_CELLS, WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer,
 )
 from nightmare._kernels.workspace cimport Workspace
 
 cdef struct LanePlan:
     int kernel  # or AUTO, for no lanes
     Timer timer  # may be none: a way that is shorter than the timer on the start needs no reset
-    int64_t cap  # the steps after which row lanes hand a grid on
+    int64_t cap  # the steps after which lanes hand a grid on
 
 
 cdef inline double lane_step_cycles(const Workspace* work, const Stack* stack, Timer timer) noexcept nogil:
@@ -36,28 +36,44 @@ cdef inline bint is_stack_of_corridors(const Stack* stack) noexcept nogil:
     return True
 
 
-cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, Timer timer) noexcept nogil:
+cdef inline int64_t room_for_steps(const Workspace* work, const Stack* stack, const Job* job, Timer timer) noexcept nogil:
+    """The most steps that the lanes can note."""
+    cdef Py_ssize_t frame_bytes = (stack.rows * stack.cols // 128 + 1) * (full_timer(timer) - 1) * work.kernels.vector_bytes
+    if job.question == ROUTE:
+        return min(work.tuning.lane_history // frame_bytes, 4 * stack.rows * stack.cols)
+    if job.question == DISTANCES:
+        return BYTE_TIMER if job.map_width == 1 else LANE_MAP_STEPS
+    return INT32_MAX
+
+
+cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const Job* job) noexcept nogil:
     cdef Py_ssize_t cells = stack.rows * stack.cols, reach = stack.rows + stack.cols
-    cdef LanePlan plan = LanePlan(WORD_LANES if cells <= WORD_CELLS else ROW_LANES, timer, UNBOUNDED)
-    if max(stack.rows, stack.cols) > ROW_CELLS or timer.full == 1:
+    cdef Timer timer = job.timer
+    cdef LanePlan plan = LanePlan(WORD_LANES if cells <= WORD_CELLS else ROW_LANES, timer, 0)
+    if max(stack.rows, stack.cols) > ROW_CELLS or timer.first == 1 or job.method != AUTO:
         return LanePlan(AUTO, timer, 0)
     if work.forced != AUTO:
         plan.kernel = work.forced if work.forced in (plan.kernel, ROW_LANES) and timer.full <= WAVE_TIMER else AUTO
+        plan.cap = max(2, room_for_steps(work, stack, job, timer))
         return plan
 
-    cdef double steps = 0.5 * reach, alone = work.tuning.scalar_cell_cost * (cells + 64)
+    cdef double steps = reach if job.question == DISTANCES else 0.5 * reach
+    cdef double alone = work.tuning.scalar_cell_cost * (cells + 64)
     if cells > WORD_CELLS and is_stack_of_corridors(stack):
         steps = max(steps, cells / 8.0)
     elif kernel_for(work, stack.rows, stack.cols, timer) != BEST_TIMER:
-        alone = work.tuning.tile_search_cost + work.tuning.tile_cell_cost * cells
-    cdef double as_given = steps * lane_step_cycles(work, stack, timer)
+        alone = (work.tuning.tile_search_cost + work.tuning.tile_cell_cost * cells) * (1 if job.question == STEPS else 2)
+    cdef double cycles = steps * lane_step_cycles(work, stack, timer)
     cdef double longer = max(0, 1 - timer.first / (2 * steps))  # cubed, about the share of ways that outlast the timer
     cdef double untimed = steps * lane_step_cycles(work, stack, no_timer()) + longer * longer * longer * alone
-    if min(as_given, untimed) + cells > alone:  # a lane is loaded at about a cycle a cell
+    if untimed < cycles and timer.first > 2:
+        plan.timer, cycles = no_timer(), untimed
+    cdef double step_cycles = lane_step_cycles(work, stack, plan.timer)
+    plan.cap = room_for_steps(work, stack, job, plan.timer)
+    if cycles + cells > alone or plan.cap < 1.2 * steps + 2:  # a lane is loaded at a cycle a cell
         return LanePlan(AUTO, timer, 0)
-    if untimed < as_given:
-        plan.timer = no_timer()
-    plan.cap = max(2 * reach, <int64_t>(work.tuning.lane_cap * cells / lane_step_cycles(work, stack, plan.timer)))
-    if untimed < as_given:
-        plan.cap = min(plan.cap, timer.first)
+    if plan.kernel == ROW_LANES:  # give up on a corridor once it has cost a part of what the scalar search will
+        plan.cap = min(plan.cap, max(2 * reach, <int64_t>(work.tuning.lane_cap * cells / step_cycles)))
+    if plan.timer.full != timer.full:
+        plan.cap = min(plan.cap, timer.first - 1)
     return plan

@@ -42,6 +42,14 @@ cdef inline void note_distance(Map* map, Py_ssize_t index, uint64_t steps) noexc
         (<uint8_t*>map.cells)[index] = steps
 
 
+cdef inline bint has_overflowed(const Map* map, Py_ssize_t cells) noexcept nogil:
+    cdef Py_ssize_t index
+    for index in range(cells if map.may_overflow else 0):
+        if number_at(map.cells, map.width, index) == too_far(map):
+            return True
+    return False
+
+
 cdef inline int clear_map(Map* map, Py_ssize_t cells, Watch* watch) noexcept nogil:
     """Write -1 everywhere, if the map is blank. Give 0 or STOPPED."""
     cdef Py_ssize_t first = 0, count

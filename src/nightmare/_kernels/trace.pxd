@@ -11,11 +11,11 @@ from libc.stdint cimport int64_t, uint8_t
 
 from nightmare._kernels.best_timer cimport plane_refilled_at
 from nightmare._kernels.common cimport (
-    BEST_TIMER, GRID_CHANGED, NO_MEMORY, NO_TIMER, RESET, STOPPED, Found, Grid, Point, Query, Timer, Watch, cell_at,
-    full_timer, is_failure, is_open, manhattan, must_stop, timer_on_start,
+    BEST_TIMER, GRID_CHANGED, NO_MEMORY, NO_TIMER, RESET, STOPPED, Found, Point, Query, ahead, cell_at, full_timer,
+    is_failure, is_open, manhattan, must_stop, timer_on_start,
 )
 from nightmare._kernels.memory cimport Queue, make_room, push, reserve, restart
-from nightmare._kernels.walls cimport ahead
+from nightmare._kernels.trail cimport REFILLED, add_track
 from nightmare._kernels.workspace cimport Workspace
 
 # The cells that one leg can reach, each marked with the way back to where its search began.
@@ -74,41 +74,31 @@ cdef inline int64_t find_leg(
     return GRID_CHANGED
 
 
-cdef inline int trace_route(Workspace* work, const Query* query, const Found* found, int64_t* cells) noexcept nogil:
-    """Write the (row, col) of each step of the route that the last search found. Give 0 or a failure."""
-    cdef Py_ssize_t reach = full_timer(found.timer) - 1, index
-    cdef Point refill = found.arrival, point
+cdef inline int trace_route(Workspace* work, const Query* query, const Found* found, Py_ssize_t index) noexcept nogil:
+    """Add the route that the last search found to the trail, as that of the grid at `index`. Give 0 or a failure."""
+    cdef Py_ssize_t reach = full_timer(found.timer) - 1, at
+    cdef Point refill = found.arrival, point = query.starts.at[0]
     cdef int64_t step = found.steps, length, taken
+    cdef uint8_t* moves = add_track(&work.trail, index, point, step)
     cdef Window window
     window.cols = min(query.grid.cols, 2 * reach + 1)
-    if not reserve(&work.marks, min(query.grid.rows, 2 * reach + 1) * window.cols, False):
+    if not (moves and reserve(&work.marks, min(query.grid.rows, 2 * reach + 1) * window.cols, False)):
         return NO_MEMORY
     window.marks = work.marks.data
-    cells[2 * step], cells[2 * step + 1] = refill.row, refill.col
+    moves[0] = REFILLED * (cell_at(&query.grid, point.row, point.col) == RESET)
     while step:
         if not restart(&work.queue):
             return NO_MEMORY
         window.top, window.left = max(0, refill.row - reach), max(0, refill.col - reach)
         length = find_leg(work, query, found, &window, step, &refill)
         point = refill
-        for taken in range(step - length, step):
-            cells[2 * taken], cells[2 * taken + 1] = point.row, point.col
-            point = ahead(point, mark_of(&window, point)[0])
-        for index in range(0, work.queue.tail, 2):
-            mark_of(&window, Point(work.queue.items[index], work.queue.items[index + 1]))[0] = 0
+        for taken in range(step - length + 1, step + 1):
+            moves[taken] = mark_of(&window, point)[0] & 3
+            point = ahead(point, moves[taken])
+            moves[taken] |= REFILLED * (cell_at(&query.grid, point.row, point.col) == RESET)
+        for at in range(0, work.queue.tail, 2):
+            mark_of(&window, Point(work.queue.items[at], work.queue.items[at + 1]))[0] = 0
         if is_failure(length):
             return length
         step -= length
-    return 0
-
-
-cdef inline int replay_timer(
-    const Grid* grid, Timer timer, const int64_t* cells, int64_t steps, int64_t* timer_left, Watch* watch
-) noexcept nogil:
-    cdef int64_t step, left = timer.first + 1
-    for step in range(steps + 1):
-        left = timer.full if cell_at(grid, cells[2 * step], cells[2 * step + 1]) == RESET else left - 1
-        timer_left[step] = left
-        if must_stop(watch, 1):
-            return STOPPED
     return 0

@@ -7,7 +7,7 @@ Work is counted in scalar states or steps of one tile, which take about as long 
 from libc.stdint cimport int64_t
 
 cdef struct Tuning:
-    int64_t wave_cost, lane_step_cost, tile_search_cost, tile_cell_cost, scalar_cell_cost, lane_cap
+    int64_t wave_cost, lane_step_cost, tile_search_cost, tile_cell_cost, scalar_cell_cost, lane_cap, lane_history
     int64_t tile_side, tile_cells, bit_timer, wave_step_cost, number_step_cost, sparse_grace, probe_cells
     int64_t peek_cells, peek_share, walk_share, beam_steps, beam_timer_share, beam_cells, bisect_cells
 
@@ -21,6 +21,7 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.tile_cell_cost = 1 + 80 // vector_bytes  # cycles a cell
     tuning.scalar_cell_cost = 12  # cycles a cell
     tuning.lane_cap = 3  # cycles a cell that lanes may spend on a grid before they hand it on
+    tuning.lane_history = 1 << 20  # bytes of waves that lanes may keep for routes
     # Which tiles, if any
     tuning.tile_side = 12  # cells; thinner grids are mostly padding
     tuning.tile_cells = 400  # the fewest cells

@@ -8,13 +8,9 @@ the line again further on. A walk that comes full circle without doing so proves
 
 from libc.stdint cimport int64_t
 
-from nightmare._kernels.common cimport NO_ROUTE, STOPPED, UNDECIDED, Grid, Point, Watch, is_open, manhattan, must_stop
-
-
-cdef inline Point ahead(Point point, int heading) noexcept nogil:
-    """Headings go clockwise from up, modulo 4."""
-    heading &= 3
-    return Point(point.row + (heading == 2) - (heading == 0), point.col + (heading == 1) - (heading == 3))
+from nightmare._kernels.common cimport (
+    NO_ROUTE, STOPPED, UNDECIDED, Grid, Point, Watch, ahead, is_open, manhattan, must_stop,
+)
 
 
 cdef inline bint can_go(const Grid* grid, Point point, int heading) noexcept nogil:

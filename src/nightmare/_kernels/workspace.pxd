@@ -3,8 +3,9 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 
-from nightmare._kernels.common cimport Dice, Ends, Grid, Point, Query, Stack, Timer, Watch
+from nightmare._kernels.common cimport Dice, Ends, Grid, Job, Point, Query, Stack, Watch
 from nightmare._kernels.memory cimport Buffer, Queue, release
+from nightmare._kernels.trail cimport Trail
 from nightmare._kernels.tuning cimport Tuning
 
 # The scalar search's state: a number for each position of the bordered grid.
@@ -37,8 +38,8 @@ cdef struct Sweep:
 cdef struct Kernels:
     const char* name
     int vector_bytes
-    void (*word_lanes)(const Stack*, Timer, int64_t* answers) noexcept nogil
-    int (*row_lanes)(const Stack*, Timer, int64_t cap, Buffer* scratch, int64_t* answers) noexcept nogil
+    int (*word_lanes)(const Stack*, const Job*, int64_t cap, Buffer* scratch, Trail*) noexcept nogil
+    int (*row_lanes)(const Stack*, const Job*, int64_t cap, Buffer* scratch, Trail*) noexcept nogil
     int (*census)(const Grid*, Ends*, Watch*) noexcept nogil
     int64_t (*sweep_tiles)(const Query*, Tiles*, Sweep*, Watch*) noexcept nogil
     bint (*tile_refilled_at)(const Tiles*, const Grid*, Point, int64_t step) noexcept nogil
@@ -52,7 +53,8 @@ cdef struct Workspace:
     Plane plane
     Tiles tiles
     Buffer marks  # for tracing routes; all zero in between
-    Buffer scratch, grouped
+    Buffer scratch, narrowed, grouped, gathered
+    Trail trail
     Queue queue
     Watch watch
 
@@ -72,7 +74,10 @@ cdef inline void release_workspace(Workspace* work) noexcept nogil:
     release_tiles(&work.tiles)
     release(&work.marks)
     release(&work.scratch)
+    release(&work.narrowed)
     release(&work.grouped)
+    release(&work.gathered)
+    free(work.trail.data)
     free(work.queue.items)
 
 
@@ -80,5 +85,6 @@ cdef inline size_t bytes_held(const Workspace* work) noexcept nogil:
     """Leaving out the buffers that are always far smaller than these."""
     return (
         work.plane.values.size + work.tiles.records.size + work.tiles.slots.size + work.tiles.stamps.size
-        + work.marks.size + work.scratch.size + work.grouped.size + work.queue.capacity * sizeof(uint32_t)
+        + work.marks.size + work.scratch.size + work.narrowed.size + work.grouped.size + work.gathered.size
+        + work.trail.capacity + work.queue.capacity * sizeof(uint32_t)
     )

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nightmare import _core
-from nightmare._batch import Batch, solve_batch
+from nightmare._batch import Batch
 from nightmare._generators.recipe import Recipe
 from nightmare._generators.series import stacks
+from nightmare._threads import answer_batch
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,6 @@ def run_task(task: Task, searcher: _core.Searcher) -> list[Tally]:
         batch = Batch(stack.reshape(-1), len(stack), (task.recipe.rows, task.recipe.cols))
         answers = np.empty(len(stack), np.int64)
         for at, timer in enumerate(task.timers):
-            solve_batch(batch, answers, timer, "auto", 1, searcher=searcher)
+            answer_batch(_core.Question("steps", timer), batch, answers, searcher=searcher)
             tallies[at] = tallies[at].plus(tally_of(answers))
     return tallies

@@ -9,8 +9,8 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from nightmare._kernels.common cimport ARRIVALS, BIT_TILES, NO_TIMER, REFILLS, Query, load64, lowest_bit, rarely
 from nightmare._kernels.vector.simd cimport (
-    VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, cell_planes, numbers_fill, shorts_left, shorts_right, v_and,
-    v_andnot, v_any, v_or, v_or3, v_or_and, v_xor,
+    VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, cell_planes, transpose_shorts, v_and, v_andnot, v_any, v_or, v_or3,
+    v_or_and, v_xor,
 )
 from nightmare._kernels.vector.tile_layout cimport (
     HAS_EXIT, TILE_CELLS, Sources, TileSearch, note_activity, record_of, sources_of, spread, stamps_of,
@@ -136,17 +136,6 @@ cdef inline Py_ssize_t step_bit_tile(
     return -1
 
 
-cdef inline void swap_bits(Vector* planes, int apart, int mask) noexcept nogil:
-    """One stage of transposing a 16 x 16 matrix of bits in each 16-bit lane."""
-    cdef Vector differing
-    cdef int pair, low
-    for pair in range(8):
-        low = pair // apart * 2 * apart + pair % apart
-        differing = v_and(v_xor(shorts_right(planes[low], apart), planes[low + apart]), numbers_fill(mask, 2))
-        planes[low] = v_xor(planes[low], shorts_left(differing, apart))
-        planes[low + apart] = v_xor(planes[low + apart], differing)
-
-
 cdef inline void unpack_bit_stamps(const Vector* stamps, int64_t end, uint8_t* times) noexcept nogil:
     """Write a byte for each cell, with rows in the order of a plane.
 
@@ -158,10 +147,7 @@ cdef inline void unpack_bit_stamps(const Vector* stamps, int64_t end, uint8_t* t
     for at in range(BIT_VECTORS):
         for bit in range(16):
             planes[bit] = stamps[(bit % 8 * 2 + bit // 8) * BIT_VECTORS + at]
-        swap_bits(planes, 8, 0x00FF)
-        swap_bits(planes, 4, 0x0F0F)
-        swap_bits(planes, 2, 0x3333)
-        swap_bits(planes, 1, 0x5555)
+        transpose_shorts(planes)
         for lane in range(lanes):
             for place in range(16):
                 (<uint16_t*>times)[(at * lanes + lane) * 16 + place] = (<uint16_t*>planes)[place * lanes + lane]

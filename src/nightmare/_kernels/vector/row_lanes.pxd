@@ -13,12 +13,17 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from nightmare._kernels.common cimport (
-    NO_MEMORY, NO_ROUTE, NO_TIMER, UNDECIDED, Stack, Timer, full_timer, low_bits, lowest_bit, prefetch,
+    DISTANCES, NO_MEMORY, NO_ROUTE, NO_TIMER, ROUTE, UNDECIDED, Job, Point, Stack, Timer, first_timer, is_steps,
+    low_bits, lowest_bit, prefetch,
 )
 from nightmare._kernels.memory cimport Buffer, reserve
+from nightmare._kernels.trail cimport Trail
+from nightmare._kernels.vector.lane_notes cimport (
+    LaneNotes, lay_out_notes, notes_size, stamp_lanes, stamps_to_bytes, trace_lane, write_lane_map,
+)
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Shift, Vector, cell_planes, lanes_double, lanes_fill, lanes_halve, lanes_left, lanes_right, lanes_set,
-    lanes_shift, v_and, v_andnot, v_or, v_or3, v_or_and, v_xor,
+    lanes_shift, v_and, v_andnot, v_load, v_or, v_or3, v_or_and, v_xor,
 )
 
 cdef enum:
@@ -26,12 +31,13 @@ cdef enum:
 
 cdef struct RowLayout:
     int words, fields, field_bits
-    int wave_count
     Vector not_first, not_last  # all but the first, and the last, bit of each row
-    Vector* waves
+    Vector* waves  # the current frame
+    Vector* entered  # for maps; a wave of zeros follows it
     Vector* open[2]  # by colour; exits are not open, since the search ends on them
     Vector* special[2]  # resets that have not fired, where open; exits elsewhere
     uint64_t* real[2]  # by column parity, for each word: the bits that stand for cells
+    LaneNotes notes
     uint8_t* staged  # the cells of one grid in the order of the bits
     uint8_t* padded  # a copy of a grid that lies too near the end of its buffer
 
@@ -42,20 +48,20 @@ cdef struct Lane:
     uint64_t start_bit
 
 
-cdef inline bint plan_rows(const Stack* stack, Timer timer, Buffer* scratch, RowLayout* layout) noexcept nogil:
+cdef inline bint plan_rows(
+    const Stack* stack, const Job* job, int64_t cap, Buffer* scratch, RowLayout* layout
+) noexcept nogil:
     cdef int bits = (stack.cols + 1) // 2, words, field, row, side
     cdef uint64_t firsts = 0
     layout.field_bits = bits
     layout.fields = 64 // bits
-    layout.words = words = ((stack.rows + layout.fields - 1) // layout.fields + 1) & ~1
-    layout.wave_count = full_timer(timer) - 1
-    cdef size_t vectors = (layout.wave_count + 4) * words
-    cdef size_t size = vectors * VECTOR_BYTES + (words + 1) * 128 + words * 16
-    if not reserve(scratch, size + stack.rows * stack.cols + 64, False):
+    layout.words = layout.notes.words = words = ((stack.rows + layout.fields - 1) // layout.fields + 1) & ~1
+    cdef size_t size = 6 * words * VECTOR_BYTES + (words + 1) * 128 + words * 16, notes_at = size + stack.rows * stack.cols + 127 & -64
+    if not reserve(scratch, notes_at + notes_size(stack, job, cap, &layout.notes), False):
         return False
     memset(scratch.data, 0, size)
-    layout.waves = <Vector*>scratch.data + 4 * words
-    layout.staged = scratch.data + vectors * VECTOR_BYTES
+    layout.entered = <Vector*>scratch.data + 4 * words
+    layout.staged = scratch.data + 6 * words * VECTOR_BYTES
     layout.padded = scratch.data + size
     for side in range(2):
         layout.open[side] = <Vector*>scratch.data + side * words
@@ -65,8 +71,11 @@ cdef inline bint plan_rows(const Stack* stack, Timer timer, Buffer* scratch, Row
             firsts |= <uint64_t>1 << field * bits
             for row in range(field * words, min((field + 1) * words, stack.rows)):
                 layout.real[side][row - field * words] |= low_bits((stack.cols + 1 - side) // 2) << field * bits
+                layout.notes.places[row + 1] = 2 * ((row - field * words) * 8 * VECTOR_BYTES + field * bits)
     layout.not_first = lanes_fill(~firsts, 8)
     layout.not_last = lanes_fill(~(firsts << (bits - 1)), 8)
+    lay_out_notes(stack, job, <Vector*>(scratch.data + notes_at), &layout.notes)
+    layout.waves = <Vector*>memset(layout.notes.frames, 0, layout.notes.waves * words * VECTOR_BYTES)
     return True
 
 
@@ -103,11 +112,11 @@ cdef inline uint64_t joined(const uint32_t* low, const uint32_t* high, int plane
     return low[plane] | <uint64_t>high[plane] << 32
 
 
-cdef inline int load_lane(const RowLayout* layout, bint timed, int index, Lane* lane) noexcept nogil:
+cdef inline int load_lane(const RowLayout* layout, const Job* job, int index, Lane* lane) noexcept nogil:
     """Put the staged grid in a lane. Give the colour of its start, or -1 if the grid is invalid."""
     cdef uint32_t low[6]
     cdef uint32_t high[6]
-    cdef uint64_t ones, twos, fours, start, passable, faults = 0
+    cdef uint64_t ones, twos, fours, start, exits, passable, faults = 0
     cdef int words = layout.words, word, parity, colour, start_colour = -1
     for word in range(words):
         cell_planes(layout.staged + 128 * word, low, 4)
@@ -118,14 +127,15 @@ cdef inline int load_lane(const RowLayout* layout, bint timed, int index, Lane* 
             fours = joined(low, high, 4 + parity) & layout.real[parity][word]
             faults |= fours & (ones | twos)
             colour = (word + parity) & 1
-            passable = (ones ^ twos) | fours
+            exits = ones & twos if job.question != DISTANCES else 0
+            passable = (ones | twos | fours) ^ exits
             lane_of(layout.open[colour] + word, index)[0] = passable
-            lane_of(layout.special[colour] + word, index)[0] = ones & twos | (fours if timed else passable)
+            lane_of(layout.special[colour] + word, index)[0] = exits | (passable if job.timer.full == NO_TIMER else fours)
             start = twos & ~ones
             if start:
                 faults |= start & (start - 1) | (start_colour >= 0)
                 start_colour, lane.start_word, lane.start_bit = colour, word, start
-    for word in range(layout.wave_count * words):
+    for word in range(layout.notes.waves * words):
         lane_of(layout.waves + word, index)[0] = 0
     return -1 if faults else start_colour
 
@@ -139,9 +149,10 @@ cdef inline Vector spread_row(
 
 
 cdef inline Vector spread_wave(
-    const RowLayout* layout, Vector* wave, const Vector* refilled, bint is_oldest, int colour, Vector* alive
+    const RowLayout* layout, const Vector* wave, Vector* target, const Vector* refilled, bint is_oldest, int colour,
+    Vector* alive,
 ) noexcept nogil:
-    """Spread a wave onto `colour`. The oldest becomes the resets that fire, and gives the exits entered."""
+    """Spread a wave onto `colour`. The oldest becomes the resets and exits entered, and gives the exits."""
     cdef Vector* passable = layout.open[colour]
     cdef Vector* special = layout.special[colour]
     cdef Vector not_first = layout.not_first, not_last = layout.not_last
@@ -159,52 +170,72 @@ cdef inline Vector spread_wave(
                 hit = v_and(near, special[word])
                 special[word] = v_xor(special[word], hit)
                 exits = v_or(exits, v_andnot(hit, passable[word]))
-                wave[word] = v_and(hit, passable[word])
+                target[word] = hit
                 seen = v_or(seen, row)
             else:
-                wave[word] = v_or_and(refilled[word], near, passable[word])
+                target[word] = v_or_and(refilled[word], near, passable[word])
             above, row = row, below
     if is_oldest:
         alive[0] = seen
     return exits
 
 
-cdef inline unsigned step_rows(const RowLayout* layout, int oldest, int colour, unsigned* alive) noexcept nogil:
-    """Take one step. Give the lanes that entered an exit, and note those that still had a wave."""
-    cdef Vector* refilled = layout.waves + oldest * layout.words
+cdef inline unsigned step_rows(
+    const RowLayout* layout, Vector* frame, int oldest, int colour, unsigned* alive
+) noexcept nogil:
+    """Take one step, into `frame`. Give the lanes that entered an exit, and note those that still had a wave."""
+    cdef Py_ssize_t words = layout.words, wave
+    cdef Vector* refilled = frame + oldest * words
     cdef Vector seen
-    cdef Vector exits = spread_wave(layout, refilled, NULL, True, colour, &seen)
-    cdef int wave
-    for wave in range(layout.wave_count):
+    cdef Vector exits = spread_wave(layout, layout.waves + oldest * words, refilled, NULL, True, colour, &seen)
+    for wave in range(layout.notes.waves):
         if wave != oldest:
-            spread_wave(layout, layout.waves + wave * layout.words, refilled, False, colour, NULL)
+            spread_wave(layout, layout.waves + wave * words, frame + wave * words, refilled, False, colour, NULL)
     alive[0] = lanes_set(seen)
     return lanes_set(exits)
 
 
-cdef inline int row_lanes(const Stack* stack, Timer timer, int64_t cap, Buffer* scratch, int64_t* answers) noexcept nogil:
-    """Answer each grid, or leave it UNDECIDED if it is invalid or takes over `cap` steps or so."""
-    cdef RowLayout layout
+cdef inline void put_start(const RowLayout* layout, Timer timer, int oldest, int index, const Lane* lane) noexcept nogil:
+    """A start with part of the timer is a refill that happened earlier, so it is in the oldest waves alone."""
+    cdef int _
+    for _ in range(first_timer(timer) - 1):
+        lane_of(layout.waves + oldest * layout.words + lane.start_word, index)[0] = lane.start_bit
+        oldest = oldest + 1 if oldest + 1 < layout.notes.waves else 0
+
+
+cdef inline Point exit_entered(const RowLayout* layout, int newest, int colour, int index) noexcept nogil:
+    cdef uint64_t exits = 0
+    cdef int word = -1
+    while not exits:
+        word += 1
+        exits = lane_of(layout.waves + newest * layout.words + word, index)[0]
+        exits &= ~lane_of(layout.open[colour] + word, index)[0]
+    cdef int row = lowest_bit(exits) // layout.field_bits * layout.words + word
+    return Point(row, lowest_bit(exits) % layout.field_bits * 2 + (row + colour & 1))
+
+
+cdef inline int search_rows(
+    const Stack* stack, const Job* job, int64_t cap, RowLayout* layout, Trail* trail
+) noexcept nogil:
     cdef Lane lanes[LANES]
     cdef unsigned idle = (1 << LANES) - 1, running = 0, escaped, alive, done
     cdef unsigned waiting[2]  # loaded lanes, by the colour on which they will begin
-    cdef Py_ssize_t taken = 0
-    cdef int64_t step = 0
-    cdef int oldest = 0, index, colour, wave
-    if not plan_rows(stack, timer, scratch, &layout):
-        return NO_MEMORY
+    cdef Py_ssize_t taken = 0, frame_size = layout.notes.waves * layout.words
+    cdef int64_t step = 0, steps, deadline = cap
+    cdef int oldest = 0, index, colour
+    cdef Vector* frame
     waiting[0] = waiting[1] = 0
-    stage_rows(stack, &layout, 0)
+    stage_rows(stack, layout, 0)
 
     while True:
         while idle and taken < stack.count:
             index = lowest_bit(idle)
-            colour = load_lane(&layout, timer.full != NO_TIMER, index, &lanes[index])
-            answers[taken] = UNDECIDED
+            colour = load_lane(layout, job, index, &lanes[index])
+            job.answers[taken] = UNDECIDED
             lanes[index].grid = taken
             taken += 1
             if taken < stack.count:  # ahead of time: reading bytes just after they are written stalls
-                stage_rows(stack, &layout, taken)
+                stage_rows(stack, layout, taken)
             if colour >= 0:
                 idle ^= 1 << index
                 waiting[colour] |= 1 << index
@@ -215,13 +246,14 @@ cdef inline int row_lanes(const Stack* stack, Timer timer, int64_t cap, Buffer* 
             waiting[step & 1] ^= 1 << index
             running |= 1 << index
             lanes[index].began = step
-            for wave in range(layout.wave_count):
-                lane_of(layout.waves + wave * layout.words + lanes[index].start_word, index)[0] = lanes[index].start_bit
+            put_start(layout, job.timer, oldest, index, &lanes[index])
 
-        step += 1
+        step, frame = step + 1, layout.waves + frame_size
+        if frame == layout.notes.frames + layout.notes.depth * frame_size:
+            frame = layout.notes.frames
         # Two calls, so that each is compiled for a constant colour.
-        escaped = step_rows(&layout, oldest, 1, &alive) if step & 1 else step_rows(&layout, oldest, 0, &alive)
-        oldest = oldest + 1 if oldest + 1 < layout.wave_count else 0
+        escaped = step_rows(layout, frame, oldest, 1, &alive) if step & 1 else step_rows(layout, frame, oldest, 0, &alive)
+        layout.waves = frame
 
         done = running & (escaped | ~alive)
         running ^= done
@@ -229,9 +261,74 @@ cdef inline int row_lanes(const Stack* stack, Timer timer, int64_t cap, Buffer* 
         while done:
             index = lowest_bit(done)
             done &= done - 1
-            answers[lanes[index].grid] = step - lanes[index].began if escaped >> index & 1 else NO_ROUTE
-        if step % 32 == 0:
+            steps = job.answers[lanes[index].grid] = step - lanes[index].began if escaped >> index & 1 else NO_ROUTE
+            if job.question == ROUTE and is_steps(steps) and trace_lane(
+                stack, &layout.notes, lanes[index].grid, 8 * index, exit_entered(layout, oldest, step & 1, index), step,
+                steps, trail
+            ):
+                return NO_MEMORY
+        oldest = oldest + 1 if oldest + 1 < layout.notes.waves else 0
+        if step == deadline:
+            deadline = step + cap
             for index in range(LANES):
-                if running >> index & 1 and step - lanes[index].began > cap:
+                if running >> index & 1 and step - lanes[index].began == cap:
                     running ^= 1 << index
                     idle |= 1 << index
+                elif running >> index & 1:
+                    deadline = min(deadline, lanes[index].began + cap)
+
+
+cdef inline unsigned step_and_stamp(const RowLayout* layout, int oldest, int64_t step, int colour) noexcept nogil:
+    """Give the lanes that still had a wave."""
+    cdef Py_ssize_t words = layout.words, word
+    cdef unsigned alive
+    spread_wave(layout, layout.waves + oldest * words, layout.entered, layout.entered + words, False, colour, NULL)
+    for word in range(words):
+        stamp_lanes(&layout.notes, word, layout.entered[word], step)
+    step_rows(layout, layout.waves, oldest, colour, &alive)
+    return alive
+
+
+cdef inline void map_rows(const Stack* stack, const Job* job, int64_t cap, RowLayout* layout) noexcept nogil:
+    """Every map takes about as many steps as another, so here the lanes all begin together."""
+    cdef Lane lanes[LANES]
+    cdef int colours[LANES]
+    cdef uint64_t late[LANES]
+    cdef Py_ssize_t first = 0, count, words = layout.words
+    cdef int64_t step
+    cdef unsigned alive = 0
+    cdef int index, oldest
+    while first < stack.count:
+        count = min(<Py_ssize_t>LANES, stack.count - first)
+        for index in range(LANES):  # a spare lane repeats the last grid
+            stage_rows(stack, layout, first + min(index, count - 1))
+            colours[index] = load_lane(layout, job, index, &lanes[index])
+            late[index] = -<uint64_t>(colours[index] == 1)
+        memcpy(layout.notes.unseen, layout.open[0], 2 * words * VECTOR_BYTES)
+        memset(layout.notes.stamps, 0, 16 * words * VECTOR_BYTES)
+        step, oldest = 0, 0
+        while step < cap and (step < 2 or alive):
+            for index in range(LANES if step < 2 else 0):
+                if colours[index] == step:
+                    put_start(layout, job.timer, oldest, index, &lanes[index])
+            for index in range(words if step < 2 else 0):
+                stamp_lanes(&layout.notes, index, layout.waves[oldest * words + index], step)
+            step += 1
+            alive = step_and_stamp(layout, oldest, step, 1) if step & 1 else step_and_stamp(layout, oldest, step, 0)
+            oldest = oldest + 1 if oldest + 1 < layout.notes.waves else 0
+        stamps_to_bytes(&layout.notes, v_load(late))
+        for index in range(count):
+            job.answers[first + index] = UNDECIDED if colours[index] < 0 or alive >> index & 1 else NO_ROUTE
+            write_lane_map(stack, job, &layout.notes, first + index, 8 * index)
+        first += count
+
+
+cdef inline int row_lanes(const Stack* stack, const Job* job, int64_t cap, Buffer* scratch, Trail* trail) noexcept nogil:
+    """As word_lanes."""
+    cdef RowLayout layout
+    if not plan_rows(stack, job, cap, scratch, &layout):
+        return NO_MEMORY
+    if job.question != DISTANCES:
+        return search_rows(stack, job, cap, &layout, trail)
+    map_rows(stack, job, cap, &layout)
+    return 0

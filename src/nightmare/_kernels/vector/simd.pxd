@@ -35,6 +35,7 @@ cdef extern from "vector/simd.h" nogil:
     Vector numbers_max(Vector a, Vector b, int width)
     Vector numbers_max_unsigned(Vector a, Vector b, int width)
     Vector numbers_min_unsigned(Vector a, Vector b, int width)
+    Vector numbers_sub(Vector a, Vector b, int width)
     Vector numbers_abs(Vector v, int width)
     Vector numbers_less_one(Vector v, int width)
     Vector numbers_equal(Vector a, Vector b, int width)
@@ -51,3 +52,21 @@ cdef extern from "vector/simd.h" nogil:
     void copy_between(uint8_t* target, const uint8_t* source, Py_ssize_t first, Py_ssize_t last, int size)
     void rows_split(const uint8_t* source, Py_ssize_t stride, Vector* even, Vector* odd)
     void cell_planes(const uint8_t* source, void* target, int stride)
+
+
+cdef inline void swap_bits(Vector* planes, int apart, int mask) noexcept nogil:
+    cdef Vector differing
+    cdef int pair, low
+    for pair in range(8):
+        low = pair // apart * 2 * apart + pair % apart
+        differing = v_and(v_xor(shorts_right(planes[low], apart), planes[low + apart]), numbers_fill(mask, 2))
+        planes[low] = v_xor(planes[low], shorts_left(differing, apart))
+        planes[low + apart] = v_xor(planes[low + apart], differing)
+
+
+cdef inline void transpose_shorts(Vector* planes) noexcept nogil:
+    """In each 16 bits of 16 vectors, swap bit i of vector j with bit j of vector i."""
+    swap_bits(planes, 8, 0x00FF)
+    swap_bits(planes, 4, 0x0F0F)
+    swap_bits(planes, 2, 0x3333)
+    swap_bits(planes, 1, 0x5555)

@@ -25,6 +25,9 @@ PRIMITIVE Vector numbers_max_unsigned(Vector a, Vector b, int width) {
 PRIMITIVE Vector numbers_min_unsigned(Vector a, Vector b, int width) {
     return width == 1 ? OP(min_epu8)(a, b) : OP(min_epu16)(a, b);
 }
+PRIMITIVE Vector numbers_sub(Vector a, Vector b, int width) {
+    return width == 1 ? OP(sub_epi8)(a, b) : OP(sub_epi16)(a, b);
+}
 PRIMITIVE Vector numbers_abs(Vector v, int width) { return width == 1 ? OP(abs_epi8)(v) : OP(abs_epi16)(v); }
 PRIMITIVE Vector numbers_less_one(Vector v, int width) {
     return width == 1 ? OP(subs_epi8)(v, numbers_fill(1, 1)) : OP(subs_epi16)(v, numbers_fill(1, 2));

@@ -15,17 +15,18 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from nightmare._kernels.common cimport (
-    NO_TIMER, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER, WORD_CELLS, Stack, Timer, full_timer, low_bits, prefetch,
-    rarely,
+    DISTANCES, NO_MEMORY, NO_TIMER, ROUTE, STEPS, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER, WORD_CELLS, Job, Point,
+    Stack, first_timer, full_timer, is_steps, low_bits, lowest_bit, prefetch, rarely,
+)
+from nightmare._kernels.memory cimport Buffer, reserve
+from nightmare._kernels.trail cimport Trail
+from nightmare._kernels.vector.lane_notes cimport (
+    LaneNotes, lay_out_notes, notes_size, stamp_lanes, stamps_to_bytes, trace_lane, write_lane_map,
 )
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Shift, Vector, cell_planes, lanes_are_zero, lanes_double, lanes_fill, lanes_halve, lanes_left,
-    lanes_right, lanes_shift, lanes_sub, v_and, v_andnot, v_any, v_or, v_or3, v_or_and, v_select, v_store,
+    lanes_right, lanes_shift, lanes_sub, v_and, v_andnot, v_any, v_or, v_or3, v_or_and, v_select, v_xor,
 )
-
-ctypedef fused lane_t:
-    uint32_t
-    uint64_t
 
 # How to reach the cells of one colour from those of the other.
 cdef struct Moves:
@@ -104,45 +105,76 @@ cdef inline Vector load_boards(
     return lanes_are_zero(v_or(faults, lanes_are_zero(starts, width)), width)
 
 
-cdef inline Vector step_words(
-    Vector* waves, int oldest, Board* board, const Moves* moves, Vector late_start, int width
-) noexcept nogil:
-    """Take one step onto the colour of `board`; give the exits entered."""
-    cdef Vector entered = spread_word(waves[oldest], moves, width)
-    cdef Vector refilled = v_or_and(late_start, entered, board.resets)
+cdef inline Vector step_words(Vector* waves, int oldest, Board* board, const Moves* moves, int width) noexcept nogil:
+    """Take one step onto the colour of `board`; give the cells entered alive."""
+    cdef Vector entered = spread_word(waves[oldest], moves, width), refilled = v_and(entered, board.resets)
     cdef int age
-    board.resets = v_andnot(board.resets, entered)
+    board.resets = v_xor(board.resets, refilled)
     for age in range(oldest, 0, -1):
         waves[age] = v_or_and(refilled, spread_word(waves[age - 1], moves, width), board.open)
     waves[0] = refilled
-    return v_and(entered, board.exits)
+    return entered
 
 
-cdef inline Vector search_words(Board* boards, const Moves* moves, int oldest, int width) noexcept nogil:
-    """Give each lane's answer."""
+cdef inline void note_step(
+    const LaneNotes* notes, const Vector* waves, int oldest, Vector entered, int64_t step, int question
+) noexcept nogil:
+    cdef int age, slot
+    if question == DISTANCES:
+        stamp_lanes(notes, 0, v_or(entered, waves[oldest]), step)
+    elif question == ROUTE:
+        slot = <unsigned>(step + oldest) % <unsigned>(oldest + 1)
+        for age in range(oldest + 1):
+            notes.frames[step * (oldest + 1) + slot] = waves[age]
+            slot = slot - 1 if slot else oldest
+
+
+cdef inline Vector search_words(
+    Board* boards, const Moves* moves, int oldest, int start_age, int64_t cap, const LaneNotes* notes, Vector* arrivals,
+    int question, int width,
+) noexcept nogil:
+    """Give each lane's answer, or UNDECIDED after `cap` steps, and note the exits that it entered."""
     cdef Vector waves[WAVE_TIMER]
-    cdef Vector nothing = lanes_fill(0, width), late_start = boards[1].start
-    cdef Vector found = nothing, searching
-    cdef Vector steps = lanes_sub(nothing, lanes_are_zero(late_start, width), width)
+    cdef Vector nothing = lanes_fill(0, width), found = nothing, entered, searching = lanes_are_zero(found, width)
+    cdef Vector steps = lanes_sub(nothing, lanes_are_zero(boards[1].start, width), width)
+    cdef int64_t step = 1
     cdef int age, colour
+    # A start with part of the timer is a refill that happened earlier.
     for age in range(oldest + 1):
-        waves[age] = boards[0].start
+        waves[age] = boards[0].start if age >= start_age else nothing
+    note_step(notes, waves, oldest, nothing, 0, question)
+    entered = step_words(waves, oldest, &boards[1], &moves[1], width)
+    for age in range(oldest + 1):
+        waves[age] = v_or(waves[age], boards[1].start if age >= start_age else nothing)
     while True:
         for colour in range(1, -1, -1):
-            found = v_or(found, step_words(waves, oldest, &boards[colour], &moves[colour], late_start, width))
-            late_start = nothing
+            note_step(notes, waves, oldest, entered, step, question)
+            found = v_or_and(found, v_and(entered, searching) if question == ROUTE else entered, boards[colour].exits)
             searching = lanes_are_zero(found, width)
             steps = lanes_sub(steps, searching, width)
-        if not v_any(v_and(searching, waves[oldest])):
-            return v_or(steps, searching)  # all ones is NO_ROUTE
+            if colour == 0 and (step >= cap - 1 or not v_any(v_and(searching, waves[oldest]))):
+                arrivals[0] = found
+                entered = v_or(lanes_are_zero(waves[oldest], width), lanes_fill(<uint64_t>UNDECIDED, width))
+                return v_select(searching, entered, steps)  # all ones is NO_ROUTE
+            entered, step = step_words(waves, oldest, &boards[1 - colour], &moves[1 - colour], width), step + 1
 
 
-cdef inline void solve_in_words(const Stack* stack, Timer timer, int64_t* answers, lane_t* results) noexcept nogil:
-    cdef int width = sizeof(lane_t), lanes = VECTOR_BYTES // width, count, lane
+cdef inline int64_t lane_value(const Vector* vector, int lane, int width) noexcept nogil:
+    return (<const int32_t*>vector)[lane] if width == 4 else (<const int64_t*>vector)[lane]
+
+
+cdef inline int ask_words(
+    const Stack* stack, const Job* job, int64_t cap, const LaneNotes* notes, Trail* trail, int question, int width
+) noexcept nogil:
+    cdef int lanes = VECTOR_BYTES // width, oldest = full_timer(job.timer) - 2, count, lane, colour
+    cdef int start_age = full_timer(job.timer) - first_timer(job.timer)
     cdef Moves moves[2]
     cdef Board boards[2]
-    cdef Vector valid, steps
+    cdef Vector valid, steps, arrivals, late
     cdef Py_ssize_t first = 0
+    cdef int64_t* answers = job.answers
+    cdef int64_t step
+    cdef uint32_t cell
     # One row lies in memory as one column does, and a column's shifts stay within the lane.
     cdef int cols = stack.cols if stack.rows > 1 else 1
     cdef uint64_t odd_first = plan_moves(stack.rows * stack.cols // cols, cols, width, moves)
@@ -150,24 +182,62 @@ cdef inline void solve_in_words(const Stack* stack, Timer timer, int64_t* answer
     while first < stack.count:
         count = min(lanes, stack.count - first)
         valid = load_boards(stack, first, count, odd_first, width, boards)
-        if timer.full == NO_TIMER:
-            boards[0].resets = boards[0].open
-            boards[1].resets = boards[1].open
-        if timer.full == USUAL_TIMER:  # with a constant count of waves, the compiler keeps them in registers
-            steps = search_words(boards, moves, USUAL_TIMER - 2, width)
+        for colour in range(2):
+            if job.timer.full == NO_TIMER:
+                boards[colour].resets = boards[colour].open
+            if question == DISTANCES:
+                notes.unseen[colour], boards[colour].exits = boards[colour].open, lanes_fill(0, width)
+                memset(notes.stamps + 8 * colour, 0, 8 * VECTOR_BYTES)
+        if oldest == USUAL_TIMER - 2:  # with a constant count of waves, the compiler keeps them in registers
+            steps = search_words(boards, moves, USUAL_TIMER - 2, start_age, cap, notes, &arrivals, question, width)
         else:
-            steps = search_words(boards, moves, full_timer(timer) - 2, width)
-        v_store(results, v_select(valid, steps, lanes_fill(<uint64_t>UNDECIDED, width)))
+            steps = search_words(boards, moves, oldest, start_age, cap, notes, &arrivals, question, width)
+        steps = v_select(valid, steps, lanes_fill(<uint64_t>UNDECIDED, width))
+        late = lanes_are_zero(boards[0].start, width)
+        if question == DISTANCES:
+            stamps_to_bytes(notes, late)
         for lane in range(count):
-            answers[first + lane] = <int32_t>results[lane]
+            answers[first + lane] = step = lane_value(&steps, lane, width)
+            if question == DISTANCES:
+                write_lane_map(stack, job, notes, first + lane, lane * width)
+            elif question == ROUTE and is_steps(step):
+                step -= lane_value(&late, lane, width)
+                cell = lowest_bit(lane_value(&arrivals, lane, width))
+                cell = 2 * cell + ((odd_first >> cell ^ step) & 1)
+                if trace_lane(
+                    stack, notes, first + lane, lane * width,
+                    Point(cell // <uint32_t>stack.cols, cell % <uint32_t>stack.cols), step, answers[first + lane], trail
+                ):
+                    return NO_MEMORY
         first += count
+    return 0
 
 
-cdef inline void word_lanes(const Stack* stack, Timer timer, int64_t* answers) noexcept nogil:
-    """Answer each grid, or leave it UNDECIDED if it is invalid. The timer is not 1."""
-    cdef uint32_t narrow[16]
-    cdef uint64_t wide[8]
+cdef inline int ask_words_of_width(
+    const Stack* stack, const Job* job, int64_t cap, Buffer* scratch, Trail* trail, int width
+) noexcept nogil:
+    cdef LaneNotes notes
+    cdef Py_ssize_t row
+    if job.question == STEPS:
+        return ask_words(stack, job, cap, NULL, NULL, STEPS, width)
+    notes.words = 1
+    if not reserve(scratch, notes_size(stack, job, cap, &notes), False):
+        return NO_MEMORY
+    for row in range(stack.rows):
+        notes.places[row + 1] = row * stack.cols
+    lay_out_notes(stack, job, <Vector*>scratch.data, &notes)
+    if job.question == ROUTE:
+        return ask_words(stack, job, cap, &notes, trail, ROUTE, width)
+    return ask_words(stack, job, cap, &notes, trail, DISTANCES, width)
+
+
+cdef inline int word_lanes(
+    const Stack* stack, const Job* job, int64_t cap, Buffer* scratch, Trail* trail
+) noexcept nogil:
+    """Answer each grid, or leave it UNDECIDED if it is invalid or may take over `cap` steps. Give 0 or NO_MEMORY.
+
+    The timer on the start and `cap` are at least 2.
+    """
     if stack.rows * stack.cols <= 64:
-        solve_in_words(stack, timer, answers, &narrow[0])
-    else:
-        solve_in_words(stack, timer, answers, &wide[0])
+        return ask_words_of_width(stack, job, cap, scratch, trail, 4)
+    return ask_words_of_width(stack, job, cap, scratch, trail, 8)

@@ -1,4 +1,4 @@
-"""A scene as a PNG file. This module and those that it imports need Pillow."""
+"""A scene as an image with its caption. This module and those that it imports need Pillow."""
 
 import zlib
 from typing import BinaryIO
@@ -8,14 +8,14 @@ from PIL import Image
 from nightmare._drawing.close_up import draw_close_up
 from nightmare._drawing.lettering import draw_caption
 from nightmare._drawing.scene import Scene
-from nightmare._drawing.wide_shot import PAPER, draw_wide_shot, ring_the_ends
+from nightmare._drawing.wide_shot import PAPER, dot_the_refills, draw_wide_shot, ring_the_ends
 
 WANTED_SIDE = 1800  # pixels
 LARGEST_CELL = 80
 SMALLEST_CLOSE_UP_CELL = 18
 
 
-def write_png(scene: Scene, headline: str, file: BinaryIO) -> None:
+def draw_page(scene: Scene, headline: str) -> Image.Image:
     cell_pixels = max(1, min(LARGEST_CELL, WANTED_SIDE // max(scene.grid.shape)))
     is_close_up = cell_pixels >= SMALLEST_CLOSE_UP_CELL
     picture, keys = (draw_close_up if is_close_up else draw_wide_shot)(scene, cell_pixels)
@@ -30,6 +30,12 @@ def write_png(scene: Scene, headline: str, file: BinaryIO) -> None:
     page.paste(picture, (margin, margin))
     page.paste(caption, (margin, picture.height + 2 * margin))
     if not is_close_up:
+        dot_the_refills(page, scene, picture.size, margin)
         ring_the_ends(page, scene, picture.size, margin)
+    return page
+
+
+def write_png(scene: Scene, headline: str, file: BinaryIO) -> None:
+    is_noise = 2 * max(scene.grid.shape) > WANTED_SIDE
     # A large random grid is noise, in which zlib's search for repeats takes seconds and finds little.
-    page.save(file, "PNG", compress_type=zlib.Z_RLE if cell_pixels == 1 else zlib.Z_DEFAULT_STRATEGY)
+    draw_page(scene, headline).save(file, "PNG", compress_type=zlib.Z_RLE if is_noise else zlib.Z_DEFAULT_STRATEGY)

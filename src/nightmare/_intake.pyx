@@ -1,0 +1,332 @@
+"""From whatever the caller has to cells, with errors that say where it went wrong.
+
+NumPy is imported only for what is neither lists nor a buffer. Typed memoryviews would slow the command's start.
+"""
+
+cimport cython
+from cpython.buffer cimport PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
+from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint8_t
+
+from nightmare._kernels.common cimport RESET, START, Entry, Grid, cell_at, rarely
+from nightmare._narrowing cimport Numbers, is_contiguous, narrow, read_numbers
+
+from nightmare._rules import CELL_RULE, InputError, check_end, check_size, shown, start_error
+
+cdef extern from "Python.h":
+    int PyByteArray_Resize(object array, Py_ssize_t size) except -1
+    long PyLong_AsLongAndOverflow(object number, int* overflow) except? -1
+
+cdef enum:
+    BLOCK_CELLS = 1 << 16  # between checks for Ctrl-C
+
+cdef object array_type = None  # numpy.ndarray, once NumPy has been needed
+
+
+@cython.final
+@cython.freelist(8)
+@cython.no_gc
+cdef class Borrowed:
+    """A buffer, held until this object is dropped."""
+
+    def __dealloc__(self):
+        PyBuffer_Release(&self.view)
+
+
+cdef Borrowed borrow(source, int flags, Py_ssize_t count=0, Py_ssize_t item_size=1):
+    """Hold a buffer with room for `count` items."""
+    cdef Borrowed borrowed = Borrowed.__new__(Borrowed)
+    PyObject_GetBuffer(source, &borrowed.view, flags)
+    if not 0 <= count <= borrowed.view.len // item_size:
+        raise ValueError("the buffer is too small")
+    return borrowed
+
+
+cdef Borrowed borrow_numbers(source, Numbers* numbers):
+    """None if this is no buffer of plain numbers."""
+    cdef Borrowed borrowed
+    try:
+        borrowed = borrow(source, PyBUF_RECORDS_RO)
+    except (BufferError, TypeError, ValueError):
+        return None
+    return borrowed if read_numbers(&borrowed.view, numbers) else None
+
+
+cdef void narrow_cells(const Numbers* numbers, Py_ssize_t first, Py_ssize_t count, uint8_t* cells) noexcept nogil:
+    narrow(numbers, first, count, cells)
+
+
+cdef Py_ssize_t count_good(const uint8_t* cells, Py_ssize_t count) noexcept nogil:
+    """How many cells come before the first that is no cell code."""
+    cdef uint8_t largest = 0
+    cdef Py_ssize_t at
+    for at in range(count):
+        largest = max(largest, cells[at])
+    for at in range(count if largest > RESET else 0):
+        if cells[at] > RESET:
+            return at
+    return count
+
+
+cdef Py_ssize_t copy_numbers(const Numbers* numbers, uint8_t* cells) except -1:
+    """Convert up to the first bad cell, and give how many came before it. With no `cells`, only check."""
+    cdef Py_ssize_t total = numbers.shape[0] * numbers.shape[1] * numbers.shape[2], done = 0, count, good
+    cdef uint8_t spare[BLOCK_CELLS >> 3]
+    cdef uint8_t* target
+    while done < total:
+        count = min(total - done, <Py_ssize_t>BLOCK_CELLS if cells else <Py_ssize_t>sizeof(spare))
+        target = cells + done if cells else spare
+        narrow_cells(numbers, done, count, target)
+        good = count_good(target, count)
+        done += good
+        if good < count:
+            break
+        if done < total:
+            let_others_in()
+    return done
+
+
+cdef int let_others_in() except -1:
+    """Other threads, and Ctrl-C."""
+    with nogil:
+        pass
+    return PyErr_CheckSignals()
+
+
+cdef object cell_error(Py_ssize_t row, Py_ssize_t col, value):
+    return InputError(f"cell ({row}, {col}) is {shown(value)}; {CELL_RULE}")
+
+
+cdef int code_of(value) except -2:
+    """The cell code that any kind of number equals, or -1."""
+    try:
+        if hasattr(value, "ndim"):
+            return -1 if value.ndim else range(RESET + 1).index(value)
+        return range(RESET + 1).index(value.__index__() if hasattr(value, "__index__") else value)
+    except (ArithmeticError, TypeError, ValueError):
+        return -1
+
+
+cdef object plain_row(row, Py_ssize_t index):
+    """A row that is no list or tuple, as one that has a length and can be indexed."""
+    from collections.abc import Mapping, Set, Sized
+
+    import numpy as np
+
+    if isinstance(row, str | bytes | Set | Mapping) or not isinstance(row, Sized) or getattr(row, "ndim", 1) == 0:
+        raise InputError(f"a grid must have 2 dimensions, but row {index} is {shown(row)}, not a list of cells")
+    if np.ma.is_masked(row):
+        raise InputError(f"row {index} has masked cells; fill them first")
+    return row
+
+
+ctypedef fused row_t:
+    list
+    tuple
+
+
+@cython.boundscheck(True)
+cdef int copy_objects(row_t row, Py_ssize_t index, Py_ssize_t cols, uint8_t* cells) except -1:
+    cdef Py_ssize_t col
+    cdef long code
+    cdef int overflow
+    for col in range(cols):
+        value = row[col]
+        if type(value) is int:
+            code = PyLong_AsLongAndOverflow(value, &overflow)
+        elif type(value) is float and 0 <= <double>value <= <double>RESET:
+            code = <long><double>value if <long><double>value == <double>value else -1
+        else:
+            code = code_of(value)
+        if rarely(not 0 <= code <= RESET):
+            raise cell_error(index, col, value)
+        cells[col] = code
+        if rarely(col % BLOCK_CELLS == BLOCK_CELLS - 1):
+            let_others_in()
+    return 0
+
+
+@cython.boundscheck(True)
+cdef int copy_rows(rows, Py_ssize_t count, Py_ssize_t cols, uint8_t* cells) except -1:
+    """The sizes are those that there is room for, whatever another thread does to the lists."""
+    cdef Py_ssize_t index, good, since_pause = 0
+    cdef Numbers numbers
+    for index in range(count):
+        row = rows[index]
+        if not (type(row) is list or type(row) is tuple or type(row) is array_type and row.ndim):
+            row = plain_row(row, index)
+        if len(row) != cols:
+            raise InputError(f"row {index} has {len(row)} cell{'s' * (len(row) != 1)}, but row 0 has {cols}")
+        if type(row) is list:
+            copy_objects(<list>row, index, cols, cells)
+        elif type(row) is tuple:
+            copy_objects(<tuple>row, index, cols, cells)
+        else:
+            held = borrow_numbers(row, &numbers)
+            if held is None or (<Borrowed>held).view.ndim != 1 or numbers.shape[2] != cols:
+                copy_objects(tuple(row), index, cols, cells)
+            elif (good := copy_numbers(&numbers, cells)) < cols:
+                raise cell_error(index, good, row[good])
+        cells, since_pause = cells + cols, since_pause + cols
+        if since_pause > BLOCK_CELLS:
+            since_pause = let_others_in()
+    return 0
+
+
+cdef object dimensions_error(found, int dimensions, str bulk_call):
+    hint = f"; use {bulk_call} for a stack of grids" if dimensions == 3 and bulk_call else ""
+    return InputError(f"a grid must have 2 dimensions, rows and columns, not {found}{hint}")
+
+
+cdef object as_array(grid, str bulk_call):
+    global array_type
+    import numpy as np
+
+    array_type = np.ndarray
+    if np.ma.is_masked(grid):
+        raise InputError("the grid has masked cells; fill them first")
+    try:
+        array = np.asarray(grid)
+    except (BufferError, TypeError, ValueError) as error:
+        raise InputError(f"the grid is not an array of numbers: {error}") from None
+    if array.ndim != 2:
+        raise dimensions_error(f"shape {array.shape}" if array.ndim else type(grid).__name__, array.ndim, bulk_call)
+    return array
+
+
+@cython.boundscheck(True)
+cdef object open_grid(grid, Numbers* numbers, str bulk_call):
+    """Check a grid's shape, and put it in `numbers`. Give its buffer if it has one of numbers, and else its rows."""
+    cdef Borrowed held = None
+    if type(grid) is array_type or type(grid) is memoryview:
+        held = borrow_numbers(grid, numbers)
+    if held is None or held.view.ndim != 2:
+        if not isinstance(grid, (list, tuple)):
+            grid = as_array(grid, bulk_call)
+            held = borrow_numbers(grid, numbers)
+            numbers.shape[1], numbers.shape[2] = grid.shape
+        else:
+            row = next(iter(grid), ())
+            if type(row) is not list and type(row) is not tuple:
+                row = plain_row(row, 0)
+            numbers.shape[1], numbers.shape[2], cell = len(grid), len(row), next(iter(row), 0)
+            if type(cell) is not int and (isinstance(cell, (list, tuple)) or getattr(cell, "ndim", 0)):
+                raise dimensions_error("3 or more", 3, bulk_call)
+    if not is_valid_shape(numbers.shape[1], numbers.shape[2]):
+        check_size(numbers.shape[1], numbers.shape[2])
+    return grid if held is None else held
+
+
+cdef int copy_grid(opened, const Numbers* numbers, uint8_t* cells) except -1:
+    """Check and copy what open_grid gave. A buffer may be only checked, with no `cells`."""
+    cdef Py_ssize_t rows = numbers.shape[1], cols = numbers.shape[2], good
+    if type(opened) is not Borrowed:
+        try:
+            return copy_rows(opened, rows, cols, cells)
+        except IndexError:
+            raise InputError("the grid changed while it was being read") from None
+    good = copy_numbers(numbers, cells)
+    if good < rows * cols:
+        raise cell_error(good // cols, good % cols, as_array((<Borrowed>opened).view.obj, None)[good // cols, good % cols])
+    return 0
+
+
+cdef object hold_grid(grid, Grid* cells, str bulk_call):
+    """Describe a grid as bytes, which last as long as what this gives. Bytes are neither copied nor checked."""
+    cdef Numbers numbers
+    opened = open_grid(grid, &numbers, bulk_call)
+    cdef Py_ssize_t rows = numbers.shape[1], cols = numbers.shape[2]
+    if type(opened) is Borrowed and numbers.size == 1:
+        cells[0] = Grid(numbers.data, rows, cols, numbers.strides[1], numbers.strides[2])
+        return opened
+    copy = PyByteArray_FromStringAndSize(NULL, rows * cols)
+    cells[0] = Grid(<uint8_t*>PyByteArray_AS_STRING(copy), rows, cols, cols, 1)
+    copy_grid(opened, &numbers, <uint8_t*>cells.cells)
+    return copy
+
+
+def checked_copy(grid):
+    """A contiguous copy of the grid as a 2-D memoryview, every cell a code from 0 to 4."""
+    cdef Numbers numbers
+    opened = open_grid(grid, &numbers, None)
+    copy = PyByteArray_FromStringAndSize(NULL, numbers.shape[1] * numbers.shape[2])
+    copy_grid(opened, &numbers, <uint8_t*>PyByteArray_AS_STRING(copy))
+    return memoryview(copy).cast("B", (numbers.shape[1], numbers.shape[2]))
+
+
+def checked_stack(stack):
+    """Give a 3-D array of numbers as bytes, and how many of its grids come before the first with a bad cell."""
+    cdef Numbers numbers
+    held = borrow_numbers(stack, &numbers)
+    if held is None or not is_valid_shape(numbers.shape[1], numbers.shape[2]):
+        raise ValueError("expected a stack of numbers within the size limit")
+    cdef Py_ssize_t cells = numbers.shape[1] * numbers.shape[2]
+    if numbers.size == 1 and is_contiguous(&numbers):
+        return stack, copy_numbers(&numbers, NULL) // cells
+    copy = PyByteArray_FromStringAndSize(NULL, numbers.shape[0] * cells)
+    return copy, copy_numbers(&numbers, <uint8_t*>PyByteArray_AS_STRING(copy)) // cells
+
+
+def is_numbers(array):
+    cdef Numbers numbers
+    return borrow_numbers(array, &numbers) is not None
+
+
+def find_starts(grid):
+    """The first five starts of a grid, which is enough for a message. Every cell is checked."""
+    cdef Grid cells
+    cdef Numbers numbers
+    cdef Py_ssize_t row, col
+    _held = hold_grid(grid, &cells, None)
+    if type(_held) is Borrowed:
+        copy_grid(open_grid(grid, &numbers, None), &numbers, NULL)
+    starts = []
+    for row in range(cells.rows):
+        for col in range(cells.cols):
+            if cell_at(&cells, row, col) == START and len(starts) < 5:
+                starts.append((row, col))
+        if row % 64 == 63:
+            PyErr_CheckSignals()
+    return starts
+
+
+def grid_error(grid):
+    """Why a kernel refused this grid."""
+    try:
+        starts = find_starts(grid)
+    except InputError as error:
+        return error
+    return InputError("the grid changed while it was being solved") if len(starts) == 1 else start_error(starts)
+
+
+def pack(grids, Py_ssize_t enough_cells, Py_ssize_t enough_grids):
+    """Take grids from an iterator until there are enough of both. Each is copied as it comes, since the next may be
+    the same array again. Give the arguments of a Batch, and the error of the grid that came after those, or None.
+    """
+    cdef bytearray cells = bytearray(), table = bytearray()
+    cdef Py_ssize_t used = 0, count = 0, size
+    cdef Numbers numbers
+    cdef Entry* entries = NULL
+    cdef bint is_uniform = True
+    error = None
+    for grid in grids:
+        try:
+            opened = open_grid(grid, &numbers, None)
+            size = numbers.shape[1] * numbers.shape[2]
+            if used + size > len(cells):
+                PyByteArray_Resize(cells, max(used + size, min(4 * used, enough_cells + size)))
+            copy_grid(opened, &numbers, <uint8_t*>PyByteArray_AS_STRING(cells) + used)
+        except InputError as invalid:
+            error = invalid
+            break
+        if (count + 1) * <Py_ssize_t>sizeof(Entry) > len(table):
+            PyByteArray_Resize(table, (2 * count + 64) * sizeof(Entry))
+            entries = <Entry*>PyByteArray_AS_STRING(table)
+        entries[count] = Entry(used, numbers.shape[1], numbers.shape[2], 0)
+        is_uniform &= entries[count].rows == entries[0].rows and entries[count].cols == entries[0].cols
+        used, count = used + size, count + 1
+        if used + 16 * count >= enough_cells and count >= enough_grids:  # tiny grids would be mostly table
+            break
+    PyByteArray_Resize(cells, used)
+    return (cells, count, (entries[0].rows, entries[0].cols) if count and is_uniform else None, table), error

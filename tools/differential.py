@@ -33,7 +33,7 @@ SIZES = ((8, 0.55, 4_000_000), (12, 0.1, 1_000_000), (40, 0.1, 500_000), (135, 0
 LARGE_CELLS = (16_384, *(20_000,) * 30, 70_000, 70_000, 300_000)
 ALONE = ("best-timer", "bit-tiles", "byte-tiles", "short-tiles")
 # Numbers that make the beam and the look from the exit run on grids of any size, and fail more often.
-EAGER = {"peek_cells": 16, "peek_share": 16, "walk_share": 1, "beam_steps": 8, "beam_cells": 1, "bisect_cells": 1}
+EAGER = {"peek_cells": 16, "peek_share": 16, "walk_share": 1, "beam_steps": 8, "beam_cells": 1}
 
 
 class DifferenceError(Exception):
@@ -90,9 +90,8 @@ def exhaustive_rounds(most: int) -> Iterator[Round]:
 
 
 def compare(what: str, ours: Any, expected: np.ndarray) -> None:
-    wrong = np.argwhere(np.asarray(ours) != expected)
-    if len(wrong):
-        place = tuple(wrong[0].tolist())
+    if (wrong := np.asarray(ours) != expected).any():
+        place = tuple(np.argwhere(wrong)[0].tolist())
         raise DifferenceError(f"{what}: {np.asarray(ours)[place]}, not {expected[place]}, at {place}", place[0])
 
 
@@ -175,7 +174,7 @@ def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unp
     isas, kernels = _core.available_isas(), ("auto", "row-lanes", *ALONE)
     setups = [(isa, "auto") for isa in isas] + [(isas[rng.integers(len(isas))], kernels[rng.integers(len(kernels))])]
     if mode == "large":
-        setups = [(isas[rng.integers(len(isas))], kernel) for kernel in ("auto", *ALONE)]
+        setups = [(isas[rng.integers(len(isas))], kernel) for kernel in ("auto", *rng.permutation(ALONE)[:2].tolist())]
     for isa, kernel in setups:
         _core.use_isa(isa)
         _core.force_kernel(kernel)

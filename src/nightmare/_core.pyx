@@ -13,8 +13,8 @@ from nightmare._kernels.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.best_timer cimport tidy_plane
 from nightmare._kernels.common cimport (
     AUTO, BAD_GRID, DISTANCES, GRID_CHANGED, MAX_CELLS, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET,
-    POLL_WORK, ROUTE, STEPS, STOPPED, TOO_FAR, WORD_CELLS, Dice, Entry, Grid, Job, Point, Points, Query, Stack, Timer,
-    Watch, cpu_level, is_answer, is_open, is_packed, magnitude, must_stop, no_timer,
+    POLL_WORK, ROUTE, STEPS, STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, Dice, Entry, Grid, Job, Point, Points, Query,
+    Stack, Timer, Watch, cpu_level, is_answer, is_open, is_packed, magnitude, must_stop, no_timer,
 )
 from nightmare._kernels.memory cimport SPARE_BYTES, reserve
 from nightmare._kernels.trail cimport Trail, unfold_trail
@@ -37,7 +37,7 @@ cdef enum:
 cdef tuple METHODS = _rules.METHODS
 cdef tuple QUESTIONS = ("steps", "route", "distances", "min-timer")
 cdef tuple BULK_CALLS = ("solve_many", "route_many", "distances_many", "min_timer_many")
-cdef int64_t max_timer = _rules.MAX_TIMER
+cdef object usual_timer = USUAL_TIMER, max_timer = _rules.MAX_TIMER
 
 cdef const Kernels* kernels = NULL
 cdef Tuning tuning
@@ -112,7 +112,10 @@ cdef class Flag:
 
 
 cdef Job read_job(str question, timer, start_timer, method) except *:
-    cdef Job job = Job(QUESTIONS.index(question), AUTO, no_timer(), NULL, NULL, 0)
+    cdef Job job = Job(STEPS, AUTO, Timer(USUAL_TIMER, USUAL_TIMER), NULL, NULL, 0)
+    if question == "steps" and timer is usual_timer and start_timer is None and method is METHODS[AUTO]:
+        return job  # a tiny grid is searched in the time that the rest takes
+    job.question, job.timer = QUESTIONS.index(question), no_timer()
     if not (start_timer is None and (timer is None or type(timer) is int and 1 <= timer <= max_timer)):
         timer, start_timer = check_timers(timer, start_timer)
     if timer is not None:
@@ -349,7 +352,8 @@ def ask(str question not None, grid, timer, start_timer, method, allocate):
     cdef Job job = read_job(question, timer, start_timer, method)
     cdef Grid cells
     cdef int64_t outcome
-    _held = hold_grid(grid, &cells, BULK_CALLS[job.question])
+    cdef uint8_t room[WORD_CELLS]
+    _held = hold_grid(grid, &cells, BULK_CALLS[job.question], room)
     fewest = allocate((cells.rows, cells.cols)) if job.question == DISTANCES else None
     _maps = None if fewest is None else lend_maps(&job, fewest, 1, cells.rows * cells.cols)
     if job.question in (STEPS, MIN_TIMER) and job.method == AUTO and magnitude(cells.row_stride) < magnitude(cells.col_stride):

@@ -11,7 +11,7 @@ cdef class Borrowed:
 cdef Borrowed borrow(source, int flags, Py_ssize_t count=*, Py_ssize_t item_size=*)
 cdef Borrowed borrow_numbers(source, Numbers* numbers)
 cdef void narrow_cells(const Numbers* numbers, Py_ssize_t first, Py_ssize_t count, uint8_t* cells) noexcept nogil
-cdef object hold_grid(grid, Grid* cells, str bulk_call)
+cdef object hold_grid(grid, Grid* cells, str bulk_call, uint8_t* room=*)
 
 
 cdef inline bint is_valid_shape(int64_t rows, int64_t cols) noexcept nogil:

@@ -4,24 +4,33 @@ NumPy is imported only for what is neither lists nor a buffer. Typed memoryviews
 """
 
 cimport cython
-from cpython.buffer cimport PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBUF_RECORDS_RO, PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uintptr_t
+from libc.string cimport memcpy
 
-from nightmare._kernels.common cimport RESET, START, Entry, Grid, cell_at, rarely
+from nightmare._kernels.common cimport RESET, START, WORD_CELLS, Entry, Grid, cell_at, rarely
 from nightmare._narrowing cimport Numbers, is_contiguous, narrow, read_numbers
 
 from nightmare._rules import CELL_RULE, InputError, check_end, check_size, shown, start_error
 
 cdef extern from "Python.h":
     int PyByteArray_Resize(object array, Py_ssize_t size) except -1
+    void** PySequence_Fast_ITEMS(object sequence)
     long PyLong_AsLongAndOverflow(object number, int* overflow) except? -1
 
 cdef enum:
+    ADDRESS_SLOTS = 16
     BLOCK_CELLS = 1 << 16  # between checks for Ctrl-C
 
-cdef object array_type = None  # numpy.ndarray, once NumPy has been needed
+cdef object array_type = None, byte_type = None  # numpy.ndarray and its uint8, once NumPy has been needed
+
+# Python has one object for each small int, so most cells can be told by their address alone.
+cdef tuple code_objects = tuple(range(RESET + 1))
+cdef uintptr_t known_addresses[ADDRESS_SLOTS]  # with the code in the low bits, which alignment leaves free
+for code_object in code_objects:
+    known_addresses[<uintptr_t><void*>code_object // 16 % ADDRESS_SLOTS] = <uintptr_t><void*>code_object | <int>code_object
 
 
 @cython.final
@@ -46,6 +55,9 @@ cdef Borrowed borrow(source, int flags, Py_ssize_t count=0, Py_ssize_t item_size
 cdef Borrowed borrow_numbers(source, Numbers* numbers):
     """None if this is no buffer of plain numbers."""
     cdef Borrowed borrowed
+    if type(source) is array_type and source.dtype is byte_type:  # spelling out a format takes NumPy as long again
+        borrowed = borrow(source, PyBUF_STRIDES)
+        return borrowed if read_numbers(&borrowed.view, numbers) else None
     try:
         borrowed = borrow(source, PyBUF_RECORDS_RO)
     except (BufferError, TypeError, ValueError):
@@ -73,12 +85,16 @@ cdef Py_ssize_t copy_numbers(const Numbers* numbers, uint8_t* cells) except -1:
     """Convert up to the first bad cell, and give how many came before it. With no `cells`, only check."""
     cdef Py_ssize_t total = numbers.shape[0] * numbers.shape[1] * numbers.shape[2], done = 0, count, good
     cdef uint8_t spare[BLOCK_CELLS >> 3]
+    cdef bint is_bytes = numbers.size == 1 and is_contiguous(numbers)
     cdef uint8_t* target
     while done < total:
-        count = min(total - done, <Py_ssize_t>BLOCK_CELLS if cells else <Py_ssize_t>sizeof(spare))
+        count = min(total - done, <Py_ssize_t>BLOCK_CELLS if cells or is_bytes else <Py_ssize_t>sizeof(spare))
         target = cells + done if cells else spare
-        narrow_cells(numbers, done, count, target)
-        good = count_good(target, count)
+        if not is_bytes:
+            narrow_cells(numbers, done, count, target)
+        elif cells:
+            memcpy(target, numbers.data + done, count)
+        good = count_good(numbers.data + done if is_bytes else target, count)
         done += good
         if good < count:
             break
@@ -126,6 +142,20 @@ ctypedef fused row_t:
     tuple
 
 
+cdef inline bint copy_small_ints(row_t row, Py_ssize_t cols, uint8_t* cells) except -1:
+    """False unless the row is just so many cell codes."""
+    cdef uintptr_t* addresses
+    cdef uintptr_t code, seen = 0
+    cdef bint fits
+    cdef Py_ssize_t col
+    with cython.critical_section(row):
+        addresses, fits = <uintptr_t*>PySequence_Fast_ITEMS(row), len(row) == cols
+        for col in range(cols if fits else 0):
+            code = addresses[col] ^ known_addresses[addresses[col] // 16 % ADDRESS_SLOTS]
+            cells[col], seen = code, seen | code
+    return fits and seen < 8
+
+
 @cython.boundscheck(True)
 cdef int copy_objects(row_t row, Py_ssize_t index, Py_ssize_t cols, uint8_t* cells) except -1:
     cdef Py_ssize_t col
@@ -147,27 +177,35 @@ cdef int copy_objects(row_t row, Py_ssize_t index, Py_ssize_t cols, uint8_t* cel
     return 0
 
 
+cdef int copy_row(row, Py_ssize_t index, Py_ssize_t cols, uint8_t* cells) except -1:
+    cdef Numbers numbers
+    cdef Py_ssize_t good
+    if not (type(row) is list or type(row) is tuple or type(row) is array_type and row.ndim):
+        row = plain_row(row, index)
+    if len(row) != cols:
+        raise InputError(f"row {index} has {len(row)} cell{'s' * (len(row) != 1)}, but row 0 has {cols}")
+    if type(row) is list:
+        copy_objects(<list>row, index, cols, cells)
+    elif type(row) is tuple:
+        if not copy_small_ints(<tuple>row, cols, cells):
+            copy_objects(<tuple>row, index, cols, cells)
+    else:
+        held = borrow_numbers(row, &numbers)
+        if held is None or (<Borrowed>held).view.ndim != 1 or numbers.shape[2] != cols:
+            copy_objects(tuple(row), index, cols, cells)
+        elif (good := copy_numbers(&numbers, cells)) < cols:
+            raise cell_error(index, good, row[good])
+    return 0
+
+
 @cython.boundscheck(True)
 cdef int copy_rows(rows, Py_ssize_t count, Py_ssize_t cols, uint8_t* cells) except -1:
     """The sizes are those that there is room for, whatever another thread does to the lists."""
-    cdef Py_ssize_t index, good, since_pause = 0
-    cdef Numbers numbers
+    cdef Py_ssize_t index, since_pause = 0
     for index in range(count):
-        row = rows[index]
-        if not (type(row) is list or type(row) is tuple or type(row) is array_type and row.ndim):
-            row = plain_row(row, index)
-        if len(row) != cols:
-            raise InputError(f"row {index} has {len(row)} cell{'s' * (len(row) != 1)}, but row 0 has {cols}")
-        if type(row) is list:
-            copy_objects(<list>row, index, cols, cells)
-        elif type(row) is tuple:
-            copy_objects(<tuple>row, index, cols, cells)
-        else:
-            held = borrow_numbers(row, &numbers)
-            if held is None or (<Borrowed>held).view.ndim != 1 or numbers.shape[2] != cols:
-                copy_objects(tuple(row), index, cols, cells)
-            elif (good := copy_numbers(&numbers, cells)) < cols:
-                raise cell_error(index, good, row[good])
+        row = (<list>rows)[index] if type(rows) is list else rows[index]
+        if not (type(row) is list and copy_small_ints(<list>row, cols, cells)):
+            copy_row(row, index, cols, cells)
         cells, since_pause = cells + cols, since_pause + cols
         if since_pause > BLOCK_CELLS:
             since_pause = let_others_in()
@@ -180,10 +218,10 @@ cdef object dimensions_error(found, int dimensions, str bulk_call):
 
 
 cdef object as_array(grid, str bulk_call):
-    global array_type
+    global array_type, byte_type
     import numpy as np
 
-    array_type = np.ndarray
+    array_type, byte_type = np.ndarray, np.dtype(np.uint8)
     if np.ma.is_masked(grid):
         raise InputError("the grid has masked cells; fill them first")
     try:
@@ -196,6 +234,13 @@ cdef object as_array(grid, str bulk_call):
 
 
 @cython.boundscheck(True)
+cdef inline object first_item(items, default):
+    try:
+        return (<list>items)[0] if type(items) is list else next(iter(items), default)
+    except IndexError:
+        return default
+
+
 cdef object open_grid(grid, Numbers* numbers, str bulk_call):
     """Check a grid's shape, and put it in `numbers`. Give its buffer if it has one of numbers, and else its rows."""
     cdef Borrowed held = None
@@ -205,12 +250,13 @@ cdef object open_grid(grid, Numbers* numbers, str bulk_call):
         if not isinstance(grid, (list, tuple)):
             grid = as_array(grid, bulk_call)
             held = borrow_numbers(grid, numbers)
-            numbers.shape[1], numbers.shape[2] = grid.shape
+            if held is None or held.view.ndim != 2:
+                held, (numbers.shape[1], numbers.shape[2]) = None, grid.shape
         else:
-            row = next(iter(grid), ())
+            row = first_item(grid, ())
             if type(row) is not list and type(row) is not tuple:
                 row = plain_row(row, 0)
-            numbers.shape[1], numbers.shape[2], cell = len(grid), len(row), next(iter(row), 0)
+            numbers.shape[1], numbers.shape[2], cell = len(grid), len(row), first_item(row, 0)
             if type(cell) is not int and (isinstance(cell, (list, tuple)) or getattr(cell, "ndim", 0)):
                 raise dimensions_error("3 or more", 3, bulk_call)
     if not is_valid_shape(numbers.shape[1], numbers.shape[2]):
@@ -232,17 +278,23 @@ cdef int copy_grid(opened, const Numbers* numbers, uint8_t* cells) except -1:
     return 0
 
 
-cdef object hold_grid(grid, Grid* cells, str bulk_call):
-    """Describe a grid as bytes, which last as long as what this gives. Bytes are neither copied nor checked."""
+cdef object hold_grid(grid, Grid* cells, str bulk_call, uint8_t* room=NULL):
+    """Describe a grid as bytes, which last as long as what this gives. Bytes are neither copied nor checked.
+
+    `room` is WORD_CELLS bytes, which spare a tiny grid an allocation.
+    """
     cdef Numbers numbers
     opened = open_grid(grid, &numbers, bulk_call)
     cdef Py_ssize_t rows = numbers.shape[1], cols = numbers.shape[2]
     if type(opened) is Borrowed and numbers.size == 1:
         cells[0] = Grid(numbers.data, rows, cols, numbers.strides[1], numbers.strides[2])
         return opened
-    copy = PyByteArray_FromStringAndSize(NULL, rows * cols)
-    cells[0] = Grid(<uint8_t*>PyByteArray_AS_STRING(copy), rows, cols, cols, 1)
-    copy_grid(opened, &numbers, <uint8_t*>cells.cells)
+    copy = None
+    if not room or rows * cols > WORD_CELLS:
+        copy = PyByteArray_FromStringAndSize(NULL, rows * cols)
+        room = <uint8_t*>PyByteArray_AS_STRING(copy)
+    cells[0] = Grid(room, rows, cols, cols, 1)
+    copy_grid(opened, &numbers, room)
     return copy
 
 

@@ -31,7 +31,9 @@ cdef struct Numbers:
 
 cdef inline bint read_numbers(const Py_buffer* view, Numbers* numbers) noexcept:
     """False unless the buffer holds plain numbers, in up to three dimensions."""
-    cdef const char* code = view.format
+    cdef const char* code = "B"
+    if view.format:
+        code = view.format
     cdef int axis, missing = 3 - view.ndim
     numbers.is_swapped = code[0] in b">!" and view.itemsize > 1
     code += code[0] in b"@=<>!^"

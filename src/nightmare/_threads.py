@@ -93,6 +93,10 @@ def answer_batch(
     searcher: _core.Searcher | None = None,
 ) -> None:
     """As `Searcher.answer`, over threads. It raises `_core.Refused` for the first grid that has no answer."""
+    threads = max(1, min(threads, batch.size * (CLASSIC_SLOWNESS if question.is_classic else 1) // THREAD_CELLS))
+    chunks = max(4 * threads if threads > 1 else 1, batch.size // CHUNK_CELLS)
+    if chunks == 1:
+        return (searcher or _core.Searcher()).answer(question, batch, 0, batch.count, answers, extra)
     refusals: list[_core.Refused] = []
 
     def answer(searcher: _core.Searcher, first: int, last: int) -> bool:
@@ -102,8 +106,6 @@ def answer_batch(
             refusals.append(refusal)
         return bool(refusals)
 
-    threads = max(1, min(threads, batch.size * (CLASSIC_SLOWNESS if question.is_classic else 1) // THREAD_CELLS))
-    chunks = max(4 * threads if threads > 1 else 1, batch.size // CHUNK_CELLS)
     share_out(answer, batch.count, max(1, -(-batch.count // chunks)), threads, searcher)
     if refusals:
         raise min(refusals, key=lambda refusal: refusal.index)

@@ -67,23 +67,27 @@ class Printer:
 
     def _solve_batch(self, batch: Batch, first_case: int, start_timer: int | None) -> _core.Refused | None:
         """Print up to the first grid that is refused."""
-        answers, trails, refusals = bytearray(8 * batch.count), [], []  # type: ignore[var-annotated]
-        asked = [("steps", self.method)] * (self.method != "auto" or not self.as_json) + [("route", "auto")] * self.as_json
-        for kind, method in asked:
-            question = _core.Question(kind, self.timer, start_timer, method)
-            try:
-                answer_batch(question, batch, answers, trails, self.threads, self.searcher)
-            except _core.Refused as refusal:
-                refusals.append(refusal)
-        count = refusals[0].index if refusals else batch.count
-        if self.as_json:
-            from nightmare._formats.json_lines import json_lines
+        answers, refusal = bytearray(8 * batch.count), None
+        if self.method != "auto" or not self.as_json:
+            refusal = self._ask(_core.Question("steps", self.timer, start_timer, self.method), batch, answers, None)
+        if not self.as_json:
+            emit(answer_lines(answers, refusal.index if refusal else batch.count))
+            return refusal
+        from nightmare._formats.json_lines import json_lines
 
-            for piece in json_lines(bytes(answers), trails, count, first_case, self.timer, start_timer):
-                emit(piece)
-        else:
-            emit(answer_lines(answers, count))
-        return refusals[0] if refusals else None
+        trails: list[tuple[int, bytes]] = []
+        unrouted = self._ask(_core.Question("route", self.timer, start_timer), batch, answers, trails)
+        count = refusal.index if (refusal := refusal or unrouted) else batch.count
+        for piece in json_lines(bytes(answers), trails, count, first_case, self.timer, start_timer):
+            emit(piece)
+        return refusal
+
+    def _ask(self, question: _core.Question, batch: Batch, answers: bytearray, trails: object) -> _core.Refused | None:
+        try:
+            answer_batch(question, batch, answers, trails, self.threads, self.searcher)
+        except _core.Refused as refusal:
+            return refusal
+        return None
 
 
 def _error(refusal: _core.Refused, case: Case) -> InputError:

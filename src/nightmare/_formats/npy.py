@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy_format
+from numpy.typing import NDArray
 
 from nightmare._batch import Batch
+from nightmare._formats.source import ChunkFile
 from nightmare._intake import is_numbers
 from nightmare._rules import InputError, check_size, placed
 from nightmare._stacks import GridError, checked_parts
@@ -15,22 +17,19 @@ from nightmare._stacks import GridError, checked_parts
 PART_BYTES = 1 << 22
 
 
-class _Bytes:
-    """Chunks as a file. A read never takes more memory than the data that is really there."""
+class _Stream(ChunkFile):
+    """A read never takes much more memory than the data that is really there."""
 
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks, self._rest = chunks, b""
+    def read(self, size: int = -1) -> bytes:
+        return super().read(min(size, 1 << 16)) or b""
 
-    def take(self, size: int) -> bytearray:
-        data = bytearray(self._rest)
-        while len(data) < size and (chunk := next(self._chunks, None)) is not None:
-            data += chunk
-        self._rest = bytes(data[size:])
-        del data[size:]
-        return data
-
-    def read(self, size: int) -> bytes:
-        return bytes(self.take(min(size, 1 << 16)))
+    def take(self, size: int) -> NDArray[np.uint8]:
+        data, filled = np.empty(min(size, PART_BYTES), np.uint8), 0
+        while filled < size and (more := self.readinto(data.data[filled:])):
+            filled += more
+            if filled == len(data) < size:
+                data.resize(min(size, filled + filled // 4), refcheck=False)
+        return data[:filled]
 
 
 def _read_header(stream: Any) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
@@ -52,7 +51,7 @@ def _read_header(stream: Any) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
 
 def read_npy(chunks: Iterator[bytes], warn: Callable[[str], None]) -> Iterator[Batch]:
     """The file is read and not mapped: a mapped file that someone cuts short kills the process."""
-    stream = _Bytes(chunks)
+    stream = _Stream(chunks)
     shape, is_fortran, dtype = _read_header(stream)
     count, rows, cols = (1, *shape)[-3:]
     if count:
@@ -72,5 +71,5 @@ def read_npy(chunks: Iterator[bytes], warn: Callable[[str], None]) -> Iterator[B
             raise placed(invalid.error, f"case {done + 1}") from None
         if whole < wanted:
             raise InputError(f"case {done + 1}: the file is cut short; its header promises shape {shape}")
-    if stream.take(1):
+    if stream.read(1):
         warn(f"ignored the data after the last case ({count} read)")

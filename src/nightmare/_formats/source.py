@@ -18,6 +18,7 @@ NPY_MAGIC = b"\x93NUMPY"
 
 def file_chunks(file: IO[Any] | io.BufferedIOBase) -> Iterator[bytes]:
     read = getattr(file, "read1", file.read)  # `read` on a buffered pipe would wait for a full chunk
+    bytes(16 * CHUNK_BYTES)  # once glibc has freed a block this large, it stops returning its heap after each chunk
     while (chunk := read(CHUNK_BYTES)) != b"" and chunk != "":
         if chunk is None:  # whoever started us left the pipe non-blocking
             import select

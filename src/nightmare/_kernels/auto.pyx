@@ -196,9 +196,7 @@ cdef int64_t find_min_timer(Workspace* work, const Query* query) noexcept nogil:
     cdef Query trial = query[0]
     cdef int64_t fails = 1, works = 0, timer, answer
     trial.timer = no_timer()
-    if query.grid.rows * query.grid.cols < work.tuning.bisect_cells or (
-        kernel_for(work, query.grid.rows, query.grid.cols, trial.timer) == BEST_TIMER
-    ):
+    if kernel_for(work, query.grid.rows, query.grid.cols, trial.timer) == BEST_TIMER:
         return smallest_timer(work, query)
     answer = search_auto(work, &trial).steps
     if not is_steps(answer):

@@ -20,21 +20,24 @@ cdef enum:
     SHAPE_CLASSES = 2 + SIDE_CLASSES * SIDE_CLASSES
 
 
+cdef int run_plan(Workspace* work, const Stack* stack, Job job, LanePlan plan) noexcept nogil:
+    work.ran |= 1 << plan.kernel
+    job.timer = plan.timer
+    if plan.kernel == WORD_LANES:
+        return work.kernels.word_lanes(stack, &job, plan.cap, &work.scratch, &work.trail)
+    return work.kernels.row_lanes(stack, &job, plan.cap, &work.scratch, &work.trail)
+
+
 cdef int run_lanes(Workspace* work, const Stack* stack, const Job* job) noexcept nogil:
     """Fill the answers, with UNDECIDED for the grids that lanes cannot or should not take. Give 0 or a failure."""
     cdef LanePlan plan = plan_lanes(work, stack, job)
-    cdef Job planned = job[0]
-    cdef Py_ssize_t index
     cdef int16_t numbers[PART_GRIDS]
-    if plan.kernel == AUTO or job.question == MIN_TIMER:
-        for index in range(stack.count):
-            job.answers[index], numbers[index] = UNDECIDED, index
-        return bisect_timers(work, stack, numbers, stack.count, 1, NO_TIMER, job.answers) if job.question == MIN_TIMER else 0
-    work.ran |= 1 << plan.kernel
-    planned.timer = plan.timer
-    if plan.kernel == WORD_LANES:
-        return work.kernels.word_lanes(stack, &planned, plan.cap, &work.scratch, &work.trail)
-    return work.kernels.row_lanes(stack, &planned, plan.cap, &work.scratch, &work.trail)
+    cdef Py_ssize_t index
+    if plan.kernel != AUTO and job.question != MIN_TIMER:
+        return run_plan(work, stack, job[0], plan)
+    for index in range(stack.count):
+        job.answers[index], numbers[index] = UNDECIDED, index
+    return 0 if plan.kernel == AUTO else bisect_timers(work, stack, numbers, stack.count, 1, NO_TIMER, job.answers)
 
 
 cdef int try_timer(
@@ -43,18 +46,20 @@ cdef int try_timer(
     """Run some of a stack's grids in lanes. `outcomes` is left NULL if lanes do not suit. Give 0 or a failure."""
     cdef Py_ssize_t cells = stack.rows * stack.cols, at
     cdef Stack some = Stack(stack.cells, stack.end, count, stack.rows, stack.cols)
-    cdef Job job = Job(STEPS, AUTO, Timer(timer, timer), NULL, NULL, 0)
-    outcomes[0] = NULL
-    if plan_lanes(work, &some, &job).kernel == AUTO:
+    cdef Job job = Job(MIN_TIMER, AUTO, Timer(timer, timer), NULL, NULL, 0)
+    cdef LanePlan plan = plan_lanes(work, &some, &job)
+    job.question, outcomes[0] = STEPS, NULL
+    if plan.kernel == AUTO or not count:
         return 0
     if not reserve(&work.gathered, stack.count * (cells + sizeof(int64_t)), False):
         return NO_MEMORY
     outcomes[0] = job.answers = <int64_t*>work.gathered.data
-    some.cells = <uint8_t*>(job.answers + count)
-    some.end = some.cells + count * cells
-    for at in range(count):
-        memcpy(<uint8_t*>some.cells + at * cells, stack.cells + numbers[at] * cells, cells)
-    return STOPPED if must_stop(&work.watch, count * cells // 4) else run_lanes(work, &some, &job)
+    if count < stack.count:  # otherwise they are all there, and still in order
+        some.cells = <uint8_t*>(job.answers + count)
+        some.end = some.cells + count * cells
+        for at in range(count):
+            memcpy(<uint8_t*>some.cells + at * cells, stack.cells + numbers[at] * cells, cells)
+    return STOPPED if must_stop(&work.watch, count * cells // 4) else run_plan(work, &some, job, plan)
 
 
 cdef int bisect_timers(
@@ -70,8 +75,8 @@ cdef int bisect_timers(
     cdef int64_t outcome
     cdef Py_ssize_t at, out = 0, left = 0
     cdef int failure
-    if works == fails + 1 or not count:
-        for at in range(count):
+    if works == fails + 1 or not count or timer > WAVE_TIMER:
+        for at in range(count if works else 0):
             answers[numbers[at]] = works
         return 0
     if works == NO_TIMER and fails > USUAL_TIMER:  # most of those that are left are walled in
@@ -83,8 +88,8 @@ cdef int bisect_timers(
             numbers[out] = numbers[at]
             out += is_steps(outcomes[at])
         count, out = out, 0
-    failure = try_timer(work, stack, numbers, count, timer, &outcomes) if count and timer <= WAVE_TIMER else 0
-    if failure or not (count and timer <= WAVE_TIMER and outcomes):
+    failure = try_timer(work, stack, numbers, count, timer, &outcomes)
+    if failure or not outcomes:
         return failure
     for at in range(count):
         outcome = outcomes[at]

@@ -4,8 +4,8 @@ from libc.stdint cimport INT32_MAX, int64_t
 
 from nightmare._kernels.auto cimport kernel_for, looks_like_corridors
 from nightmare._kernels.common cimport (
-    AUTO, BEST_TIMER, BYTE_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, WAVE_TIMER,
-    WORD_CELLS, WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer,
+    AUTO, BEST_TIMER, BYTE_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, USUAL_TIMER,
+    WAVE_TIMER, WORD_CELLS, WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer,
 )
 from nightmare._kernels.workspace cimport Workspace
 
@@ -57,12 +57,15 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
         plan.cap = max(2, room_for_steps(work, stack, job, timer))
         return plan
 
+    if cells <= WORD_CELLS and job.question == STEPS and timer.full == USUAL_TIMER:  # no costs make this lose
+        return LanePlan(WORD_LANES, timer, INT32_MAX)
     cdef double steps = reach if job.question == DISTANCES else 0.5 * reach
     cdef double alone = work.tuning.scalar_cell_cost * (cells + 64)
     if cells > WORD_CELLS and is_stack_of_corridors(stack):
         steps = max(steps, cells / 8.0)
     elif kernel_for(work, stack.rows, stack.cols, timer) != BEST_TIMER:
-        alone = (work.tuning.tile_search_cost + work.tuning.tile_cell_cost * cells) * (1 if job.question == STEPS else 2)
+        alone = work.tuning.tile_search_cost + work.tuning.tile_cell_cost * cells
+    alone *= 1 if job.question == STEPS else 2  # the other questions take a trace, a map, or more searches
     cdef double cycles = steps * lane_step_cycles(work, stack, timer)
     cdef double longer = max(0, 1 - timer.first / (2 * steps))  # cubed, about the share of ways that outlast the timer
     cdef double untimed = steps * lane_step_cycles(work, stack, no_timer()) + longer * longer * longer * alone

@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t
 cdef struct Tuning:
     int64_t wave_cost, lane_step_cost, tile_search_cost, tile_cell_cost, scalar_cell_cost, lane_cap, lane_history
     int64_t tile_side, tile_cells, bit_timer, wave_step_cost, number_step_cost, sparse_grace, probe_cells
-    int64_t peek_cells, peek_share, walk_share, beam_steps, beam_timer_share, beam_cells, bisect_cells
+    int64_t peek_cells, peek_share, walk_share, beam_steps, beam_timer_share, beam_cells
 
 
 cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
@@ -32,10 +32,9 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.probe_cells = 65536  # the most cells for a grid that looks like corridors to skip the tiles
     # Ways to search less
     tuning.peek_cells = 16384  # the least that a search must be about to cover, to look from the exit first
-    tuning.peek_share = 2048  # of those cells for each unit of work on that look
+    tuning.peek_share = 4096  # of those cells for each unit of work on that look
     tuning.walk_share = 256  # of those cells for each step along the walls
     tuning.beam_steps = 56  # the first beam's width
     tuning.beam_timer_share = 8  # steps of the timer for each step that it is widened by
     tuning.beam_cells = 3  # for each step of a beam's length and width, that a search must be about to cover
-    tuning.bisect_cells = 65536  # the fewest cells for min_timer to try timers one by one
     return tuning

@@ -1,18 +1,20 @@
 """Routes and distance maps out of the lanes, for word lanes and row lanes alike.
 
 For routes, the waves of every step are kept, a frame to a step. The wave that was filled at step t stays in slot
-(t - 1) % waves as it ages. For maps, each word has 16 planes of stamps: 8 bits of distance + 1, for each colour.
+(t - 1) % waves as it ages. For maps, each word has 8 planes of stamps for each colour: its open cells, and a count
+of the steps onto that colour for which each stayed unseen. The count is in Gray code, so a step changes one plane.
 """
 
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from nightmare._kernels.common cimport (
-    DISTANCES, NO_MEMORY, RESET, ROUTE, ROW_CELLS, Job, Point, Stack, ahead, full_timer, lowest_bit,
+    DISTANCES, NO_MEMORY, RESET, ROUTE, ROW_CELLS, Job, Point, Stack, ahead, full_timer, lowest_bit, prefetch,
 )
 from nightmare._kernels.maps cimport distance_t
 from nightmare._kernels.trail cimport REFILLED, Track, Trail, add_track
 from nightmare._kernels.vector.simd cimport (
-    VECTOR_BYTES, Vector, bytes_fill, bytes_min_unsigned, numbers_sub, transpose_shorts, v_and, v_or, v_xor,
+    VECTOR_BYTES, Vector, bytes_fill, numbers_equal, numbers_fill, numbers_sub, transpose_shorts, v_and, v_andnot,
+    v_xor,
 )
 
 cdef struct LaneNotes:
@@ -97,34 +99,52 @@ cdef inline int trace_lane(
     return 0
 
 
-cdef inline void stamp_lanes(const LaneNotes* notes, Py_ssize_t word, Vector entered, int64_t step) noexcept nogil:
-    cdef Vector* unseen = notes.unseen + (step & 1) * notes.words + word
-    cdef Vector* stamps = notes.stamps + 16 * word + 8 * (step & 1)
-    cdef Vector fresh = v_and(entered, unseen[0])
-    cdef unsigned time = step + 1
-    unseen[0] = v_xor(unseen[0], fresh)
-    while time:
-        stamps[lowest_bit(time)] = v_or(stamps[lowest_bit(time)], fresh)
-        time &= time - 1
+cdef inline void begin_stamps(const LaneNotes* notes, Py_ssize_t word, int colour, Vector passable) noexcept nogil:
+    cdef int plane
+    notes.unseen[colour * notes.words + word] = passable
+    for plane in range(8):
+        notes.stamps[16 * word + 8 * colour + plane] = bytes_fill(0) if plane else passable
+
+
+cdef inline void stamp_lanes(const LaneNotes* notes, const Vector* entered, Py_ssize_t words, int64_t step) noexcept nogil:
+    """Call this once for each step, from 0."""
+    cdef Vector* unseen = notes.unseen + (step & 1) * words
+    cdef Vector* flipped = notes.stamps + 8 * (step & 1) + 1 + lowest_bit(step // 2 + 1)
+    cdef Py_ssize_t word
+    for word in range(words):
+        unseen[word] = v_andnot(unseen[word], entered[word])
+        flipped[16 * word] = v_xor(flipped[16 * word], unseen[word])
 
 
 cdef inline void stamps_to_bytes(const LaneNotes* notes, Vector late) noexcept nogil:
-    """`late` has all ones in the lanes that began at step 1."""
-    cdef Vector* stamps = notes.stamps
-    cdef Py_ssize_t at
-    while stamps < notes.stamps + 16 * notes.words:
+    """Leave distance + 1 in a byte for each cell. `late` has all ones in the lanes that began at step 1."""
+    cdef Vector shortfall = numbers_sub(numbers_fill(0xFF00, 2), late, 1), seen, binary  # less the colour, plus the delay
+    cdef Vector* stamps
+    cdef Py_ssize_t word, colour, at
+    for word in range(notes.words):
+        for colour in range(2):
+            stamps, binary = notes.stamps + 16 * word + 8 * colour, bytes_fill(0)
+            stamps[0] = seen = v_xor(stamps[0], notes.unseen[colour * notes.words + word])
+            for at in range(7, 0, -1):
+                binary = v_xor(binary, stamps[at])
+                stamps[at] = v_and(binary, seen)
+        stamps = notes.stamps + 16 * word
         transpose_shorts(stamps)
         for at in range(16):
-            stamps[at] = numbers_sub(stamps[at], v_and(late, bytes_min_unsigned(stamps[at], bytes_fill(1))), 1)
-        stamps += 16
+            stamps[at] = numbers_sub(stamps[at], v_andnot(shortfall, numbers_equal(stamps[at], bytes_fill(0), 1)), 1)
 
 
 cdef inline void copy_distances(
     const uint8_t* stamps, const uint32_t* offsets, Py_ssize_t cells, distance_t* map
 ) noexcept nogil:
-    cdef Py_ssize_t at
-    for at in range(cells):
-        map[at] = <distance_t>(<int64_t>stamps[offsets[at]] - 1)
+    cdef Py_ssize_t at = 0, next
+    while at + 8 <= cells:  # in eights, which compilers unroll and leave scalar; their gathers are slower
+        prefetch(map + at, 1024)
+        for next in range(8):
+            map[at + next] = <distance_t>(<int64_t>stamps[offsets[at + next]] - 1)
+        at += 8
+    for next in range(at, cells):
+        map[next] = <distance_t>(<int64_t>stamps[offsets[next]] - 1)
 
 
 cdef inline void write_lane_map(

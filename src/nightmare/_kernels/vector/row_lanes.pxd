@@ -19,7 +19,7 @@ from nightmare._kernels.common cimport (
 from nightmare._kernels.memory cimport Buffer, reserve
 from nightmare._kernels.trail cimport Trail
 from nightmare._kernels.vector.lane_notes cimport (
-    LaneNotes, lay_out_notes, notes_size, stamp_lanes, stamps_to_bytes, trace_lane, write_lane_map,
+    LaneNotes, begin_stamps, lay_out_notes, notes_size, stamp_lanes, stamps_to_bytes, trace_lane, write_lane_map,
 )
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Shift, Vector, cell_planes, lanes_double, lanes_fill, lanes_halve, lanes_left, lanes_right, lanes_set,
@@ -278,13 +278,11 @@ cdef inline int search_rows(
                     deadline = min(deadline, lanes[index].began + cap)
 
 
-cdef inline unsigned step_and_stamp(const RowLayout* layout, int oldest, int64_t step, int colour) noexcept nogil:
-    """Give the lanes that still had a wave."""
-    cdef Py_ssize_t words = layout.words, word
+cdef inline unsigned step_for_map(const RowLayout* layout, int oldest, int colour) noexcept nogil:
+    """Take a step, and fill `entered`. Give the lanes that still had a wave."""
+    cdef Py_ssize_t words = layout.words
     cdef unsigned alive
     spread_wave(layout, layout.waves + oldest * words, layout.entered, layout.entered + words, False, colour, NULL)
-    for word in range(words):
-        stamp_lanes(&layout.notes, word, layout.entered[word], step)
     step_rows(layout, layout.waves, oldest, colour, &alive)
     return alive
 
@@ -304,17 +302,20 @@ cdef inline void map_rows(const Stack* stack, const Job* job, int64_t cap, RowLa
             stage_rows(stack, layout, first + min(index, count - 1))
             colours[index] = load_lane(layout, job, index, &lanes[index])
             late[index] = -<uint64_t>(colours[index] == 1)
-        memcpy(layout.notes.unseen, layout.open[0], 2 * words * VECTOR_BYTES)
-        memset(layout.notes.stamps, 0, 16 * words * VECTOR_BYTES)
+        for index in range(2 * words):
+            begin_stamps(&layout.notes, index // 2, index % 2, layout.open[index % 2][index // 2])
+        memset(layout.entered, 0, words * VECTOR_BYTES)
         step, oldest = 0, 0
-        while step < cap and (step < 2 or alive):
+        while True:
             for index in range(LANES if step < 2 else 0):
                 if colours[index] == step:
                     put_start(layout, job.timer, oldest, index, &lanes[index])
-            for index in range(words if step < 2 else 0):
-                stamp_lanes(&layout.notes, index, layout.waves[oldest * words + index], step)
+                    lane_of(layout.entered + lanes[index].start_word, index)[0] = lanes[index].start_bit
+            stamp_lanes(&layout.notes, layout.entered, words, step)
+            if step == cap or step >= 2 and not alive:
+                break
             step += 1
-            alive = step_and_stamp(layout, oldest, step, 1) if step & 1 else step_and_stamp(layout, oldest, step, 0)
+            alive = step_for_map(layout, oldest, 1) if step & 1 else step_for_map(layout, oldest, 0)
             oldest = oldest + 1 if oldest + 1 < layout.notes.waves else 0
         stamps_to_bytes(&layout.notes, v_load(late))
         for index in range(count):

@@ -3,7 +3,18 @@
 #define VECTOR_BYTES 16
 typedef int Shift;
 
-/* EACH returns the vector of `formula`, in which x and y are the elements of `a` and `b`. MASK is all ones if true. */
+/* These return the vector of `formula`, in which x and y are the elements of `a` and `b`. MASK is all ones if true. */
+#define IN_A_LOOP(type, a, b, formula) {                        \
+    type xs[16 / sizeof(type)], ys[16 / sizeof(type)];          \
+    memcpy(xs, &(a), 16);                                       \
+    memcpy(ys, &(b), 16);                                       \
+    KEEP_LOOP                                                   \
+    for (size_t i = 0; i < 16 / sizeof(type); i++) {            \
+        const type x = xs[i], y = ys[i];                        \
+        xs[i] = ((void)y, (type)(formula));                     \
+    }                                                           \
+    return v_load(xs);                                          \
+}
 #if defined(__GNUC__) && !defined(NIGHTMARE_PLAIN_C)
 typedef uint64_t Vector __attribute__((vector_size(16), may_alias));
 #define MASK(condition) ((Elements)(condition))
@@ -17,21 +28,20 @@ PRIMITIVE Vector from_halves(uint64_t low, uint64_t high) { return (Vector){low,
 #else
 typedef struct { uint64_t half[2]; } Vector;
 #define MASK(condition) (-(condition))
-#define EACH(type, a, b, formula) {                             \
-    type xs[16 / sizeof(type)], ys[16 / sizeof(type)];          \
-    memcpy(xs, &(a), 16);                                       \
-    memcpy(ys, &(b), 16);                                       \
-    for (size_t i = 0; i < 16 / sizeof(type); i++) {            \
-        const type x = xs[i], y = ys[i];                        \
-        xs[i] = ((void)y, (type)(formula));                     \
-    }                                                           \
-    return v_load(xs);                                          \
-}
+#define EACH IN_A_LOOP
 PRIMITIVE uint64_t half_of(Vector v, int which) { return v.half[which]; }
 PRIMITIVE Vector from_halves(uint64_t low, uint64_t high) { Vector v = {{low, high}}; return v; }
 #endif
 
-#define X_IF(condition) (y ^ ((x ^ y) & MASK(condition)))
+/* x where the condition holds, else y. GCC sees a minimum or maximum only in a loop that it has not unrolled. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define KEEP_LOOP _Pragma("GCC unroll 1")
+#define X_IF(type, condition) IN_A_LOOP(type, a, b, condition ? x : y)
+#else
+#define KEEP_LOOP
+#define X_IF(type, condition) EACH(type, a, b, y ^ ((x ^ y) & MASK(condition)))
+#endif
+#define PICK(byte, word, condition) { if (width == 1) X_IF(byte, condition) else X_IF(word, condition) }
 #define EACH_LANE(a, b, formula) { if (width == 4) EACH(uint32_t, a, b, formula) else EACH(uint64_t, a, b, formula) }
 #define EACH_SIGNED(a, b, formula) { if (width == 1) EACH(int8_t, a, b, formula) else EACH(int16_t, a, b, formula) }
 #define EACH_UNSIGNED(a, b, formula) { if (width == 1) EACH(uint8_t, a, b, formula) else EACH(uint16_t, a, b, formula) }
@@ -67,9 +77,9 @@ PRIMITIVE unsigned lanes_set(Vector v) { return (half_of(v, 0) != 0) | (half_of(
 PRIMITIVE Vector numbers_fill(int value, int width) {
     return lanes_fill(width == 1 ? (uint8_t)value * LOW_BITS : (uint16_t)value * 0x0001000100010001ull, 8);
 }
-PRIMITIVE Vector numbers_max(Vector a, Vector b, int width) EACH_SIGNED(a, b, X_IF(x > y))
-PRIMITIVE Vector numbers_max_unsigned(Vector a, Vector b, int width) EACH_UNSIGNED(a, b, X_IF(x > y))
-PRIMITIVE Vector numbers_min_unsigned(Vector a, Vector b, int width) EACH_UNSIGNED(a, b, X_IF(x < y))
+PRIMITIVE Vector numbers_max(Vector a, Vector b, int width) PICK(int8_t, int16_t, x > y)
+PRIMITIVE Vector numbers_max_unsigned(Vector a, Vector b, int width) PICK(uint8_t, uint16_t, x > y)
+PRIMITIVE Vector numbers_min_unsigned(Vector a, Vector b, int width) PICK(uint8_t, uint16_t, x < y)
 PRIMITIVE Vector numbers_equal(Vector a, Vector b, int width) EACH_SIGNED(a, b, MASK(x == y))
 PRIMITIVE Vector numbers_greater(Vector a, Vector b, int width) EACH_SIGNED(a, b, MASK(x > y))
 PRIMITIVE Vector numbers_sub(Vector a, Vector b, int width) EACH_UNSIGNED(a, b, x - y)
@@ -110,11 +120,11 @@ PRIMITIVE Vector every_other_byte(Vector a, Vector b, int odd) {
     typedef uint8_t Bytes __attribute__((vector_size(16)));
 #define PLACES(n) n, n + 2, n + 4, n + 6, n + 8, n + 10, n + 12, n + 14
 #if defined(__clang__)
-#define PICK(n) __builtin_shufflevector((Bytes)a, (Bytes)b, PLACES(n), PLACES(n + 16))
+#define EVERY_OTHER(n) __builtin_shufflevector((Bytes)a, (Bytes)b, PLACES(n), PLACES(n + 16))
 #else
-#define PICK(n) __builtin_shuffle((Bytes)a, (Bytes)b, (Bytes){PLACES(n), PLACES(n + 16)})
+#define EVERY_OTHER(n) __builtin_shuffle((Bytes)a, (Bytes)b, (Bytes){PLACES(n), PLACES(n + 16)})
 #endif
-    return (Vector)(odd ? PICK(1) : PICK(0));
+    return (Vector)(odd ? EVERY_OTHER(1) : EVERY_OTHER(0));
 #else
     uint8_t both[32], picked[16];
     v_store(both, a);

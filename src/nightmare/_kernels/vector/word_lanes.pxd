@@ -21,7 +21,7 @@ from nightmare._kernels.common cimport (
 from nightmare._kernels.memory cimport Buffer, reserve
 from nightmare._kernels.trail cimport Trail
 from nightmare._kernels.vector.lane_notes cimport (
-    LaneNotes, lay_out_notes, notes_size, stamp_lanes, stamps_to_bytes, trace_lane, write_lane_map,
+    LaneNotes, begin_stamps, lay_out_notes, notes_size, stamp_lanes, stamps_to_bytes, trace_lane, write_lane_map,
 )
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Shift, Vector, cell_planes, lanes_are_zero, lanes_double, lanes_fill, lanes_halve, lanes_left,
@@ -121,7 +121,8 @@ cdef inline void note_step(
 ) noexcept nogil:
     cdef int age, slot
     if question == DISTANCES:
-        stamp_lanes(notes, 0, v_or(entered, waves[oldest]), step)
+        entered = v_or(entered, waves[oldest])  # for the starts
+        stamp_lanes(notes, &entered, 1, step)
     elif question == ROUTE:
         slot = <unsigned>(step + oldest) % <unsigned>(oldest + 1)
         for age in range(oldest + 1):
@@ -186,8 +187,8 @@ cdef inline int ask_words(
             if job.timer.full == NO_TIMER:
                 boards[colour].resets = boards[colour].open
             if question == DISTANCES:
-                notes.unseen[colour], boards[colour].exits = boards[colour].open, lanes_fill(0, width)
-                memset(notes.stamps + 8 * colour, 0, 8 * VECTOR_BYTES)
+                boards[colour].exits = lanes_fill(0, width)
+                begin_stamps(notes, 0, colour, boards[colour].open)
         if oldest == USUAL_TIMER - 2:  # with a constant count of waves, the compiler keeps them in registers
             steps = search_words(boards, moves, USUAL_TIMER - 2, start_age, cap, notes, &arrivals, question, width)
         else:

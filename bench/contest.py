@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from time import perf_counter
 
 import numpy as np
 import pytest
@@ -33,25 +32,15 @@ def require(peer):
     return peer.load()
 
 
-def enter(peer, workload, table, measure, benchmark):
+def enter(peer, workload, table, measure):
     """Run `peer` on the workload. A slow peer takes only the first part of a batch: the times are per grid."""
     prepare = require(peer)
     capacity, cells = peer.capacity(workload.timer), workload.grids[0].size
     if cells > capacity:
         pytest.skip(f"too large for {peer.name} in a short run")
     grids = workload.grids[: max(1, capacity // 4 // cells)]
-    stages = []
-
-    def run():
-        began = perf_counter()
-        search = prepare(grids, workload.timer)
-        built = perf_counter()
-        answers = search()
-        stages.append((built - began, perf_counter() - built))
-        return answers
-
+    # Building a graph is part of the job. Choosing among a peer's forms is not.
+    run = (lambda: prepare(grids, workload.timer)()) if peer.builds_graph else prepare(grids, workload.timer)
     rounds = max(peer.rounds, 5 if grids.size <= min(capacity // 16, 2**22) else 1)
     answers = measure(run, table=table, row=workload.name, column=peer.name, rounds=rounds, grids=len(grids))
-    if peer.builds_graph:
-        benchmark.extra_info["build_seconds"], benchmark.extra_info["search_seconds"] = min(stages, key=sum)
     workload.check(answers, len(grids))

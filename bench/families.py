@@ -17,6 +17,19 @@ def scattered(count, rows, cols, walls=0.2, resets=0.15, seed=7):
     return cells.reshape(count, rows, cols)
 
 
+# The share of resets at which large grids with 20% walls become solvable is close to 3.3 / timer^2.
+DENSITIES = {"threshold": 3.3, "above": 6, "dense": 30}
+
+
+def at_density(count, rows, cols, timer, density):
+    """As `scattered`, with as many resets as the timer calls for, however few that is."""
+    grids, rng = scattered(count, rows, cols, resets=0), np.random.default_rng(8)
+    share = min(DENSITIES[density] / timer**2 / 0.8, 0.9)  # of the open cells
+    places = rng.integers(grids.size, size=round(-np.log1p(-share) * grids.size), dtype=np.uint32)
+    grids.reshape(-1)[places[grids.reshape(-1)[places] == ROAD]] = RESET
+    return grids
+
+
 def corner_to_corner(side):
     """A random grid that has to be crossed. A diagonal of resets leads out of each corner, lest luck seal it."""
     grid = scattered(1, side, side)[0]

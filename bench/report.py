@@ -1,7 +1,7 @@
-"""Print the Markdown tables of docs/performance.md, and draw its chart.
+"""Print the Markdown tables of docs/performance.md, and if asked, draw a chart of them.
 
 python -m pytest bench --benchmark-json results.json
-python bench/report.py results.json
+python bench/report.py results.json [--chart peers.png]
 """
 
 import argparse
@@ -12,7 +12,6 @@ import tables
 from matplotlib.figure import Figure
 from peers import OURS, PEERS
 
-CHART = Path(__file__).parents[1] / "docs" / "images" / "peers.png"
 CHARTED = ("Batches", "Judge file", "Random grids", "Real maps", "Hard families")
 MARKERS = dict(zip((peer.name for peer in PEERS if peer is not OURS), "ods^v", strict=True))
 COLOURS = dict(zip(MARKERS, ("#0072b2", "#56b4e9", "#009e73", "#e69f00", "#cc79a7"), strict=True))
@@ -58,7 +57,7 @@ def draw_chart(measurements, machine, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("results", type=Path, help="the file that --benchmark-json wrote")
-    parser.add_argument("--chart", type=Path, default=CHART, help="default: docs/images/peers.png")
+    parser.add_argument("--chart", type=Path, metavar="PICTURE", help="also draw each peer's time over ours")
     args = parser.parse_args()
 
     results = json.loads(args.results.read_text())
@@ -71,7 +70,8 @@ def main():
     machine = f"{info['cpu'].get('brand_raw', info['machine'])}, {info['isa']}, Python {info['python_version']}"
     print(f"{machine}. Best times, and in brackets their ratio to the first column.\n")
     print(tables.as_markdown(measurements))
-    draw_chart(measurements, machine, args.chart)
+    if args.chart:
+        draw_chart(measurements, machine, args.chart)
 
 
 if __name__ == "__main__":

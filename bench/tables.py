@@ -1,11 +1,20 @@
 """Measurements as tables, in plain text or Markdown.
 
 A measurement is a dict: `table`, `row`, `column`, `grids` and `seconds`; and where they apply,
-`build_seconds` and `search_seconds`, `peak_bytes`, or an `outcome` in place of a time.
+`peak_bytes`, or an `outcome` in place of a time.
 """
 
-STAGES_TABLE = "Graph building and search apart, per grid"
-FIRST_TABLES = ("Batches", "Judge file", "Random grids", "Real maps", "Hard families", "Threads", "Peak memory")
+FIRST_TABLES = (
+    "Batches",
+    "Other questions",
+    "Input",
+    "Judge file",
+    "Random grids",
+    "Real maps",
+    "Hard families",
+    "Threads",
+    "Peak memory",
+)
 
 
 def duration(seconds):
@@ -19,8 +28,8 @@ def ratio(value):
     return f"{value:,.0f}x" if value >= 9.95 else f"{value:.2g}x"
 
 
-def per_grid(measurement, key="seconds"):
-    return measurement[key] / measurement["grids"]
+def per_grid(measurement):
+    return measurement["seconds"] / measurement["grids"]
 
 
 def by_table(measurements):
@@ -49,20 +58,12 @@ def _entry(measurement, baseline):
 
 def _cells(measurements):
     """Yield each table as rows of text. The first row holds the title and the column names."""
-    stages = {}
     for title, rows in by_table(measurements).items():
         columns = list(dict.fromkeys(column for row in rows.values() for column in row))
         body = []
         for name, row in rows.items():
             body.append([name, *(_entry(row[col], row.get(columns[0])) if col in row else "-" for col in columns)])
-            for column, each in row.items():
-                for stage in ("build", "search") * ("build_seconds" in each):
-                    stages.setdefault(name, {})[f"{column} {stage}"] = duration(per_grid(each, f"{stage}_seconds"))
         yield [[title, *columns], *body]
-    if stages:
-        columns = list(dict.fromkeys(column for row in stages.values() for column in row))
-        body = [[name, *(row.get(column, "-") for column in columns)] for name, row in stages.items()]
-        yield [[STAGES_TABLE, *columns], *body]
 
 
 def _aligned(table):

@@ -23,8 +23,8 @@ def batch(request, small):
 
 
 @each_peer
-def test_batch(batch, peer, measure, benchmark):
-    enter(peer, batch, TABLE, measure, benchmark)
+def test_batch(batch, peer, measure):
+    enter(peer, batch, TABLE, measure)
 
 
 def test_reading_the_batch_once(batch, measure):

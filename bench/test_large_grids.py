@@ -9,7 +9,7 @@ from contest import Workload, each_peer, enter
 
 import nightmare
 
-SIDES = (256, 1024, 2048, 4096, 8192)
+SIDES = (256, 1024, 4096, 8192)
 
 MAP_FOLDER = Path(__file__).parents[2] / "shared" / "maps"
 # The share of open cells that become resets, and the timer. Corridors one cell wide need more of both.
@@ -65,15 +65,15 @@ def hard_grid(request, small):
 
 
 @each_peer
-def test_random(random_grid, peer, measure, benchmark):
-    enter(peer, random_grid, "Random grids, corner to corner", measure, benchmark)
+def test_random(random_grid, peer, measure):
+    enter(peer, random_grid, "Random grids, corner to corner", measure)
 
 
 @each_peer
-def test_map(real_map, peer, measure, benchmark):
-    enter(peer, real_map, "Real maps with resets added", measure, benchmark)
+def test_map(real_map, peer, measure):
+    enter(peer, real_map, "Real maps with resets added", measure)
 
 
 @each_peer
-def test_hard(hard_grid, peer, measure, benchmark):
-    enter(peer, hard_grid, "Hard families", measure, benchmark)
+def test_hard(hard_grid, peer, measure):
+    enter(peer, hard_grid, "Hard families", measure)

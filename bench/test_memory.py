@@ -32,3 +32,18 @@ def test_peak_memory(grid, peer, measure, benchmark, tmp_path):
     )
     answer, benchmark.extra_info["peak_bytes"] = map(int, output.split())
     grid.check([answer])
+
+
+@pytest.mark.parametrize("call", ["solve", "route", "distances"])
+@pytest.mark.parametrize("timer", [6, 100, 1000])
+def test_memory_of_each_call(timer, call, small, measure, benchmark, tmp_path):
+    """Nine exits leave no bound to search within, so all of the grid is covered."""
+    side = 128 if small else 4096
+    grids = families.corner_to_corner(side)[None]
+    grids[0, -1, -9:] = families.EXIT
+    np.save(tmp_path / "grid.npy", grids)
+    command = [sys.executable, PROBE, call, tmp_path / "grid.npy", str(timer)]
+    table = f"Peak memory, all of {side}x{side} searched"
+    output = measure(lambda: subprocess.check_output(command), table=table, row=f"timer {timer}", column=call, rounds=1)
+    answer, benchmark.extra_info["peak_bytes"] = map(int, output.split())
+    Workload("", grids, timer).check([answer])

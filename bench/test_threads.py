@@ -16,7 +16,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 
 @pytest.fixture(scope="module")
 def batch(small):
-    return Workload("32x32", families.scattered(200 if small else 60_000, 32, 32))
+    return Workload("48x48", families.scattered(200 if small else 30_000, 48, 48))
 
 
 @pytest.mark.parametrize("peer", [OURS, C, NUMBA], ids=lambda peer: peer.name)

@@ -16,3 +16,16 @@ def isa(request):
     _core.use_isa(request.param)
     yield request.param
     _core.use_isa(before)
+
+
+@pytest.fixture
+def force(isa):
+    """Give a function that has `auto` use one kernel, and changes the tuning, until the test ends."""
+
+    def choose(kernel, **tuning):
+        _core.force_kernel(kernel)
+        _core.retune(**tuning)
+        _core.kernels_run()
+
+    yield choose
+    _core.force_kernel("auto")

@@ -4,6 +4,7 @@ This shares no code with the package.
 """
 
 from collections import deque
+from itertools import count
 
 
 def _find(grid, code):
@@ -14,10 +15,14 @@ def _lists(grid):
     return grid.tolist() if hasattr(grid, "tolist") else grid
 
 
-def _arrivals(grid, timer, start):
+def _timer_on(grid, start, timer, start_timer):
+    return timer if grid[start[0]][start[1]] == 4 else start_timer or timer
+
+
+def _arrivals(grid, timer, start, start_timer):
     """Yield (row, col, steps) for every state that can be reached alive, nearest first."""
-    seen = {(*start, timer)}
-    queue = deque([(*start, timer, 0)])
+    first = (*start, _timer_on(grid, start, timer, start_timer))
+    seen, queue = {first}, deque([(*first, 0)])
     while queue:
         row, col, left, steps = queue.popleft()
         yield row, col, steps
@@ -31,28 +36,35 @@ def _arrivals(grid, timer, start):
                     queue.append((*state, steps + 1))
 
 
-def solve(grid, timer=6):
+def solve(grid, timer=6, start_timer=None):
     grid = _lists(grid)
     (start,) = _find(grid, 2)
-    return next((steps for row, col, steps in _arrivals(grid, timer, start) if grid[row][col] == 3), -1)
+    arrivals = _arrivals(grid, timer, start, start_timer)
+    return next((steps for row, col, steps in arrivals if grid[row][col] == 3), -1)
 
 
-def distances(grid, timer=6, start=None):
+def distances(grid, timer=6, start=None, start_timer=None):
     grid = _lists(grid)
     fewest = [[-1] * len(grid[0]) for _ in grid]
-    for row, col, steps in _arrivals(grid, timer, start or _find(grid, 2)[0]):
+    for row, col, steps in _arrivals(grid, timer, start or _find(grid, 2)[0], start_timer):
         if fewest[row][col] < 0:
             fewest[row][col] = steps
     return fewest
 
 
-def replay(grid, route, timer=6, start=None, exit=None):
+def min_timer(grid):
+    if solve(grid, None) < 0:
+        return -1
+    return next(timer for timer in count(2) if solve(grid, timer) >= 0)
+
+
+def replay(grid, route, timer=6, start=None, exit=None, start_timer=None):
     """Assert that `route` is a legal walk from the start to an exit, with the timer that it claims."""
     grid, cells = _lists(grid), [tuple(cell) for cell in route.cells.tolist()]
     assert len(cells) == route.steps + 1
     assert cells[0] == (start or _find(grid, 2)[0])
     assert cells[-1] == exit if exit else grid[cells[-1][0]][cells[-1][1]] == 3
-    timers = [timer]
+    timers = [_timer_on(grid, cells[0], timer, start_timer)]
     for (row, col), (r, c) in zip(cells, cells[1:], strict=False):  # noqa: RUF007
         assert abs(row - r) + abs(col - c) == 1
         assert 0 <= r < len(grid) and 0 <= c < len(grid[0]) and grid[r][c] != 0

@@ -1,7 +1,9 @@
 """Helpers that several test files use."""
 
+import contextlib
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -29,3 +31,23 @@ def random_grids(seed, count, rows, cols, walls=0.2, resets=0.15, exits=1):
     for code in [3] * exits + [2]:
         flat[np.arange(count), rng.integers(0, rows * cols, count)] = code
     return flat.reshape(count, rows, cols)
+
+
+@contextlib.contextmanager
+def meanwhile(act):
+    """Call `act` over and over on another thread."""
+    over, interval = threading.Event(), sys.getswitchinterval()
+
+    def repeat():
+        while not over.is_set():
+            act()
+
+    thread = threading.Thread(target=repeat)
+    sys.setswitchinterval(1e-5)
+    thread.start()
+    try:
+        yield
+    finally:
+        over.set()
+        thread.join()
+        sys.setswitchinterval(interval)

@@ -54,7 +54,7 @@ def test_shell_examples(in_scratch_folder, page):
         assert done.stdout == expected, command
 
 
-@pytest.mark.parametrize("name", sorted(set(nightmare.__all__) - {"InputError", "LimitError", "Route"}))
+@pytest.mark.parametrize("name", sorted(set(nightmare.__all__) - {"InputError", "LimitError", "Route", "Routes"}))
 def test_docstring_examples(name):
     public = nightmare.reference.solve if name == "reference" else getattr(nightmare, name)
     home = importlib.import_module(public.__module__)

@@ -1,3 +1,5 @@
+import functools
+import itertools
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,22 +15,80 @@ def open_cells(grid, count, seed=0):
     return [tuple(cell) for cell in np.random.default_rng(seed).choice(np.argwhere(grid), count).tolist()]
 
 
-@pytest.mark.parametrize("timer", [None, 1, 6, 140])
-@pytest.mark.parametrize("shape", [(1, 30), (6, 7), (40, 50), (90, 100)], ids=str)
+@functools.cache
+def binding_map(shape, timer):
+    """A map with few enough resets for the timer to change some distances from the first start."""
+    for seed in itertools.count():
+        (grid,) = random_grids(seed, 1, *shape, 0.2 * (shape[0] > 1), min(0.3, 3 / (timer or 6) ** 2), exits=3)
+        starts = open_cells(grid, 3, seed)
+        maps = [np.array(oracle.distances(grid, timer, start)) for start in starts[: 1 if (timer or 0) > 99 else 3]]
+        if timer in (None, 1) or (
+            maps[0].max() >= timer and maps[0].tolist() != oracle.distances(grid, None, starts[0])
+        ):
+            return grid, list(zip(starts, maps, strict=False))
+
+
+MAPS = [*itertools.product([(1, 30), (6, 7), (40, 50)], [None, 1, 4]), ((90, 100), 6), ((60, 70), 20), ((14, 500), 140)]
+
+
+@pytest.mark.parametrize(("shape", "timer"), MAPS, ids=str)
 def test_one_workspace_answers_many_kinds_of_query(isa, shape, timer):
-    (grid,) = random_grids(2, 1, *shape, exits=20 * (shape[0] > 6))
+    grid, answered = binding_map(shape, timer)
     maze = nightmare.Maze(grid, timer=timer)
-    for start in open_cells(grid, 1 if timer == 140 else 3):
-        expected = oracle.distances(grid, None if timer == 140 and shape[0] > 6 else timer, start)
+    for start, expected in answered:
         exits = [start, *open_cells(grid, 12, seed=1)]
-        for row, col in exits:
-            assert maze.solve(start, (row, col)) == expected[row][col]
-            route = maze.route(start, (row, col))
-            assert (-1 if route is None else route.steps) == expected[row][col]
+        for exit in exits:
+            assert maze.solve(start, exit) == expected[exit]
+            route = maze.route(start, exit)
+            assert (-1 if route is None else route.steps) == expected[exit]
             if route is not None:
-                oracle.replay(grid, route, timer, start, (row, col))
-        assert maze.distances(start).tolist() == expected
-        assert maze.solve_many([start] * len(exits), exits).tolist() == [expected[row][col] for row, col in exits]
+                oracle.replay(grid, route, timer, start, exit)
+        assert maze.distances(start).tolist() == expected.tolist()
+        for starts, ends in [([start] * len(exits), exits), (start, exits), (exits, start), (iter(exits), start)]:
+            assert maze.solve_many(starts, ends).tolist() == [expected[exit] for exit in exits]
+
+
+@pytest.mark.parametrize("kernel", ["auto", "best-timer", "bit-tiles", "byte-tiles", "short-tiles"])
+@pytest.mark.parametrize(("timer", "start_timer"), [(None, None), (5, None), (5, 1), (5, 3), (12, 7)])
+@pytest.mark.parametrize("count", [0, 1, 2, 8, 9, 30])
+def test_several_ends(force, kernel, timer, start_timer, count):
+    grid, ends, maps = several_ends(timer, start_timer)
+    maze, first = nightmare.Maze(grid, timer=timer), {"start_timer": start_timer}
+    force(kernel)
+    nearest = np.array([np.full(grid.shape, -1), *maps[:count]]).view(np.uint64).min(axis=0).view(np.int64)
+    for starts in (ends[:count], np.array(ends[:count], np.uint8).reshape(-1, 2), tuple(ends[:count])):
+        assert maze.distances(starts, **first, dtype=np.int16).tolist() == nearest.tolist()
+    for start, fewest in zip(ends[-4:], maps[-4:], strict=True):
+        steps = min((fewest[exit] for exit in ends[:count] if fewest[exit] >= 0), default=-1)
+        assert maze.solve(start, ends[:count], **first) == steps
+        route = maze.route(np.array(start), np.array(ends[:count], int).reshape(-1, 2), **first)
+        assert (-1 if route is None else route.steps) == steps
+        if route is not None:
+            assert tuple(route.cells[-1]) in ends[:count]
+            oracle.replay(grid, route, timer, start, tuple(route.cells[-1]), start_timer)
+    assert maze.solve_many(ends, ends[0], **first).tolist() == [fewest[ends[0]] for fewest in maps]
+    assert maze.solve_many(ends[0], ends, **first).tolist() == [maps[0][exit] for exit in ends]
+
+
+@functools.cache
+def several_ends(timer, start_timer):
+    (grid,) = random_grids(7, 1, 36, 45, resets=4.5 / (timer or 6) ** 2)
+    ends = [*open_cells(grid, 31), tuple(np.argwhere(grid == 4)[5].tolist())]
+    return grid, ends, [np.array(oracle.distances(grid, timer, end, start_timer)) for end in ends]
+
+
+def test_a_distance_that_fits_from_one_start_alone():
+    maze = nightmare.Maze(np.ones((20, 200)), timer=None)
+    assert maze.distances([(0, 0), (0, 199)], dtype=np.int8).max() == 118
+    with pytest.raises(nightmare.LimitError, match="does not fit in int8"):
+        maze.distances((0, 0), dtype=np.int8)
+
+
+def test_many_exits_of_one_start_share_one_search(monkeypatch):
+    maze = nightmare.Maze(np.full((50, 50), 4))
+    monkeypatch.setattr(nightmare._maze, "share_out", None)
+    exits = np.argwhere(np.ones((50, 50)))
+    assert maze.solve_many((0, 0), exits).tolist() == exits.sum(axis=1).tolist()
 
 
 def test_threads_share_a_maze():
@@ -68,10 +128,17 @@ def test_bad_ends(end, cause):
         ("start", lambda: maze.solve(end, (0, 0))),
         ("exit", lambda: maze.route((0, 0), end)),
         ("start", lambda: maze.distances(end)),
+        (r"exit\[1\]", lambda: maze.solve((0, 0), [(1, 1), end])),
+        (r"start\[0\]", lambda: maze.distances([end, (1, 1)])),
         (r"exits\[1\]", lambda: maze.solve_many([(0, 0)] * 2, [(1, 1), end])),
     ]:
         with pytest.raises(nightmare.InputError, match=f"{name} .*{cause}"):
             ask()
+
+
+def test_only_a_map_takes_several_starts():
+    with pytest.raises(nightmare.InputError, match="start must be a .* pair"):
+        nightmare.Maze([[1, 1]]).solve([(0, 0)], (0, 1))
 
 
 def test_ends_must_pair_up():
@@ -79,6 +146,7 @@ def test_ends_must_pair_up():
         nightmare.Maze([[1]]).solve_many([(0, 0)] * 2, [(0, 0)])
 
 
+@pytest.mark.slow
 @needs_shared
 def test_published_maze_lengths():
     (grid,) = nightmare.read(SHARED / "maps/maze512-1-0.map")

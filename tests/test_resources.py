@@ -30,6 +30,7 @@ grid[0, :] = 1
 grid[0, 0], grid[-1, 0], grid[-2, 0], grid[-1, 1] = 2, 3, 0, 0
 maze = nightmare.Maze(grid, timer=4 * side)
 many = np.full((10**6, 2), side - 5)
+many[0] -= 1  # or they would all share one search
 signal.signal(signal.SIGALRM, signal.default_int_handler)
 signal.setitimer(signal.ITIMER_REAL, 0.5)
 try:

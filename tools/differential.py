@@ -130,7 +130,9 @@ def check_bulk(stack: np.ndarray, timers: Timers, steps: np.ndarray, fewest: np.
         routes = nightmare.route_many(grids, **timers)
         count = len(some) if grids is some else len(grids) - 2
         compare("route_many", routes.steps, np.r_[steps[:count], [-1] * (len(grids) - count)])
-        replay(stack[: len(routes)] if grids is some else np.resize(some, (len(routes), *some.shape[1:])), routes, timers)
+        replay(
+            stack[: len(routes)] if grids is some else np.resize(some, (len(routes), *some.shape[1:])), routes, timers
+        )
     for grid, one_step, one_map in zip(some[:3], steps[:, None], fewest[:, None], strict=False):
         check_single(grid[::-1, ::-1], timers, one_step, one_map[:, ::-1, ::-1])
 
@@ -190,7 +192,9 @@ def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unp
                 check_min_timers(some, unpruned)
                 check_maze(rng, stack[0], timers, unpruned)
         except DifferenceError as error:
-            raise DifferenceError(f"{isa}, {kernel}{', eager' * bool(tuning)}, {error.args[0]}", error.args[1]) from None
+            raise DifferenceError(
+                f"{isa}, {kernel}{', eager' * bool(tuning)}, {error.args[0]}", error.args[1]
+            ) from None
 
 
 def main() -> int:
@@ -200,8 +204,13 @@ def main() -> int:
     parser.add_argument("--large", action="store_true")
     parser.add_argument("--exhaustive", type=int, metavar="CELLS")
     args = parser.parse_args()
-    rng, mode = np.random.default_rng(args.seed), "exhaustive" if args.exhaustive else "large" if args.large else "random"
-    rounds = exhaustive_rounds(args.exhaustive) if args.exhaustive else (large_rounds if args.large else random_rounds)(rng)
+    rng, mode = (
+        np.random.default_rng(args.seed),
+        "exhaustive" if args.exhaustive else "large" if args.large else "random",
+    )
+    rounds = (
+        exhaustive_rounds(args.exhaustive) if args.exhaustive else (large_rounds if args.large else random_rounds)(rng)
+    )
     tally: collections.Counter[str] = collections.Counter()
     with tempfile.TemporaryDirectory() as folder:
         unpruned = Unpruned(folder)

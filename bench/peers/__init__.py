@@ -1,8 +1,8 @@
 """The solvers that run side by side.
 
 Each module has `prepare(grids, timer)`, which takes a C-contiguous (count, rows, cols) uint8 array whose
-grids have one start and one exit each. It builds whatever graph the peer needs, and gives a function
-that searches and returns the answers.
+grids have one start and one exit each. It builds whatever graph the peer needs, or chooses among its forms,
+and gives a function that searches and returns the answers.
 """
 
 import shutil
@@ -46,8 +46,8 @@ class Peer:
 
 
 OURS = Peer("nightmare", "ours", rounds=7)
-C = Peer("C", "c_search", rounds=3, most_timer=2**14 - 1)
-NUMBA = Peer("Numba", "numba_search", rounds=3, most_timer=2**14 - 1, package="numba")
+C = Peer("C", "c_search", rounds=3)
+NUMBA = Peer("Numba", "numba_search", rounds=3, package="numba")
 SCIPY = Peer("SciPy", "scipy_graph", rounds=1, most_cells=4096**2, package="scipy", builds_graph=True)
 TCOD = Peer("tcod", "tcod_graph", rounds=1, most_cells=2048**2, most_timer=16, package="tcod", builds_graph=True)
 PYTHON = Peer("Python", "pure_python", rounds=1, most_cells=2048**2)

@@ -1,7 +1,8 @@
-/* A good C solution: the best-timer search, as a library and as a judge's program.
+/* The best scalar C that we know: the best-timer search, as a library and as a judge's program.
  *
- * A cell is one 16-bit mark, (best timer seen << 2) | kind, so a move costs one load and one comparison.
- * Walls, and the border, have a mark that nothing beats. Input is trusted: it checks no cell.
+ * A cell is one number of type STATE, so a move costs one load and one comparison. With -DBRANCHING=0 a move has
+ * no branch that depends on the cell, which wins on random grids; with 1 it has, which wins in straight corridors.
+ * Input is trusted: it checks no cell, and the timer must be from 2 to a few under the largest STATE.
  */
 #include <stdint.h>
 #include <stdio.h>
@@ -9,74 +10,99 @@
 #include <string.h>
 
 enum { WALL, ROAD, START, EXIT, RESET };
-enum { PLAIN = 0, REFILLS = 1, ENDS = 2, KIND = 3, BLOCKED = 0xFFFF };
+enum { TARGET, FRESH_RESET, NO_USE }; /* then the timers from 2 up; a wall is the largest STATE */
+enum { SHORT_ROW = 64 };
 
 typedef struct {
-    uint16_t *marks;
-    uint32_t *frontier, *arrivals;
-    size_t size;
+    STATE *plane, *unbordered;
+    uint32_t *now, *next;
 } Workspace;
 
-static void release(Workspace *space) {
-    free(space->marks);
-    free(space->frontier);
-    free(space->arrivals);
-}
-
 /* Half the cells can be entered in one step, each from four sides. Only the pages that are used cost anything. */
-static void reserve(Workspace *space, size_t size) {
-    if (size <= space->size) return;
-    release(space);
-    *space = (Workspace){malloc(2 * size), malloc(8 * size), malloc(8 * size), size};
-    if (!space->marks || !space->frontier || !space->arrivals) abort();
+static Workspace workspace_for(size_t rows, size_t cols) {
+    const size_t size = (rows + 2) * (cols + 1);
+    Workspace space = {malloc(size * sizeof(STATE)), malloc(size * sizeof(STATE)), malloc(8 * size), malloc(8 * size)};
+    if (!space.plane || !space.unbordered || !space.now || !space.next) abort();
+    return space;
 }
 
-static void mark_cells(uint16_t *restrict marks, const uint8_t *restrict cells, int count) {
-    for (int i = 0; i < count; i++)
-        marks[i] = (uint16_t)(-(cells[i] == WALL) | (cells[i] == RESET) * REFILLS | (cells[i] == EXIT) * ENDS);
+static void release(const Workspace *space) {
+    free(space->plane);
+    free(space->unbordered);
+    free(space->now);
+    free(space->next);
 }
 
-static int64_t search(Workspace *space, const uint8_t *cells, int rows, int cols, unsigned timer) {
-    const size_t width = (size_t)cols + 1, size = (rows + 2) * width;
-    reserve(space, size);
-    uint16_t *marks = space->marks;
-    memset(marks, 0xFF, 2 * width);
-    memset(marks + size - width, 0xFF, 2 * width);
-    for (int row = 0; row < rows; row++) {
-        mark_cells(marks + (row + 1) * width, cells + (size_t)row * cols, cols);
-        marks[(row + 1) * width + cols] = BLOCKED;
+static void code_cells(STATE *restrict states, const uint8_t *restrict cells, size_t count, STATE exit) {
+    for (size_t i = 0; i < count; i++) {
+        const STATE state = cells[i] == EXIT ? exit : cells[i] == RESET ? FRESH_RESET : NO_USE;
+        states[i] = state | (STATE)(0 - (cells[i] == WALL));
     }
+}
 
-    const size_t start = (const uint8_t *)memchr(cells, START, (size_t)rows * cols) - cells;
-    const unsigned full = timer << 2;
-    uint32_t *frontier = space->frontier, *arrivals = space->arrivals;
-    frontier[0] = (uint32_t)(start + start / cols + width);
-    marks[frontier[0]] = (uint16_t)full;
+/* Short rows are coded all at once and then copied, since a loop over one of them would not be vectorised. */
+static void lay_out(const Workspace *space, const uint8_t *cells, size_t rows, size_t cols, STATE exit) {
+    STATE *row = space->plane + cols + 1;
+    memset(space->plane, 0xFF, (cols + 1) * sizeof(STATE));
+    if (cols < SHORT_ROW) code_cells(space->unbordered, cells, rows * cols, exit);
+    for (size_t first = 0; first < rows * cols; first += cols, row += cols + 1) {
+        if (cols < SHORT_ROW) memcpy(row, space->unbordered + first, cols * sizeof(STATE));
+        else code_cells(row, cells + first, cols, exit);
+        row[cols] = (STATE)-1;
+    }
+    memset(row, 0xFF, (cols + 1) * sizeof(STATE));
+}
 
-    /* The cells of one step are never neighbours, so a cell's mark holds its timer until it is left. */
-    size_t count = 1;
-    for (int64_t steps = 1; count; steps++) {
-        size_t arrived = 0;
-        for (size_t i = 0; i < count; i++) {
-            const size_t here = frontier[i], around[4] = {here - width, here + width, here - 1, here + 1};
-            const unsigned left = (marks[here] & ~KIND) - 4;
+/* Give the steps to an exit or, with `fewest`, write the steps to each cell there. */
+static inline __attribute__((always_inline)) int64_t
+search(const Workspace *space, const uint8_t *cells, size_t rows, size_t cols, unsigned timer, uint64_t *fewest) {
+    const size_t width = cols + 1, start = (const uint8_t *)memchr(cells, START, rows * cols) - cells;
+    const unsigned full = NO_USE + timer - !fewest; /* an arrival with 1 left is of use only to a map */
+    STATE *plane = space->plane;
+    uint32_t *now = space->now, *next = space->next, *end = now + 1;
+    lay_out(space, cells, rows, cols, fewest ? NO_USE : TARGET);
+    if (fewest) memset(fewest, 0xFF, rows * cols * sizeof *fewest);
+    now[0] = (uint32_t)(start + (uint32_t)start / (uint32_t)cols + width);
+    plane[now[0]] = (STATE)full;
+
+    /* The cells of one step are never neighbours, so a cell holds its timer until it is left. */
+    for (uint64_t steps = 0; end != now; steps++) {
+        uint32_t *arrived = next;
+        for (const uint32_t *each = now; each != end; each++) {
+            const size_t here = *each, around[4] = {here + 1, here - 1, here + width, here - width};
+            const unsigned left = plane[here] - 1u;
+            if (fewest) {
+                uint64_t *first = fewest + (here - cols - (uint32_t)here / (uint32_t)width);
+                *first = steps < *first ? steps : *first;
+                if (left == NO_USE) continue;
+            }
             for (int move = 0; move < 4; move++) {
-                const unsigned mark = marks[around[move]];
-                if (mark >= left) continue;
-                if (mark & ENDS) return steps;
-                marks[around[move]] = (uint16_t)(mark & REFILLS ? full | REFILLS : left);
-                arrivals[arrived++] = (uint32_t)around[move];
+                const unsigned held = plane[around[move]];
+                if (BRANCHING && held >= left) continue;
+                if (__builtin_expect(held == TARGET, 0)) return (int64_t)steps + 1;
+                /* As arithmetic, since GCC makes a branch of the plain choice between `full` and `left`. */
+                const unsigned refill = full & -(held == FRESH_RESET), best = held > left ? held : left;
+                plane[around[move]] = (STATE)(BRANCHING ? (held == FRESH_RESET ? full : left) : best > refill ? best : refill);
+                *arrived = (uint32_t)around[move];
+                arrived += held < left;
             }
         }
-        uint32_t *spent = frontier;
-        frontier = arrivals, arrivals = spent, count = arrived;
+        uint32_t *spent = now;
+        now = next, end = arrived, next = spent;
     }
     return -1;
 }
 
-void solve_many(const uint8_t *cells, int64_t count, int rows, int cols, int timer, int64_t *answers) {
-    Workspace space = {0};
-    for (int64_t i = 0; i < count; i++) answers[i] = search(&space, cells + i * rows * cols, rows, cols, timer);
+void solve_many(const uint8_t *cells, size_t count, size_t rows, size_t cols, size_t timer, int64_t *answers) {
+    const Workspace space = workspace_for(rows, cols);
+    for (size_t i = 0; i < count; i++) answers[i] = search(&space, cells + i * rows * cols, rows, cols, timer, NULL);
+    release(&space);
+}
+
+__attribute__((nonnull))
+void distances_many(const uint8_t *cells, size_t count, size_t rows, size_t cols, size_t timer, uint64_t *maps) {
+    const Workspace space = workspace_for(rows, cols);
+    for (size_t at = 0; at < count * rows * cols; at += rows * cols) search(&space, cells + at, rows, cols, timer, maps + at);
     release(&space);
 }
 
@@ -116,12 +142,12 @@ static void print(int64_t answer) {
 
 int main(void) {
     static uint8_t cells[64 * 64];
-    Workspace space = {0};
+    const Workspace space = workspace_for(64, 64);
     for (int cases = next_number(); cases > 0; cases--) {
         const int rows = next_number(), cols = next_number();
         if (rows > 64 || cols > 64) return 2;
         for (int i = 0; i < rows * cols; i++) cells[i] = (uint8_t)next_digit();
-        print(search(&space, cells, rows, cols, 6));
+        print(search(&space, cells, rows, cols, 6, NULL));
     }
     release(&space);
     return 0;

@@ -3,39 +3,43 @@
 import ctypes
 import subprocess
 import tempfile
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+
+from peers.forms import faster_form, state_type
 
 SOURCE = Path(__file__).with_name("best_timer.c")
 SCRATCH = tempfile.TemporaryDirectory()
 
 
-def _compile(name, *flags):
-    target = Path(SCRATCH.name, name)
-    subprocess.run(["cc", "-O3", "-march=native", *flags, SOURCE, "-o", target], check=True)
+@cache
+def _compiled(state, branching, *flags):
+    target = Path(SCRATCH.name, f"{state}-{branching}{''.join(flags)}")
+    defines = f"-DSTATE={state}_t", f"-DBRANCHING={branching:d}"
+    subprocess.run(["cc", "-O3", "-march=native", *defines, *flags, SOURCE, "-o", target], check=True)
     return str(target)
 
 
-@cache
 def program():
-    """The path of the program that reads a judge's file."""
-    return _compile("best_timer")
+    """The path of the program that reads a judge's file of random grids."""
+    return _compiled("uint8", False)
 
 
-@cache
-def _solve_many():
-    function = ctypes.CDLL(_compile("best_timer.so", "-shared", "-fPIC")).solve_many
-    function.argtypes = [ctypes.c_void_p, ctypes.c_int64, *[ctypes.c_int] * 3, ctypes.c_void_p]
-    function.restype = None
-    return function
+def _search(library, maps, grids, timer):
+    out = np.empty(grids.shape if maps else len(grids), np.int64)
+    function = library.distances_many if maps else library.solve_many
+    function(grids.ctypes, *map(ctypes.c_size_t, (*grids.shape, timer)), out.ctypes)
+    return out
 
 
-def prepare(grids, timer):
-    def search():
-        answers = np.empty(len(grids), np.int64)
-        _solve_many()(grids.ctypes.data, *grids.shape, timer, answers.ctypes.data)
-        return answers
+def forms(timer, maps=False):
+    libraries = [
+        ctypes.CDLL(_compiled(state_type(timer), branching, "-shared", "-fPIC")) for branching in (False, True)
+    ]
+    return [partial(_search, library, maps) for library in libraries]
 
-    return search
+
+def prepare(grids, timer, maps=False):
+    return faster_form(forms(timer, maps), grids, timer)

@@ -65,7 +65,12 @@ def ask(
 ) -> tuple[int, NDArray[Any], NDArray[Any] | None] | None: ...
 @overload
 def ask(
-    question: Literal["distances"], grid: object, timer: object, start_timer: object, method: object, allocate: _Allocate
+    question: Literal["distances"],
+    grid: object,
+    timer: object,
+    start_timer: object,
+    method: object,
+    allocate: _Allocate,
 ) -> NDArray[Any]: ...
 def ask_between(
     question: str,

@@ -22,7 +22,9 @@ def _are_several(ends: Any) -> bool:
     """Whether these are meant as a list of cells, and not as a row and a column."""
     if isinstance(ends, str | bytes) or not isinstance(ends, Sized) or getattr(ends, "ndim", 1) == 0:
         return False
-    return len(ends) == 0 or any(isinstance(end, Sized) and getattr(end, "ndim", 1) and not isinstance(end, str) for end in ends)
+    return len(ends) == 0 or any(
+        isinstance(end, Sized) and getattr(end, "ndim", 1) and not isinstance(end, str) for end in ends
+    )
 
 
 class Maze:
@@ -97,7 +99,9 @@ class Maze:
         origins, goals = np.broadcast_arrays(np.atleast_2d(origins), np.atleast_2d(goals))
         if len(goals) > 2 and SEARCH_WIDTH * np.abs(origins - goals).sum() > self._cells.size:
             # A route reversed is a route, if it began with a full timer.
-            for shared, others in [(origins, goals), (goals, origins)][: 2 if start_timer in (None, self._timer) else 1]:
+            for shared, others in [(origins, goals), (goals, origins)][
+                : 2 if start_timer in (None, self._timer) else 1
+            ]:
                 if (shared == shared[0]).all():
                     with contextlib.suppress(LimitError):
                         fewest = self.distances(shared[0], start_timer=start_timer, dtype=np.int32)

@@ -59,7 +59,9 @@ def solve(
         raise grid_error(puzzle)
 
     # One column of walls serves both sides.
-    cells = bytearray(1).join([bytes(cols), *(flat[at : at + cols] for at in range(0, len(flat), cols)), bytes(cols + 1)])
+    cells = bytearray(1).join(
+        [bytes(cols), *(flat[at : at + cols] for at in range(0, len(flat), cols)), bytes(cols + 1)]
+    )
     start = cells.index(START)
     cells[start] = ROAD
     if full is None or first is None:  # a timer that every step refills never runs out

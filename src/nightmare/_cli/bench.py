@@ -82,7 +82,9 @@ def _table(result: Result) -> str:
         times = _time_per_grid(row.python), _time_per_grid(row.compiled)
         lines.append(COLUMNS.format(row.method, f"{row.python.count:,}", *times, _ratio(row)))
     if (copies := max(row.compiled.copies for row in result.rows)) > 1:
-        lines.append(f"  Compiled code ran each grid up to {copies:,} times in one call, so that the search is timed.\n")
+        lines.append(
+            f"  Compiled code ran each grid up to {copies:,} times in one call, so that the search is timed.\n"
+        )
     return "".join(lines)
 
 

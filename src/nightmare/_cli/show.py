@@ -33,7 +33,9 @@ def run(args: argparse.Namespace) -> int:
     if args.output is not None:
         require("PIL.Image", "image", "a PNG picture")
     start_timer, case = options.start_timer(args), _chosen_case(args)
-    scene = compose(case.grid(), args.timer, None if case.starts_on_reset else start_timer, starts_on_exit=case.is_trivial)
+    scene = compose(
+        case.grid(), args.timer, None if case.starts_on_reset else start_timer, starts_on_exit=case.is_trivial
+    )
     headline = f"case {case.number}: {scene.verdict}"
     if args.output is None:
         width = max(NARROWEST, shutil.get_terminal_size((100, 24)).columns)

@@ -62,7 +62,9 @@ def read_npy(chunks: Iterator[bytes], warn: Callable[[str], None]) -> Iterator[B
         wanted = count if is_fortran else min(count - done, max(1, PART_BYTES // grid_bytes))
         data = stream.take(wanted * grid_bytes)
         whole = len(data) // grid_bytes * (len(data) == wanted * grid_bytes or not is_fortran)
-        stack = np.frombuffer(data, dtype, whole * rows * cols).reshape((whole, rows, cols), order="F" if is_fortran else "C")
+        stack = np.frombuffer(data, dtype, whole * rows * cols).reshape(
+            (whole, rows, cols), order="F" if is_fortran else "C"
+        )
         try:
             for part in checked_parts(stack, PART_BYTES):
                 yield Batch(part, len(part), (rows, cols))

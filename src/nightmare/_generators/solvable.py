@@ -7,9 +7,9 @@ So it does not depend on which other grids are asked for, and nor does giving up
 import numpy as np
 from numpy.typing import NDArray
 
+from nightmare._bulk import solve_many
 from nightmare._generators.recipe import Recipe
 from nightmare._rules import LimitError
-from nightmare._bulk import solve_many
 
 
 def redraw_limit(recipe: Recipe) -> int:

@@ -26,8 +26,9 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.tile_side = 12  # cells; thinner grids are mostly padding
     tuning.tile_cells = 400  # the fewest cells
     tuning.bit_timer = 8  # the largest timer for bit tiles
-    tuning.wave_step_cost = 128 // vector_bytes  # sixteenths of a state, for each wave in a step of a bit tile
-    tuning.number_step_cost = 768 // vector_bytes  # sixteenths of a state, for a step of a number tile
+    # These two weigh tiles against a count of active bytes, which a vector of 16 sees only half of.
+    tuning.wave_step_cost = 128 // max(vector_bytes, 32)  # sixteenths of a state, for each wave in a step of a bit tile
+    tuning.number_step_cost = 768 // max(vector_bytes, 32)  # sixteenths of a state, for a step of a number tile
     tuning.sparse_grace = 256  # cells of the grid for each state that tiles may fall behind a scalar search
     tuning.probe_cells = 65536  # the most cells for a grid that looks like corridors to skip the tiles
     # Ways to search less

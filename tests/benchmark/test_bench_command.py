@@ -66,11 +66,28 @@ def test_json(bench, timer):
 
 
 def test_generated_grids(monkeypatch, capfd):
-    monkeypatch.setattr(race, "TOTAL_SECONDS", 1.5)
+    """Smaller than the real ones, and with time to spare, so that every search finishes and is compared."""
+    generate = nightmare.generate
+    monkeypatch.setattr(
+        nightmare, "generate", lambda count, shape, **given: generate(3, np.minimum(shape, 12), **given)
+    )
+    monkeypatch.setattr(race, "REPEAT_SECONDS", 0)
+    monkeypatch.setattr(race, "TOTAL_SECONDS", 600)
     assert main(["bench", "--json"]) == 0
     report = json.loads(capfd.readouterr().out)
     assert [len(workload["methods"]) for workload in report["workloads"]] == [4, 4, 4]
-    assert not any(workload["answers_agree"] is False for workload in report["workloads"])
+    assert [workload["answers_agree"] for workload in report["workloads"]] == [True] * 3
+
+
+def test_a_small_file_is_repeated_for_compiled_code(bench, monkeypatch):
+    sizes, solve_many = [], nightmare.solve_many
+    monkeypatch.setattr(
+        nightmare, "solve_many", lambda grids, **given: sizes.append(len(grids)) or solve_many(grids, **given)
+    )
+    monkeypatch.setattr(race, "REPEAT_SECONDS", 0.1)
+    monkeypatch.setattr(race, "LEAST_CELLS", 25)
+    assert "ran each grid up to 5 times" in bench([[[2, 1, 3]], [[2], [3]]])[1]
+    assert set(sizes) >= {2, 5}
 
 
 def test_a_wrong_answer_is_a_finding(bench, monkeypatch):

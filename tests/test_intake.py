@@ -3,12 +3,14 @@
 import mmap
 import os
 import sys
+import time
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import oracle
 import pytest
-from support import random_grids, run
+from support import meanwhile, random_grids, run
 
 import nightmare
 from nightmare import InputError, LimitError, _core
@@ -33,7 +35,11 @@ FORMS = {
     "every other": lambda array: np.repeat(array, 2, axis=-1)[..., ::2],
     "cropped": lambda array: np.concatenate([array, array + 9], axis=-1)[..., : array.shape[-1]],
     "read-only": frozen,
-    **{code: lambda array, code=code: array.astype(code) for code in [*"bBhHiIlLqQefdO", ">i4", ">f8"]},
+    **{code: lambda array, code=code: array.astype(code) for code in [*"bBhHiIlLqQefdgO", ">i4", ">f8", ">f2"]},
+    "tuples": lambda array: tuple(map(tuple, array.tolist())),
+    "NumPy scalars": lambda array: [list(row) for row in array.astype(np.int16)],
+    "strided int32": lambda array: np.asfortranarray(array, np.int32),
+    "unaligned": lambda array: np.frombuffer(b"." + array.astype("i8").tobytes(), "i8", offset=1).reshape(array.shape),
 }
 
 
@@ -46,6 +52,51 @@ def test_every_form_gives_the_same_answers(form, shape):
     assert nightmare.solve_many(FORMS[form](stack)).tolist() == expected
     assert nightmare.solve_many(FORMS[form](grid) for grid in stack).tolist() == expected
     assert (stack == before).all()
+
+
+@pytest.mark.parametrize("dtype", [*"bhHiIqQefdg", ">i2", ">f4"])
+def test_no_wide_value_passes_for_a_cell(dtype):
+    kind, bits = np.dtype(dtype).kind, 8 * np.dtype(dtype).itemsize
+    bad = [0.5, -1, 4.01, 5, 257, np.nan, np.inf] if kind == "f" else [5, (1 << bits - 2) + 1, *[-1] * (kind == "i")]
+    stack = np.ones((3, 30, 40), dtype)
+    stack[:, 0, :3] = 2, 3, -0.0
+    assert nightmare.solve_many(stack).tolist() == [1, 1, 1]
+    for stack[1, 29, 38] in bad + [257] * (bits > 8):
+        for grids in (stack, list(stack), stack.tolist(), [list(grid) for grid in stack]):
+            with pytest.raises(InputError, match=r"^grid 1: cell \(29, 38\) is"):
+                nightmare.solve_many(grids)
+
+
+@pytest.mark.parametrize("meddle", [list.clear, lambda grid: grid[0].clear(), lambda grid: grid[1].extend([1] * 999)])
+def test_a_list_that_changes_as_a_cell_is_read(meddle):
+    class Meddler:
+        def __index__(self):
+            meddle(grid)
+            return 1
+
+    grid = [[2, Meddler(), 1], [1, 1, 3]]
+    with pytest.raises(InputError, match=r"changed while it was being read|row 1 has 1002 cells"):
+        nightmare.solve(grid)
+
+
+def test_a_list_that_another_thread_changes():
+    rows = [[4] * 400 for _ in range(400)]
+    rows[0][0], rows[0][-1], outcomes = 2, 3, set()
+
+    def meddle():
+        rows[300].clear()
+        last = rows.pop()
+        time.sleep(0)
+        rows[300].extend([4] * 400)
+        rows.append(last)
+
+    with meanwhile(meddle):
+        for _ in range(100):
+            try:
+                outcomes.add(nightmare.solve(rows))
+            except InputError:
+                outcomes.add("refused")
+    assert outcomes and outcomes <= {399, "refused"}
 
 
 def test_result_types():
@@ -92,8 +143,9 @@ def test_bad_grids(grid, cause):
     for call in CALLS:
         with pytest.raises(InputError, match=cause):
             call(grid)
-    with pytest.raises(InputError, match=f"^grid 1: .*{cause}"):
-        nightmare.solve_many([[[2, 3]], grid, [[9]]])
+    for call in (nightmare.solve_many, nightmare.route_many, nightmare.min_timer_many):
+        with pytest.raises(InputError, match=f"^grid 1: .*{cause}"):
+            call([[[2, 3]], grid, [[9]]])
 
 
 @pytest.mark.parametrize("shape", [(3, 3), (8, 8), (9, 9), (13, 21), (64, 64), (140, 141)], ids=str)
@@ -127,6 +179,30 @@ def test_bad_timers(timer):
     for call in (nightmare.solve, nightmare.route, nightmare.distances, nightmare.Maze, nightmare.reference.solve):
         with pytest.raises(InputError, match="timer must be a whole number from 1 to 2147483647"):
             call(grid, timer=timer)
+
+
+@pytest.mark.parametrize(("timer", "start_timer"), [(6, 0), (6, 7), (6, 1.5), (6, True), (6, "3"), (None, 1)])
+def test_bad_start_timers(timer, start_timer):
+    grid, maze = [[2, 3]], nightmare.Maze([[1, 1]], timer=timer)
+    singles = [nightmare.solve, nightmare.route, nightmare.distances, nightmare.draw, nightmare.reference.solve]
+    for call in [
+        *(partial(call, grid, timer=timer) for call in singles),
+        *(
+            partial(call, [], timer=timer)
+            for call in (nightmare.solve_many, nightmare.route_many, nightmare.distances_many)
+        ),
+        *(partial(call, (0, 0), (0, 1)) for call in (maze.solve, maze.route, maze.solve_many)),
+        partial(maze.distances, (0, 0)),
+    ]:
+        with pytest.raises(InputError, match=r"^start_timer (must be a whole number from 1 to 6|needs a timer)"):
+            call(start_timer=start_timer)
+
+
+@pytest.mark.parametrize("name", ["solve", "route", "distances", "min_timer"])
+def test_a_stack_is_pointed_to_its_own_bulk_call(name):
+    for stack in (np.ones((2, 2, 2)), [[[2, 3]]]):
+        with pytest.raises(InputError, match=f"use {name}_many"):
+            getattr(nightmare, name)(stack)
 
 
 @pytest.mark.parametrize(
@@ -170,6 +246,9 @@ def test_nothing_is_read_outside_the_array(isa, shape):
         fenced = memory[offset : offset + stack.size].reshape(stack.shape)
         fenced[:] = stack
         assert nightmare.solve_many(fenced).tolist() == expected
+        assert [nightmare.solve(grid[::-1]) for grid in fenced] == expected
+        assert nightmare.route_many(fenced).steps.tolist() == expected
+        assert (nightmare.distances_many(fenced) == nightmare.distances_many(stack)).all()
         assert [nightmare.solve(grid) for grid in fenced] == expected
         assert [getattr(nightmare.route(grid), "steps", -1) for grid in fenced] == expected
 

@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import select
@@ -5,12 +6,19 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
+import numpy as np
 import oracle
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import COMMAND, SHARED, needs_shared, random_grids, run
 
 import nightmare
+from nightmare._cli.parser import dispatch
+from nightmare._cli.shortcut import solve_if_simple
+from nightmare._cli.solve import Printer
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX pipes and signals")
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
@@ -49,6 +57,9 @@ def test_a_long_file_is_answered_in_order(tmp_path, format):
         ("--exit 0,0", "2 1 1 1 3", "0\n"),
         ("--start 0,4 --exit 0,0", "2 1 1 1 3", "4\n"),
         ("--start 0,0 --exit 0,2 --method memo-dfs", "type octile\nheight 2\nwidth 3\nmap\n.@S\nG..", "4\n"),
+        ("--start-timer 3", "RS...E", "6\n"),
+        ("--start-timer 1", "RS...E", "-1\n"),
+        ("--start-timer 1 --start 0,0 --method reset-bfs", "RS...E", "5\n"),
         ("- --threads 2", "0\n", ""),
     ],
 )
@@ -78,6 +89,8 @@ def test_json_lines():
         ("--start 0,1", "2 0 3", "", "case 1: --start (0, 1) is on a wall"),
         ("--exit 1,0", "2 0 3", "", "--exit (1, 0) is outside the 1x3 grid"),
         ("--method reset-bfs --timer 99", "S....#E\n" + ".....##\n" * 4, "", "case 1: reset-bfs reached its work"),
+        ("--start-timer 7", "SE", "", "--start-timer 7 needs a --timer of at least that, not 6"),
+        ("--start-timer 1 --timer none", "SE", "", "not none"),
         ("--timer 0", "", "", "--timer: expected a whole number from 1"),
         ("--tim 3", "", "", "unrecognized arguments: --tim"),
         ("no-such-file", "", "", "no-such-file: No such file"),
@@ -88,6 +101,48 @@ def test_faults_get_one_line_after_the_earlier_answers(arguments, text, answers,
     status, out, err = run(*arguments.split(), stdin=text)
     assert (status, out, err.count("\n")) == (2, answers, 1)
     assert message in err
+
+
+@pytest.mark.parametrize(("timer", "start_timer"), [(None, None), (6, 4)])
+def test_json_has_the_bulk_routes_up_to_the_first_fault(tmp_path, timer, start_timer):
+    grids = [grid for shape in [(3, 4), (9, 9), (20, 30), (3, 140)] for grid in random_grids(1, 300, *shape)][::-1]
+    nightmare.write([*grids, [[1]], [[2, 3]]], tmp_path / "in")
+    status, out, err = run("--json", "--timer", timer, *["--start-timer", 4] * bool(start_timer), tmp_path / "in")
+    assert status == 2 and "case 1201: the grid has no start" in err
+    for number, (grid, line) in enumerate(zip(grids, out.splitlines(), strict=True), 1):
+        found = json.loads(line)
+        assert json.dumps(found) == line
+        assert (found["case"], found["answer"]) == (number, oracle.solve(grid, timer, start_timer))
+        if found["answer"] >= 0:
+            route = nightmare.Route(found["answer"], np.array(found["route"]), timer and np.array(found["timer_left"]))
+            oracle.replay(grid, route, timer, start_timer=start_timer)
+
+
+WORDS = ["a", "-", "solve", "--", "--timer", "--threads", "--format", "hdu", "0", "7", "07", "+7", "none", "1" * 10]
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from([(word,) for word in WORDS] + list(itertools.product(WORDS[4:7], WORDS[7:]))), max_size=3)
+)
+def test_the_shortcut_and_argparse_agree(phrases):
+    words, calls = [word for phrase in phrases for word in phrase], []
+
+    def record(printer, *arguments):
+        calls.append((printer.timer, printer.method, printer.threads, printer.as_json, *arguments))
+        return 0
+
+    with mock.patch.object(Printer, "solve_files", record):
+        if solve_if_simple(words) is None:
+            assert not calls and any(word.startswith("--") for word in words)
+        else:
+            dispatch(words or ["solve"])
+            assert calls[0] == calls[1]
+
+
+def test_reading_does_not_load_the_solver():
+    program = "import sys, nightmare; list(nightmare.read(sys.stdin)); print('nightmare._core' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], input="SE", text=True) == "False\n"
 
 
 def test_a_commands_name_beats_a_files(tmp_path):

@@ -12,6 +12,7 @@ import oracle
 import pytest
 from support import COMMAND, ROOT, random_grids, run
 
+import nightmare
 from nightmare._drawing import colours
 from nightmare._drawing.scene import compose
 from nightmare._drawing.terminal import draw_text
@@ -92,6 +93,8 @@ def test_the_text_holds_a_shortest_route_or_what_can_be_reached(timer):
         ("S.#E", [], "no route with timer 6; walls are in the way, so no timer would do"),
         ("S.#E", ["--timer", "none"], "no route with no timer; walls are in the way, so no timer would do"),
         ("S......E", ["--timer", "none"], "7 steps with no timer"),
+        ("RS...E", ["--start-timer", "3"], "6 steps with timer 6, starting with 3"),
+        ("RS...E", ["--start-timer", "1", "--start", "0,0"], "5 steps with timer 6"),
         ("S......E", ["--start", "0,6"], "1 step with timer 6"),
         ("S......E", ["--start", "0,2", "--exit", "0,2"], "0 steps; the start is the exit"),
     ],
@@ -196,6 +199,21 @@ class TestImages:
         assert corners.tolist() == [[list(colours.CELLS[code]) for code in row] for row in grid.tolist()]
         revisited = (np.argwhere((pixels[: 18 + 80 * len(grid)] == colours.REVISIT).all(axis=2)) - 18) // 80
         assert np.unique(revisited, axis=0).tolist() == [[1, 3], [1, 5]]
+
+    @pytest.mark.parametrize("shape", [(4, 5), (150, 200)])
+    def test_draw_gives_the_commands_picture(self, tmp_path, shape):
+        nightmare.write([corridor(*shape)], tmp_path / "in")
+        assert run("show", tmp_path / "in", "--timer", 9, "--start-timer", 2, "-o", tmp_path / "out.png")[0] == 0
+        drawn = nightmare.draw(corridor(*shape).tolist(), timer=9, start_timer=2)
+        with self.Image.open(tmp_path / "out.png") as image:
+            assert np.array_equal(drawn.convert("RGB"), image.convert("RGB"))
+        assert drawn._repr_png_().startswith(b"\x89PNG")
+
+    def test_a_large_picture_shows_the_resets_that_are_used(self):
+        grid = np.ones((2000, 2000), np.uint8)
+        grid[900, [100, 500, 900, 1300]], grid[100, 100] = (2, 4, 4, 3), 4
+        dots = np.argwhere((self.pixels(grid, 401)[33:2033, 33:] == colours.REFILL).all(axis=2))
+        assert len(dots) > 200 and np.unique((dots + 25) // 50 * 50, axis=0).tolist() == [[900, 500], [900, 900]]
 
     def test_a_failure_leaves_files_as_they_were(self, tmp_path):
         old = tmp_path / "old.png"

@@ -1,0 +1,108 @@
+"""The evidence for src/nightmare/_kernels/tuning.pxd: each number at several values, on workloads either side of it.
+
+python bench/crossovers.py [NAME ...]
+
+Each figure is a time over that with the number as it stands, so one well below 1 says that it should move.
+"""
+
+import sys
+from collections.abc import Callable
+from time import perf_counter
+
+import families
+import numpy as np
+
+import nightmare
+from nightmare import _core
+
+FACTORS = (1 / 16, 1 / 2, 2, 16)
+ROUNDS = 7
+Workload = tuple[str, Callable[[], Callable[[], object]]]
+
+
+def batch(rows, cols, timer, density="above", ask=nightmare.solve_many, count=None) -> Workload:
+    def prepare():
+        grids = families.at_density(count or max(8, 2**21 // (rows * cols)), rows, cols, timer, density)
+        return lambda: ask(grids, timer=timer, threads=1)
+
+    return f"{rows}x{cols}, timer {timer}, {density}", prepare
+
+
+def built(name, build, timer=6, copies=1) -> Workload:
+    def prepare():
+        grids = build()
+        grids = np.tile(grids, (copies, 1, 1))
+        return lambda: nightmare.solve_many(grids, timer=timer, threads=1)
+
+    return name, prepare
+
+
+def mazes(side, timer) -> Workload:
+    count = max(2, 2**21 // side**2)
+    return built(
+        f"mazes of {side}, timer {timer}",
+        lambda: nightmare.generate(count, (side, side), seed=1, family="maze", resets=0.6),
+        timer,
+    )
+
+
+def one_by_one(grids, timer, threads):
+    return [nightmare.solve(grid[::-1], timer=timer) for grid in grids]  # a view, which lanes do not take
+
+
+LANES_OR_NOT = [batch(32, 32, 6), batch(48, 48, 12), batch(48, 48, 24), batch(128, 128, 6), batch(128, 128, 12)]
+CORRIDORS = [built("serpentine", lambda: families.serpentine(1024)), built("H tree", lambda: families.h_tree(2048))]
+SEALED = [built("exit sealed", lambda: families.sealed_exit(2048)), built("cut", lambda: families.cut_in_two(2048))]
+BEAMS = [batch(256, 256, 6), batch(2048, 2048, 6), batch(1024, 1024, 6, "threshold"), batch(2048, 2048, 500)]
+
+WORKLOADS = {
+    "wave_cost": LANES_OR_NOT,
+    "lane_step_cost": [batch(12, 12, 6), batch(16, 16, 24), mazes(21, 6), mazes(63, 6)],
+    "tile_search_cost": [batch(24, 24, 16), batch(24, 24, 30), batch(32, 32, 20)],
+    "tile_cell_cost": LANES_OR_NOT,
+    "scalar_cell_cost": [batch(8, 100, 30), batch(16, 16, 16), mazes(31, 8), mazes(63, 16)],
+    "lane_cap": [
+        built("1 in 8 a serpentine", lambda: families.some_serpentines(512, 64)),
+        batch(64, 64, 6, "threshold"),
+    ],
+    "lane_history": [batch(side, side, 6, ask=nightmare.route_many) for side in (32, 64, 100)],
+    "tile_side": [batch(side, 4000, 6, "dense") for side in (4, 8, 16, 32)],
+    "tile_cells": [batch(side, side, 6, ask=one_by_one, count=2000) for side in (14, 22, 32)],
+    "bit_timer": [batch(512, 512, timer) for timer in (3, 6, 8, 12, 24)],
+    "wave_step_cost": [*CORRIDORS, mazes(1023, 6), batch(512, 512, 6, "threshold")],
+    "number_step_cost": [mazes(1023, 20), batch(512, 512, 20, "threshold"), batch(1024, 1024, 200, "threshold")],
+    "sparse_grace": [*CORRIDORS, mazes(1023, 20), batch(512, 512, 6, "threshold")],
+    "probe_cells": [mazes(63, 16), mazes(255, 16), built("H tree", lambda: families.h_tree(512), copies=8)],
+    "peek_cells": [batch(64, 64, 20, "threshold"), batch(256, 256, 6, "threshold"), batch(256, 256, 6)],
+    "peek_share": [*SEALED, batch(1024, 1024, 6, "threshold"), batch(1024, 1024, 6)],
+    "walk_share": [*SEALED, batch(1024, 1024, 6)],
+    "beam_steps": BEAMS,
+    "beam_timer_share": [batch(1024, 1024, 100), batch(2048, 2048, 500), batch(2048, 2048, 500, "threshold")],
+    "beam_cells": BEAMS,
+}
+
+
+def compare(name, run):
+    """The values take turns, so that a busy moment falls on all of them."""
+    standing = _core.retune()[name]
+    times = np.empty((ROUNDS, 1 + len(FACTORS)))
+    for turn, column in np.ndindex(times.shape):
+        _core.retune(**{name: max(1, round(standing * (1, *FACTORS)[column]))})
+        began = perf_counter()
+        run()
+        times[turn, column] = perf_counter() - began
+    _core.retune(**{name: standing})
+    return np.median(times / times[:, :1], axis=0)[1:]
+
+
+def main(names):
+    if unknown := set(names) - set(WORKLOADS):
+        raise SystemExit(f"no such number: {', '.join(unknown)}; choose from {', '.join(WORKLOADS)}")
+    for name in names or WORKLOADS:
+        print(f"{f'{name} = {_core.retune()[name]}':40}", *(f"{f'x{factor:g}':>8}" for factor in FACTORS))
+        for title, prepare in WORKLOADS[name]:
+            print(f"  {title:38}", *(f"{ratio:8.2f}" for ratio in compare(name, prepare())), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,189 @@
+"""Each kernel on its own against the oracle, and what `auto` picks."""
+
+import functools
+import re
+import subprocess
+import sys
+
+import hard_grids
+import numpy as np
+import oracle
+import pytest
+from support import ROOT, meanwhile, random_grids
+
+import nightmare
+from nightmare import _core
+
+SHAPES = {
+    "word-lanes": [(1, 9), (7, 1), (8, 8), (7, 9), (11, 11), (4, 32)],
+    "row-lanes": [(3, 5), (12, 12), (17, 33), (5, 70), (40, 7)],
+    **dict.fromkeys(["best-timer", "bit-tiles", "byte-tiles", "short-tiles"], ((1, 40), (40, 1), (17, 33), (36, 67))),
+}
+TIMERS = [(None, None), (2, None), (6, None), (6, 2), (6, 5), (11, 4)]
+
+
+@functools.cache
+def answered(shape, timer, start_timer):
+    thin = min(shape) == 1
+    stack = random_grids(
+        sum(shape), 11, *shape, 0.2 * (not thin), min(0.7, 6 / (timer or 6) ** 2 + 0.3 * thin), exits=2
+    )
+    steps = [oracle.solve(grid, timer, start_timer) for grid in stack]
+    return stack, steps, [oracle.distances(grid, timer, start_timer=start_timer) for grid in stack]
+
+
+@pytest.mark.parametrize(("timer", "start_timer"), TIMERS)
+@pytest.mark.parametrize(("kernel", "shape"), [(name, shape) for name in SHAPES for shape in SHAPES[name]], ids=str)
+def test_every_question(force, kernel, shape, timer, start_timer):
+    stack, steps, maps = answered(shape, timer, start_timer)
+    timers = {"timer": timer, "start_timer": start_timer}
+    force(kernel)
+    assert nightmare.solve_many(stack, **timers).tolist() == steps
+    assert _core.kernels_run() == {kernel}
+    routes = nightmare.route_many(stack, **timers)
+    assert (routes.steps.tolist(), _core.kernels_run()) == (steps, {kernel})
+    for grid, route in zip(stack, routes, strict=True):
+        if route is not None:
+            oracle.replay(grid, route, timer, start_timer=start_timer)
+    for dtype in (np.int16, np.int32, np.int64):
+        assert nightmare.distances_many(stack, **timers, dtype=dtype).tolist() == maps
+    assert _core.kernels_run() == {kernel}
+
+
+@functools.cache
+def least_timers(shape):
+    stack = np.concatenate([random_grids(1, 12, *shape, 0.25 * (min(shape) > 1), resets) for resets in (0.02, 0.2)])
+    return stack, [oracle.min_timer(grid) for grid in stack]
+
+
+@pytest.mark.parametrize(("kernel", "shape"), [(name, shape) for name in SHAPES for shape in SHAPES[name][:3]], ids=str)
+def test_smallest_timers(force, kernel, shape):
+    stack, expected = least_timers(shape)
+    force(kernel)
+    assert nightmare.min_timer_many(stack).tolist() == expected
+    # With no tiles to try timers on, one pass of region growing finds the timer, and that is no kernel of its own.
+    assert _core.kernels_run() == {kernel} - {"best-timer"}
+
+
+@pytest.mark.parametrize(("kernel", "timer"), [("bit-tiles", 64), ("byte-tiles", 127), ("short-tiles", 32767)])
+def test_the_largest_timer_of_each_kind_of_tile(force, kernel, timer):
+    force(kernel)
+    leg = [1] * (timer - 2)
+    for spare, expected in [(0, 3 * (timer - 1)), (1, -1)]:
+        grid = np.array([[2, *leg, 4, *leg, *[1] * spare, 4, *leg, 3]], np.uint8)
+        route = nightmare.route(grid, timer=timer)
+        assert nightmare.solve(grid, timer=timer) == (-1 if route is None else route.steps) == expected
+        reached = 2 * timer - 1 if spare else grid.size
+        assert nightmare.distances(grid, timer=timer)[0].tolist() == [*range(reached), *[-1] * (grid.size - reached)]
+    assert _core.kernels_run() == {kernel}
+
+
+@pytest.mark.parametrize("kernel", [*SHAPES, "auto"])
+def test_a_distance_must_fit_its_dtype(force, kernel):
+    force(kernel)
+    for dtype, most in [(np.int8, 127), (np.int16, 32767)]:
+        corridor = np.array([[[2, *[4] * most]]], np.uint8)
+        assert nightmare.distances_many(corridor, dtype=dtype).ravel().tolist() == list(range(most + 1))
+        with pytest.raises(nightmare.LimitError, match=f"^grid 1: a distance does not fit in {dtype.__name__}"):
+            nightmare.distances_many([[[2, *[0] * (most + 1)]], [[2, *[4] * (most + 1)]]], dtype=dtype)
+    winding = hard_grids.serpentine(21, 21)
+    with pytest.raises(nightmare.LimitError, match="does not fit"):
+        nightmare.distances(winding, dtype=np.int8)
+    assert nightmare.distances(winding, dtype=np.int16).tolist() == oracle.distances(winding)
+
+
+@pytest.mark.parametrize("method", ["auto", "best-timer", "reset-bfs", "memo-dfs"])
+@pytest.mark.parametrize("start_timer", range(1, 7))
+def test_every_method_and_twin_from_a_part_used_timer(method, start_timer):
+    stack = random_grids(start_timer, 150, 4, 6)
+    expected = [oracle.solve(grid, 6, start_timer) for grid in stack]
+    assert nightmare.solve_many(stack, start_timer=start_timer, method=method).tolist() == expected
+    solve = nightmare.solve if method == "auto" else nightmare.reference.solve
+    assert [solve(grid, start_timer=start_timer, method=method) for grid in stack] == expected
+    assert solve([[4, 2, 1, 1, 1, 3]], start_timer=start_timer, method=method) == [-1, 6, 6, 6, 4, 4][start_timer - 1]
+
+
+def crossed(count, rows, cols, timer):
+    stack = random_grids(1, count, rows, cols, 0.1, min(0.5, 30 / (timer or 6) ** 2))
+    stack[(stack == 2) | (stack == 3)] = 1
+    stack[:, :3, :3] = stack[:, -3:, -3:] = 4
+    stack[:, 0, 0], stack[:, -1, -1] = 2, 3
+    return stack
+
+
+@pytest.mark.parametrize(
+    ("count", "rows", "cols", "timer", "kernel"),
+    [
+        (1, 8, 8, 6, "word-lanes"),
+        (64, 11, 11, 10, "word-lanes"),
+        (64, 8, 8, 10**6, "word-lanes"),
+        (64, 12, 12, 6, "row-lanes"),
+        (64, 64, 64, 6, "row-lanes"),
+        (64, 64, 64, 500, "row-lanes"),
+        (1, 128, 128, 6, "bit-tiles"),
+        (8, 200, 200, None, "bit-tiles"),
+        (1, 200, 200, 8, "bit-tiles"),
+        (1, 200, 200, 9, "byte-tiles"),
+        (1, 200, 200, 127, "byte-tiles"),
+        (1, 200, 200, 128, "short-tiles"),
+        (1, 200, 200, 10**6, "bit-tiles"),
+        (1, 5, 3000, 6, "best-timer"),
+    ],
+)
+def test_what_auto_picks(force, count, rows, cols, timer, kernel):
+    force("auto")
+    nightmare.solve_many(crossed(count, rows, cols, timer), timer=timer)
+    assert _core.kernels_run() == {kernel}
+
+
+@pytest.mark.parametrize(("count", "side"), [(64, 63), (1, 63), (1, 601)])
+def test_auto_leaves_corridors_to_the_scalar_search(force, count, side):
+    force("auto")
+    nightmare.solve_many(np.tile(hard_grids.serpentine(side, side), (count, 1, 1)), timer=16)
+    assert _core.kernels_run() == {"best-timer"}
+
+
+@pytest.mark.parametrize("ask", [nightmare.solve, nightmare.route, nightmare.distances])
+def test_a_huge_timer_that_changes_nothing_is_not_counted(force, ask):
+    force("auto")
+    ask(crossed(1, 200, 200, 6)[0], timer=30_000)
+    assert _core.kernels_run() == {"bit-tiles"}  # which have no room for it
+
+
+def test_every_tuning_number_has_a_benchmark():
+    named = re.findall(r'^    "(\w+)": ', (ROOT / "bench" / "crossovers.py").read_text(), re.M)
+    assert sorted(named) == sorted(_core.retune())
+
+
+@pytest.mark.parametrize("kernel", [*SHAPES, "auto"])
+def test_a_grid_that_another_thread_rewrites(force, kernel):
+    """Any answer will do, or an InputError. The sanitized run is what gives this its teeth."""
+    stack = crossed(*{"word-lanes": (300, 9, 9), "row-lanes": (20, 30, 50)}.get(kernel, (2, 90, 110)), 6)
+    versions = [stack.copy(), stack[:, ::-1].copy(), np.where(stack == 2, 1, stack), 0 * stack, stack + 200, stack | 4]
+    rng = np.random.default_rng(0)
+    calls = [nightmare.solve_many, nightmare.route_many, nightmare.distances_many, nightmare.min_timer_many]
+    calls += [
+        lambda grids: nightmare.route(grids[0, ::-1, ::-1]),
+        lambda grids: nightmare.solve(grids[0], method="reset-bfs"),
+    ]
+
+    def rewrite():
+        stack[:] = versions[rng.integers(len(versions))]
+        stack[:] = versions[0]
+
+    force(kernel)
+    with meanwhile(rewrite):
+        for call in calls * 25:
+            try:
+                call(stack)
+            except nightmare.InputError as error:
+                assert re.search("changed|start|is not|cell|budget", str(error))
+    assert nightmare.solve_many(stack).tolist() == nightmare.solve_many(versions[0], method="best-timer").tolist()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("arguments", ["--large --grids 150", "--grids 100000 --seed 1"])
+def test_a_slice_of_the_differential_check(arguments):
+    done = subprocess.run([sys.executable, ROOT / "tools/differential.py", *arguments.split()], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert all(kernel in done.stdout for kernel in (b"best-timer", b"bit-tiles"))

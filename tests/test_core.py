@@ -64,7 +64,7 @@ def test_the_same_calls_work_with_enough_room():
         lambda _: _core.ask("distances", GRID, 6, None, "auto", lambda shape: room(1)),
         lambda _: _core.ask("route", GRID, 6, None, "auto", lambda shape: room(1)),
         lambda _: _core.Question("route", 6, None, "memo-dfs"),
-        lambda _: _core.random_cells(bytearray(5), 2, 0, 0, 0, 0, 0, False),
+        lambda _: _core.random_cells(bytearray(5), 2, 0, 0, 0, 0, 0, False, False),
         lambda _: _core.retune(peek_share=0),
         lambda _: _intake.checked_stack(np.ones((1, 0, 1))),
         lambda _: answer_lines(bytearray(15), 2),

@@ -137,7 +137,7 @@ def test_bad_ends(end, cause):
 
 
 def test_only_a_map_takes_several_starts():
-    with pytest.raises(nightmare.InputError, match="start must be a .* pair"):
+    with pytest.raises(nightmare.InputError, match=r"start must be a .* pair"):
         nightmare.Maze([[1, 1]]).solve([(0, 0)], (0, 1))
 
 

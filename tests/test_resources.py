@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals and resource limits")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="uses signals and limits")]
 
 
 def python(program):
@@ -78,3 +78,29 @@ resource.setrlimit(resource.RLIMIT_AS, (-1, -1))
 print(solve(grid))
 """
     assert python(program) == ["120", "True", "15998"]
+
+
+COUNTING_SIGNALS = """
+import os, signal, numpy as np, nightmare
+nightmare.generate(1, (2, 2), seed=1), nightmare.write
+grid, heard = np.ones((1, 1, 2**25), np.uint8), []
+signal.signal(signal.SIGVTALRM, lambda *_: heard.append(True))
+signal.setitimer(signal.ITIMER_VIRTUAL, 0.001, 0.001)
+{call}
+signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+print(len(heard))
+"""
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "nightmare.generate(1, (2**15, 2**14), seed=1)",
+        *(f"nightmare.generate(1, (6000, 6000), seed=1, family={name!r})" for name in ("serpentine", "rooms")),
+        *(f"nightmare.write(grid, {name!r})" for name in ("a.npy.gz", "a.json.gz")),
+    ],
+)
+def test_signals_are_heard_all_through_long_work(call, tmp_path, monkeypatch):
+    """Signals that come during one stretch of compiled code are heard as one."""
+    monkeypatch.chdir(tmp_path)
+    assert int(python(COUNTING_SIGNALS.format(call=call))[0]) >= 10

@@ -83,5 +83,5 @@ def ask_between(
     idle: list[Searcher],
 ) -> Any: ...
 def random_cells(
-    out: _Buffer, size: int, seed: int, first: int, attempt: int, walls: int, resets: int, corners: bool
+    out: _Buffer, size: int, seed: int, first: int, attempt: int, walls: int, resets: int, corners: bool, exact: bool
 ) -> None: ...

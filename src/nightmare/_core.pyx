@@ -4,7 +4,7 @@ cimport cython
 from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.stdint cimport INT32_MAX, int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport INT32_MAX, int64_t, uint64_t, uint8_t
 
 from nightmare._ends cimport as_points, read_ends
 from nightmare._intake cimport Borrowed, borrow, borrow_numbers, hold_grid, is_valid_shape, narrow_cells
@@ -408,12 +408,17 @@ def ask_between(str question not None, cells, timer, start_timer, starts, exits,
     return result if fewest is None else fewest
 
 
-def random_cells(out, Py_ssize_t size, uint64_t seed, uint64_t first, uint64_t attempt, uint32_t walls,
-                 uint32_t resets, bint corners):
-    """Fill `out` with grids of `size` independent cells; `walls` and `resets` are out of 65536."""
+def random_cells(out, Py_ssize_t size, uint64_t seed, uint64_t first, uint64_t attempt, uint64_t walls,
+                 uint64_t resets, bint corners, bint exact):
+    """Fill `out` with grids of `size` independent cells; `walls` and `resets` are out of 2^16, or if exact, 2^32."""
     cdef Borrowed target = borrow(out, PyBUF_WRITABLE)
-    cdef Dice dice = Dice(seed, attempt, walls, resets, corners)
-    if not 2 <= size <= MAX_CELLS or target.view.len % size or <uint64_t>walls + resets > 65536:
+    cdef Dice dice = Dice(seed, attempt, walls, resets, corners, exact)
+    cdef uint64_t whole = <uint64_t>1 << (32 if exact else 16)
+    cdef Searcher searcher = Searcher.__new__(Searcher)  # for its watch
+    cdef uint8_t* cells = <uint8_t*>target.view.buf
+    cdef int failure
+    if not 2 <= size <= MAX_CELLS or target.view.len % size or walls > whole or resets > whole - walls:
         raise ValueError("the size or the shares are invalid")
     with nogil:
-        kernels.random_cells(&dice, first, target.view.len // size, size, <uint8_t*>target.view.buf)
+        failure = kernels.random_cells(&dice, first, target.view.len // size, size, cells, &searcher.work.watch)
+    searcher.check(failure, NULL)

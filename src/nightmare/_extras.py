@@ -14,4 +14,6 @@ def require(module: str, extra: str, purpose: str) -> Any:
         return import_module(module)
     except ImportError as error:
         hint = f'in the nightmare checkout, run: pip install ".[{extra}]"'
+        if not isinstance(error, ModuleNotFoundError):
+            hint = f"it is installed, but could not be loaded: {error}"
         raise MissingExtraError(f"{purpose} needs {module.partition('.')[0]}; {hint}") from error

@@ -2,37 +2,132 @@
 
 import contextlib
 import os
+import signal
 import stat
+import sys
+import threading
 from collections.abc import Iterator
 from typing import BinaryIO
+
+from nightmare._rules import InputError
+
+MOST_LINKS = 40
+
+
+def descriptor_behind(name: str) -> str | None:
+    """The entry for an open descriptor that a name such as /dev/stdout leads to, if it does."""
+    for _ in range(MOST_LINKS):
+        folder = os.path.realpath(os.path.dirname(name))
+        if folder == "/dev/fd" or (folder.startswith("/proc/") and folder.endswith("/fd")):
+            return os.path.join(folder, os.path.basename(name))
+        if not os.path.islink(name):
+            break
+        name = os.path.join(folder, os.readlink(name))
+    return None
+
+
+def is_replaceable(name: str) -> bool:
+    """A descriptor, a pipe or a device is written to instead."""
+    return descriptor_behind(name) is None and (os.path.isfile(name) or not os.path.exists(name))
 
 
 @contextlib.contextmanager
 def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """Open a temporary file that takes the place of `path` once the block has succeeded."""
+    """Open a temporary file that takes the place of `path` once the block has succeeded. Errors name `path`."""
     name = os.fsdecode(path)
-    try:
-        mode = os.stat(name).st_mode
-    except FileNotFoundError:
-        mode = None
-    if mode is not None and not stat.S_ISREG(mode):  # a pipe or a device must not be replaced
-        with open(name, "wb") as device:
-            yield device
-        return
-
     target = os.path.realpath(name)
     temporary = os.path.join(os.path.dirname(target), f".nightmare-{os.urandom(6).hex()}.part")
     try:
-        with open(temporary, "xb") as file:
+        with _replacing(name, temporary) if is_replaceable(name) else _open_in_place(name) as file:
+            yield file
+    except OSError as error:
+        if error.errno and error.filename in (None, temporary):
+            raise OSError(error.errno, error.strerror, name) from None
+        raise
+
+
+def _open_in_place(name: str) -> BinaryIO:
+    folder, number = os.path.split(descriptor_behind(name) or "")
+    if number.isdecimal() and (folder == "/dev/fd" or folder.startswith(f"/proc/{os.getpid()}/")):
+        return open(os.dup(int(number)), "wb")  # which shares its place in the file, as opening it again would not
+    return open(name, "ab")
+
+
+@contextlib.contextmanager
+def _replacing(name: str, temporary: str) -> Iterator[BinaryIO]:
+    try:
+        os.close(os.open(name, os.O_WRONLY))  # a file that may not be written may not be replaced either
+        old = os.stat(name)
+    except FileNotFoundError:
+        old = None
+
+    def create(path: str, flags: int) -> int:
+        return os.open(path, flags, 0o666 if old is None else 0o600 & old.st_mode)
+
+    with _removed_at_the_end(temporary):
+        with open(temporary, "xb", opener=create) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if mode is not None:
-            os.chmod(temporary, stat.S_IMODE(mode))
-        os.replace(temporary, target)
-    except BaseException as error:
+        if old is not None:
+            mode = stat.S_IMODE(old.st_mode)
+            if sys.platform != "win32":
+                try:
+                    os.chown(temporary, -1 if os.geteuid() else old.st_uid, old.st_gid)
+                except OSError:  # the rights were meant for another group
+                    mode &= ~stat.S_IRWXG
+            os.chmod(temporary, mode)
+        os.replace(temporary, os.path.realpath(name))
+
+
+@contextlib.contextmanager
+def _removed_at_the_end(path: str) -> Iterator[None]:
+    """Also if the end is a signal that would kill the process, which it then does."""
+
+    def remove() -> None:
         with contextlib.suppress(OSError):
-            os.unlink(temporary)
-        if isinstance(error, OSError) and error.errno and error.filename in (None, temporary):
-            raise OSError(error.errno, error.strerror, name) from None
-        raise
+            os.unlink(path)
+
+    def remove_and_die(number: int, _: object) -> None:
+        remove()
+        signal.signal(number, before[number])
+        signal.raise_signal(number)
+
+    before = {}
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+            handler = signal.getsignal(number)
+            if number not in before and (handler == signal.SIG_DFL or getattr(handler, "__module__", "") == __name__):
+                before[int(number)] = signal.signal(number, remove_and_die)
+    try:
+        yield
+    finally:
+        remove()
+        for caught, handler in before.items():
+            signal.signal(caught, handler)
+
+
+@contextlib.contextmanager
+def sole_writer(name: str) -> Iterator[None]:
+    """Keep anyone else who asks out of `name`, by a lock beside it that lasts no longer than this process."""
+    folder, base = os.path.split(os.path.realpath(name))
+    path = os.path.join(folder, f".{base}.lock")
+    with open(path, "ab") as lock:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            is_ours = os.path.samestat(os.fstat(lock.fileno()), os.stat(path))  # unless its holder has just removed it
+        except (BlockingIOError, FileNotFoundError, PermissionError):
+            is_ours = False
+        except OSError:  # this file system has no locks
+            is_ours = True
+        if not is_ours:
+            raise InputError(f"{name} is being written by another survey; wait for it, or name another output file")
+        with _removed_at_the_end(path):
+            yield

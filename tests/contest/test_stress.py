@@ -26,6 +26,7 @@ def named(report):
 
 
 @pytest.mark.parametrize(("name", "judge"), WRONG_FOR_JUDGE)
+@pytest.mark.slow
 def test_each_mistake_is_caught_shrunk_and_named(name, judge, tmp_path_factory, capfd):
     command = [solution(name, tmp_path_factory), judge]
     arguments = ("stress", "--judge", judge, "--", *command)

@@ -2,50 +2,30 @@
 
 import gzip
 import io
+import itertools
 import re
+import zipfile
 import warnings
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from saved_files import outcome, written
 from support import SHARED, needs_shared, random_grids
 
 import nightmare
 from nightmare import InputError, LimitError
 
+TABS_WITH_HOLES = [
+    "2\t1\t1\t\t\n\t\t1\t1\t3",
+    "\t2\t1\t1\n1\t1\t3\t",
+    "2\t\t1\t3\n1\t1\t1\t",
+    "2\t1\t1\t\n1\t1\t\t3",
+    "S\t.\t\n\t.\tE",
+]
 TEXT_FORMATS = ["hdu", "luogu", "zoj", "cases", "matrix", "ascii", "json"]
 GRID = [[2, 1, 0], [4, 1, 3]]
-
-
-class Trickle(io.RawIOBase):
-    """A pipe that gives its bytes in pieces of the given sizes, over and over."""
-
-    def __init__(self, data, sizes):
-        self.data, self.sizes = io.BytesIO(data), sizes
-
-    def read(self, size):
-        self.sizes = self.sizes[1:] + self.sizes[:1]
-        return self.data.read(min(size, self.sizes[0]))
-
-
-def outcome(data, format="auto", sizes=None):
-    """Give the grids, the warnings, and the error or None."""
-    data = data.encode() if isinstance(data, str) else data
-    grids, error = [], None
-    with warnings.catch_warnings(record=True, action="always") as notes:
-        try:
-            for grid in nightmare.read(Trickle(data, sizes) if sizes else io.BytesIO(data), format=format):
-                grids.append(grid.tolist())
-        except InputError as refusal:
-            error = str(refusal)
-    return grids, [str(note.message) for note in notes], error
-
-
-def written(grids, format):
-    file = io.BytesIO()
-    nightmare.write(grids, file, format=format)
-    return file.getvalue()
 
 
 def each_line(change):
@@ -85,6 +65,7 @@ def grid_lists(draw):
 
 @settings(max_examples=500)
 @given(grid_lists(), st.sampled_from(TEXT_FORMATS), st.data())
+@pytest.mark.slow
 def test_write_vary_read(grids, format, data):
     grids = grids[:1] if format == "luogu" else grids
     text = RESPELLINGS[data.draw(st.sampled_from(list(RESPELLINGS)))](written(grids, format).decode())
@@ -99,6 +80,7 @@ def test_write_vary_read(grids, format, data):
 
 @settings(max_examples=500)
 @given(grid_lists(), st.sampled_from([*TEXT_FORMATS, "npy"]), st.data())
+@pytest.mark.slow
 def test_damaged_files_read_the_same_in_any_chunks(grids, format, data):
     """Single bytes never reach the fast scanner, so this also sets it against the general one."""
     saved = bytearray(written(grids[:1] if format in ("luogu", "npy") else grids, format))
@@ -151,6 +133,13 @@ def test_a_forced_format_reads_as_split_does(grids, gaps):
         "2 3\n\n2 1 0\n\n4 1 3",
         "2 3\n210\n413",
         "S,.,#\nR,.,E",
+        "2 3\nS.#\nR.E",
+        "1\n2 3\nS . #\nR . E",
+        "3 2\nS.#\nR.E\n0 0",
+        "2 3\nS #\nR E",
+        "\t2\t1\t0\n\t4\t1\t3",
+        "array([[2, 1, 0],\n       [4, 1, 3]], shape=(2, 3),\n      dtype=uint8)\n",
+        "np.array([[[2., 1., 0.], [4., 1., 3.]]])",
         "S . #\nR . E",
         "[[2 1 0]\n [4 1 3]]",
         '[\n [\n  "2", 1.0,\n  0\n ],\n [4, 1, 3],\n]',
@@ -207,6 +196,8 @@ def test_numpy_and_pandas(shape):
         texts += [table.to_csv(), table.to_csv(sep="\t"), table.to_csv(index=False), table.to_csv(sep=";")]
         texts += [table.to_csv(quoting=1), table.astype(float).to_csv(sep=";", decimal=",")]
     texts += [frame.to_csv(header=False), frame.to_string(), frame.to_csv(index_label="row")] * (shape[0] > 2)
+    for table, label in itertools.product((frame, frame.add_prefix("col")), ("Unnamed: 0", "row_id", "index")):
+        texts += [table.to_csv(index_label=label), table.to_csv(index_label=label, sep="\t")]
     for text in texts:
         assert outcome(text)[::2] == ([grid.tolist()], None), text
 
@@ -271,7 +262,14 @@ def test_naming_matrix_settles_doubtful_labels_as_cells():
         ("\x1c", 0, "binary"),
         (" \n// nothing\n", 0, "empty"),
         (b"\x7fELF\x02\x01\x01\x00\x00", 0, "binary"),
-        (b"PK\x03\x04\x14\x00", 0, "save the grid as CSV"),
+        (b"PK\x03\x04\x14\x00", 0, "not a whole .npz file"),
+        (b"\x89PNG\r\n", 0, "a PNG picture; .*Pillow"),
+        (b"P2\n3 1\n255\n2 1 3\n", 0, "a PGM picture"),
+        (b"P5 3 1 255\n\x02\x01\x03", 0, "a PGM picture"),
+        *((text, 0, "a cell is empty") for text in TABS_WITH_HOLES),
+        (",Unnamed: 0,0,1,2\n0,0,2,1,3\n1,1,1,1,1", 0, "two columns of row labels"),
+        *((repr(np.ones(shape, int)), 0, "NumPy left cells out") for shape in [(40, 40), (400, 3)]),
+        ("array([[2, 3]], dtype=uint8", 1, "cut short"),
         (gzip.compress(b"2\n1 2\n2 3\n1 2\n2 3\n")[:-4], 2, "the gzip data is cut short"),
         (b"\x1f\x8b" + b"x" * 30, 0, "the gzip data is damaged"),
         ("31000 31000\n2 1 3\n", 0, "line 2, column 6, case 1: this row has 3 cells"),
@@ -304,6 +302,8 @@ def test_a_size_past_the_limit(header):
         ("1 1\n2\n2 1\n2 3\n1 2\n2\n3\n0 0\n", [[[2]], [[2, 3]], [[2], [3]]]),
         ("0 0", []),
         ("[]", []),
+        ("array([[2, 3]])\narray([[3, 2]], dtype=int8)", [[[2, 3]], [[3, 2]]]),
+        ("type octile-corner\nheight 1\nwidth 2\nmap\n.@", [[[1, 0]]]),
         ("[[2, 3]]\n[[3, 2]]\n", [[[2, 3]], [[3, 2]]]),
     ],
 )
@@ -345,8 +345,9 @@ def test_npy(tmp_path, dtype, order):
         (saved_array(np.ones((3, 2, 2), np.uint8))[:-1], 2, "case 3: the file is cut short"),
         (saved_array(np.ones((1, 1), np.uint8)).replace(b"(1, 1), }        ", b"(30000, 30000), }"), 0, "cut short"),
         (saved_array(np.ones((1, 1)))[:20], 0, "header is damaged"),
+        (saved_array(np.ones((1, 1))).replace(b"NUMPY\x01", b"NUMPY\x09"), 0, r"version 9\.0"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_npy_faults(tmp_path, data, before, message):
     grids, _, error = outcome(data)
@@ -355,6 +356,52 @@ def test_npy_faults(tmp_path, data, before, message):
     (tmp_path / "bad.npy").write_bytes(data)
     with pytest.raises(InputError, match=rf"bad\.npy: .*{message}"):
         list(nightmare.read(tmp_path / "bad.npy"))
+
+
+def test_a_file_that_shrinks_while_it_is_read(tmp_path):
+    np.save(tmp_path / "a.npy", np.ones((200_000, 8, 8), np.uint8))
+    reader = nightmare.read(tmp_path / "a.npy")
+    next(reader)
+    np.save(tmp_path / "a.npy", np.ones((2, 8, 8), np.uint8))
+    with pytest.raises(InputError, match="cut short"):
+        list(reader)
+
+
+def test_a_file_that_something_else_unzips(tmp_path):
+    nightmare.write([GRID], tmp_path / "a.npy.gz")
+    with io.BufferedReader(gzip.open(tmp_path / "a.npy.gz")) as file:
+        assert [grid.tolist() for grid in nightmare.read(file)] == [GRID]
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_npz(save):
+    save(file := io.BytesIO(), z=np.array([GRID, GRID], np.float32), a=np.array([[2, 3]]))
+    for format, sizes in [("auto", None), ("npz", [7])]:
+        assert outcome(file.getvalue(), format, sizes) == ([GRID, GRID, [[2, 3]]], [], None)
+    assert "damaged" in outcome(file.getvalue().replace(b"a.npy", b"b.npy", 1))[2]
+    save(file := io.BytesIO(), good=GRID, bad=[[2, 7]])
+    assert outcome(file.getvalue())[0] == [GRID]
+    assert "array 'bad': case 1: cell (0, 1) is 7" in outcome(file.getvalue())[2]
+
+
+def test_a_workbook_is_named():
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
+        book.writestr("xl/workbook.xml", "")
+    assert "this is an Excel workbook" in outcome(file.getvalue())[2]
+
+
+@pytest.mark.parametrize("fence", ["```", "~~~", "  ```"])
+@pytest.mark.parametrize("format", TEXT_FORMATS)
+def test_markdown_fences(format, fence):
+    text = f"{fence}text\n{written([GRID], format).decode()}{fence}\n"
+    assert outcome(text)[::2] == ([GRID], None)
+    if format in ("matrix", "ascii"):
+        assert outcome(text * 2)[::2] == ([GRID] * 2, None)
+
+
+def test_many_titles_get_a_few_warnings():
+    grids, notes, _ = outcome("".join(f"Case {number}:\n1 2\n2 3\n" for number in range(500)))
+    assert (len(grids), len(notes)) == (500, 3) and notes[2].endswith("skipped with no note")
 
 
 @needs_shared

@@ -1,11 +1,13 @@
 """People publish seeds: a grid depends on its number and parameters alone, and never changes."""
 
 import hashlib
+import warnings
 
 import numpy as np
 import pytest
+from support import run
 
-from nightmare import generate
+from nightmare import InputError, generate
 
 FAMILIES = ["random", "maze", "rooms", "serpentine", "revisit"]
 
@@ -33,6 +35,38 @@ def test_random_cells_follow_their_definition(isa, shape, walls, resets):
     grids = generate(19, shape, seed=seed, first=first, walls=walls, resets=resets)
     expected = [random_grid_by_hand(seed, first + at, shape[0] * shape[1], walls, resets) for at in range(19)]
     assert grids.reshape(19, -1).tolist() == expected
+
+
+@pytest.mark.parametrize("shape", [(1, 2), (8, 8), (9, 15)])
+@pytest.mark.parametrize(("walls", "resets"), [(0.2, 0.15), (0, 0), (1, 0), (0, 1), (0.5, 0.5)])
+def test_exact_shares_follow_their_definition(isa, shape, walls, resets):
+    size, grids = (
+        shape[0] * shape[1],
+        generate(19, shape, seed=5, first=3, walls=walls, resets=resets, exact_shares=True),
+    )
+    for number, grid in enumerate(grids, 3):
+        key = splitmix(splitmix(splitmix(5, 1), 0), number)
+        draws = [splitmix(key, 2 + at // 2) >> 32 * (at % 2) & 0xFFFFFFFF for at in range(size)]
+        cells = [
+            0 if draw < round(walls * 2**32) else 1 if draw < 2**32 - round(resets * 2**32) else 4 for draw in draws
+        ]
+        start, exit = splitmix(key, 0) * size >> 64, splitmix(key, 1) * (size - 1) >> 64
+        cells[start], cells[exit + (exit >= start)] = 2, 3
+        assert grid.ravel().tolist() == cells
+
+
+def test_rare_resets_need_exact_shares(tmp_path):
+    with pytest.warns(UserWarning, match=r"resets 5e-06 is drawn as 0; use --exact-shares"):
+        assert not (generate(4, (2000, 2000), seed=1, resets=5e-6) == 4).any()
+    with warnings.catch_warnings(action="error"):
+        assert 55 < (generate(4, (2000, 2000), seed=1, resets=5e-6, exact_shares=True) == 4).sum() < 105
+        generate(1, (2, 2), seed=1, resets=0.001)
+    with pytest.raises(InputError, match="for the random family alone"):
+        generate(1, (3, 3), seed=1, family="maze", exact_shares=True)
+    study = "survey --size 300x300 --count 200 --walls 0.2 --timer 200 --resets 0.00004,0.00005 -o -".split()
+    rounded, exact = run(*study), run(*study, "--exact-shares")
+    assert "--exact-shares" in rounded[2] and rounded[2].count("\n") == 1 and exact[2] == ""
+    assert [len({line.split(",", 4)[4] for line in done[1].splitlines()[1:]}) for done in (rounded, exact)] == [1, 2]
 
 
 PINNED = {

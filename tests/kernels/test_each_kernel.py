@@ -182,8 +182,14 @@ def test_a_grid_that_another_thread_rewrites(force, kernel):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("arguments", ["--large --grids 150", "--grids 100000 --seed 1"])
-def test_a_slice_of_the_differential_check(arguments):
+@pytest.mark.parametrize(
+    ("arguments", "kernels"),
+    [
+        ("--large --grids 150", (b"best-timer", b"bit-tiles", b"byte-tiles", b"short-tiles")),
+        ("--grids 100000 --seed 1", (b"best-timer", b"word-lanes", b"row-lanes")),
+    ],
+)
+def test_a_slice_of_the_differential_check(arguments, kernels):
     done = subprocess.run([sys.executable, ROOT / "tools/differential.py", *arguments.split()], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
-    assert all(kernel in done.stdout for kernel in (b"best-timer", b"bit-tiles"))
+    assert all(kernel in done.stdout for kernel in kernels)

@@ -69,6 +69,7 @@ def test_hard_families(isa):
 
 
 @pytest.mark.parametrize("timer", [128, 129, 255, 256, 257, 32768, 32769, 70000])
+@pytest.mark.slow
 def test_a_leg_of_exactly_the_timer(timer):
     for spare, expected in [(0, 3 * (timer - 1)), (1, -1)]:
         leg = [1] * (timer - 2)

@@ -42,6 +42,7 @@ def test_every_grid_of_up_to_six_cells(isa, timer):
 
 @pytest.mark.parametrize("timer", range(1, 7))
 @pytest.mark.parametrize("method", CLASSIC)
+@pytest.mark.slow
 def test_twins_on_every_grid_of_up_to_six_cells(method, timer):
     for stack, expected in every_tiny_grid(timer):
         assert [nightmare.reference.solve(grid, timer=timer, method=method) for grid in stack] == expected
@@ -115,6 +116,7 @@ def test_depth_first_does_not_use_the_call_stack(solve):
 
 
 @pytest.mark.parametrize(("method", "side", "fill", "timer"), [("reset-bfs", 8, 1, 30), ("memo-dfs", 256, 4, 6)])
+@pytest.mark.slow
 def test_a_blow_up_stops_at_the_budget(method, side, fill, timer):
     grid = np.full((side, side), fill, np.uint8)
     grid[0, 0], grid[-1, -1], grid[-2, -1], grid[-1, -2] = 2, 3, 0, 0

@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import signal
 import socket
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from nightmare._survey import cluster, connection
 from nightmare._survey.ledger import Ledger
 
 distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.slow
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 STUDY = {"count": 30_000, "shapes": [(8, 8), (20, 30)], "walls": [0.2], "resets": [0.1], "timers": [6, None], "seed": 0}
@@ -92,6 +94,7 @@ def after_third_task(monkeypatch, action):
             action()
 
     monkeypatch.setattr(cluster, "LARGEST_TASK", 2**20)
+    monkeypatch.setattr(cluster, "TASKS_AHEAD", 3)
     monkeypatch.setattr(Ledger, "add", add_then_act)
 
 
@@ -172,6 +175,57 @@ def test_a_survey_waits_for_workers_and_outlives_its_scheduler(expected, output,
     assert "no workers; waiting" in waiting and "the same command resumes" in stopped
     assert lost == f"nightmare: lost the Dask scheduler at {own.address}"
     assert main([*FLAGS, "-o", str(output)]) == 0 and output.read_bytes() == expected
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses SIGSTOP")
+def test_a_frozen_scheduler_is_an_error_with_the_work_saved(expected, output, tmp_path, monkeypatch, capfd):
+    own = Cluster(tmp_path)
+    try:
+        own.open(workers=1)
+        with monkeypatch.context() as patch:
+            patch.setattr(connection, "ANSWER_SECONDS", 3)
+            after_third_task(patch, lambda: own.scheduler.send_signal(signal.SIGSTOP))
+            assert main([*FLAGS, "--scheduler", own.address, "-o", str(output)]) == 2
+    finally:
+        own.close()
+    *_, stopped, silent = capfd.readouterr().err.splitlines()
+    assert "the same command resumes" in stopped and silent.endswith(f"{own.address} has not answered for 3 s")
+    assert main([*FLAGS, "-o", str(output)]) == 0 and output.read_bytes() == expected
+
+
+def local_cluster(workers):
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
+    return distributed.LocalCluster(n_workers=workers, threads_per_worker=1, **loopback)
+
+
+@pytest.mark.parametrize("action", ["restart", "cancel"])
+def test_cancelled_work_is_not_called_a_lost_scheduler(action, monkeypatch):
+    with local_cluster(1) as workers, distributed.Client(workers, set_as_default=False) as client:
+        send = client.map
+
+        def send_then_act(*arguments, **options):
+            futures = send(*arguments, **options)
+            client.restart() if action == "restart" else client.cancel(futures)
+            return futures
+
+        monkeypatch.setattr(client, "map", send_then_act)
+        with pytest.raises(ConnectionError, match="cancelled the survey's tasks"):
+            survey(client=client, **STUDY)
+
+
+def test_an_adaptive_cluster_grows(monkeypatch):
+    add = Ledger.add
+
+    def add_until_grown(ledger, *arguments):
+        add(ledger, *arguments)
+        if len(client.nthreads()) > 1:
+            raise InterruptedError
+
+    monkeypatch.setattr(Ledger, "add", add_until_grown)
+    with local_cluster(0) as workers, distributed.Client(workers, set_as_default=False) as client:
+        workers.adapt(minimum=0, maximum=2)
+        with pytest.raises(InterruptedError):
+            survey(client=client, **STUDY | {"count": 10**8})
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_other_parameters_are_refused_and_the_work_is_kept(interrupted, output, 
         (lambda text: b"\xff\xfe\x00", "is not a saved survey"),
         (lambda text: b"[1, 2]", "is not a saved survey"),
         (lambda text: b"[" * 100_000, "is not a saved survey"),
-        (lambda text: text.replace(b'"version": 1', b'"version": 2'), "format version 2, and this release reads"),
+        (lambda text: text.replace(b'"version": 2', b'"version": 3'), "format version 3, and this release reads"),
         (lambda text: text.replace(b"[[0, ", b"[[1, "), "its checksum does not match"),
     ],
 )
@@ -114,6 +114,7 @@ def test_format_version_1_can_be_read(output, state):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+@pytest.mark.slow
 def test_the_command_keeps_its_work_through_a_kill_and_ctrl_c(output, state):
     flags = f"survey --size 8x8 --count {10**14} --walls 0.2 --resets 0.1 --threads 2 -o"
 

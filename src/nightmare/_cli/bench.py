@@ -54,13 +54,15 @@ def run(args: argparse.Namespace) -> int:
 
 def _workloads(args: argparse.Namespace) -> list[Workload]:
     if args.file is None:
-        if args.format != "auto" or args.start or args.exit:
-            raise InputError("--format, --start and --exit describe a FILE; name one, or - for standard input")
+        if args.format != "auto" or args.legend or args.start or args.exit:
+            raise InputError(
+                "--format, --legend, --start and --exit describe a FILE; name one, or - for standard input"
+            )
         return generated(args.timer)
     name = file_name(args.file)
     if args.start is not None and args.start == args.exit:
         raise InputError("--start and --exit are the same cell, so there is no search to time")
-    cases = read_cases(args.file, args.format, args.start, args.exit)
+    cases = read_cases(args.file, args.format, options.legend(args), args.start, args.exit)
     workload = sampled(name, (case.grid() for case in cases if not case.is_trivial))
     if not len(workload.grids):
         raise InputError(f"{name}: there are no cases to time")

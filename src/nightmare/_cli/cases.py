@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from nightmare._formats.legend import Legend
+
     Point = tuple[int, int]
 
 
@@ -36,12 +38,12 @@ def file_name(path: str) -> str:
     return "<stdin>" if path == "-" else path
 
 
-def read_parts(path: str, format: str) -> Iterator[Part]:
+def read_parts(path: str, format: str, legend: Legend | None = None) -> Iterator[Part]:
     name, before = file_name(path), 0
     if path == "-" and sys.stdin is None:
         raise InputError(f"{name}: standard input is closed")
     with open(0 if path == "-" else path, "rb", buffering=0, closefd=path != "-") as file:
-        reading = Reading(file, name, format, note)
+        reading = Reading(file, name, format, legend, note)
         for batch in reading:
             yield Part(batch, name, before, reading.start_hint)
             before += batch.count
@@ -88,7 +90,9 @@ def _with_ends(cells: memoryview, start: Point, exit: Point | None) -> memoryvie
     return cells
 
 
-def read_cases(path: str, format: str, start: Point | None = None, exit: Point | None = None) -> Iterator[Case]:
-    for part in read_parts(path, format):
+def read_cases(
+    path: str, format: str, legend: Legend | None, start: Point | None = None, exit: Point | None = None
+) -> Iterator[Case]:
+    for part in read_parts(path, format, legend):
         for index in range(part.batch.count):
             yield Case(part, index, start, exit)

@@ -6,10 +6,10 @@ from itertools import chain, islice
 
 from nightmare._cli import options
 from nightmare._cli.console import emit, note
-from nightmare._cli.grid_options import add_seed_and_ends, share, size
+from nightmare._cli.grid_options import add_stream_options, share, size
 from nightmare._formats import WRITE_FORMATS
-from nightmare._formats.writing import open_target, write_stacks
-from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, FAMILIES, check_recipe
+from nightmare._formats.writing import format_named_by, open_target, write_stacks
+from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, FAMILIES, check_recipe, rounding_notes
 from nightmare._generators.series import check_slice, stacks
 from nightmare._rules import DEFAULT_TIMER, InputError
 
@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--size", type=size, required=True, metavar="RxC", help="rows and columns")
     add("--count", type=options.whole, default=1, metavar="N", help="how many grids (default 1)")
     add("--first", type=options.whole, default=0, metavar="I", help="skip this many grids of the series")
-    add_seed_and_ends(parser)
+    add_stream_options(parser)
     add("--family", choices=FAMILIES, default="random", metavar="F", help=f"{', '.join(FAMILIES)} (default random)")
     add("--walls", type=share, metavar="P", help=f"share of walls, in the random family (default {DEFAULT_WALLS})")
     add("--resets", type=share, default=DEFAULT_RESETS, metavar="P", help="share of resets (default %(default)s)")
@@ -43,8 +43,11 @@ def run(args: argparse.Namespace) -> int:
         ends=args.ends,
         solvable=args.solvable,
         timer=args.timer,
+        exact_shares=args.exact_shares,
     )
-    format = args.format or format_named_by(args.output)
+    for message in rounding_notes([recipe]):
+        note(message)
+    format = args.format or format_named_by(args.output, note)
     if format == "npy" and args.output == "-" and os.isatty(1):
         raise InputError("npy is binary; name a file with -o, or redirect standard output")
     if args.walls is not None and args.family != "random":
@@ -58,8 +61,3 @@ def run(args: argparse.Namespace) -> int:
         with open_target(args.output) as file:
             write_stacks(grids, count, file.write, format)
     return 0
-
-
-def format_named_by(path: str) -> str:
-    extension = os.path.splitext(path.lower().removesuffix(".gz"))[1]
-    return {".json": "json", ".npy": "npy"}.get(extension, "hdu")

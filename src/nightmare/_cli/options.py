@@ -3,6 +3,7 @@
 import argparse
 
 from nightmare._formats import READ_FORMATS
+from nightmare._formats.legend import KINDS, Legend, legend_of
 from nightmare._rules import DEFAULT_TIMER, MAX_TIMER, InputError
 
 
@@ -31,10 +32,23 @@ def point(text: str) -> tuple[int, int]:
     return whole(parts[0]), whole(parts[1])
 
 
+def legend_entry(text: str) -> tuple[str, str]:
+    kind, equals, characters = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"expected KIND=CHARACTERS, such as start=A, not {text[:40]!r}")
+    return kind, characters
+
+
+def legend(args: argparse.Namespace) -> Legend | None:
+    return None if args.legend is None else legend_of(args.legend, args.format)
+
+
 def add_puzzle_options(parser: argparse.ArgumentParser) -> None:
-    """Add --format, --timer, --start and --exit."""
+    """Add --format, --legend, --timer, --start and --exit."""
     formats = ", ".join(READ_FORMATS)
     parser.add_argument("--format", choices=READ_FORMATS, default="auto", metavar="F", help=f"one of {formats}")
+    kinds = f"such as start=A or 'road= '; repeatable; KIND is one of {', '.join(KINDS)}"
+    parser.add_argument("--legend", type=legend_entry, action="append", metavar="KIND=CHARACTERS", help=kinds)
     parser.add_argument("--timer", type=timer, default=DEFAULT_TIMER, metavar="N", help="a number or none (default 6)")
     parser.add_argument("--start", type=point, metavar="R,C", help="start here instead; rows and columns count from 0")
     parser.add_argument("--exit", type=point, metavar="R,C", help="make this cell the only exit")

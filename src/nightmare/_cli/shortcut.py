@@ -30,4 +30,4 @@ def solve_if_simple(words: list[str]) -> int | None:
             return None
     from nightmare._cli.solve import Printer
 
-    return Printer(timer, "auto", threads, as_json=False).solve_files(paths or ["-"], format, None)
+    return Printer(timer, "auto", threads, as_json=False).solve_files(paths or ["-"], format, None, None)

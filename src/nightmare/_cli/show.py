@@ -57,7 +57,7 @@ def _png_path(text: str) -> str:
 
 def _chosen_case(args: argparse.Namespace) -> Case:
     count = 0
-    for part in read_parts(args.file, args.format):
+    for part in read_parts(args.file, args.format, options.legend(args)):
         count = part.before + part.batch.count
         if count >= args.case:
             return Case(part, args.case - 1 - part.before, args.start, args.exit)

@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import argparse
 
+    from nightmare._formats.legend import Legend
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     from nightmare._cli import options
@@ -31,12 +33,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from nightmare._cli import options
 
-    paths, start_timer = args.files or ["-"], options.start_timer(args)
+    paths, legend, start_timer = args.files or ["-"], options.legend(args), options.start_timer(args)
     printer = Printer(args.timer, args.method, args.threads, args.json)
     if not (args.start or args.exit):
-        return printer.solve_files(paths, args.format, start_timer)
+        return printer.solve_files(paths, args.format, legend, start_timer)
     for path in paths:
-        for case in read_cases(path, args.format, args.start, args.exit):
+        for case in read_cases(path, args.format, legend, args.start, args.exit):
             printer.solve_case(case, None if case.starts_on_reset else start_timer)
     return 0
 
@@ -48,9 +50,9 @@ class Printer:
         self.timer, self.method, self.threads, self.as_json = timer, method, thread_count(threads), as_json
         self.searcher = _core.Searcher()
 
-    def solve_files(self, paths: list[str], format: str, start_timer: int | None) -> int:
+    def solve_files(self, paths: list[str], format: str, legend: Legend | None, start_timer: int | None) -> int:
         for path in paths:
-            for part in read_parts(path, format):
+            for part in read_parts(path, format, legend):
                 if refusal := self._solve_batch(part.batch, part.before + 1, start_timer):
                     raise _error(refusal, Case(part, refusal.index))
         return 0

@@ -6,8 +6,9 @@ import os
 
 from nightmare._cli import options
 from nightmare._cli.console import emit, note
-from nightmare._cli.grid_options import add_seed_and_ends, several, share, size
+from nightmare._cli.grid_options import add_stream_options, several, share, size
 from nightmare._extras import MissingExtraError
+from nightmare._generators.recipe import rounding_notes
 from nightmare._rules import DEFAULT_TIMER, InputError
 from nightmare._survey.connection import connect
 from nightmare._survey.plot import import_figure, picture_format, save_plot
@@ -31,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--walls", type=several(share), required=True, metavar="P,...", help="shares of walls")
     add("--resets", type=several(share), required=True, metavar="P,...", help="shares of resets")
     add("--timer", type=several(options.timer), default=[DEFAULT_TIMER], metavar="N,...", help="or none (default 6)")
-    add_seed_and_ends(parser)
+    add_stream_options(parser)
     engine = parser.add_mutually_exclusive_group()
     engine.add_argument("--threads", type=options.positive, metavar="N", help="default: one for each core")
     engine.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://HOST:8786")
@@ -48,7 +49,10 @@ def run(args: argparse.Namespace) -> int:
         timers=args.timer,
         seed=args.seed,
         ends=args.ends,
+        exact_shares=args.exact_shares,
     )
+    for message in rounding_notes(study.points):
+        note(message)
     if args.plot is not None:
         check_plot(args.plot, args.output)
     output = None if args.output == "-" else args.output

@@ -2,6 +2,7 @@
 
 import argparse
 
+from nightmare._cli.cases import file_name
 from nightmare._cli.console import emit, note
 from nightmare._contest.judges import JUDGES
 from nightmare._contest.validation import InvalidFileError, validate
@@ -23,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
         try:
             count = validate(file, JUDGES[args.judge])
         except InvalidFileError as error:
-            note(f"{'standard input' if is_stdin else args.file}: {error}")
+            note(f"{file_name(args.file)}: {error}")
             return KATTIS_INVALID if args.kattis else 1
     emit(f"valid for {args.judge}: {count} case{'s' * (count != 1)}\n")
     return KATTIS_VALID if args.kattis else 0

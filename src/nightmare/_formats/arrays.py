@@ -3,7 +3,7 @@
 import contextlib
 import os
 import warnings
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from typing import IO, Any
 
 import numpy as np
@@ -11,12 +11,15 @@ from numpy.typing import NDArray
 
 from nightmare._batch import Batch
 from nightmare._formats import READ_FORMATS
+from nightmare._formats.legend import Legend, check_legend
 from nightmare._formats.reading import Reading
 from nightmare._intake import pack
 from nightmare._rules import InputError, check_choice
 
 
-def read(source: str | os.PathLike[str] | IO[Any], *, format: str = "auto") -> Iterator[NDArray[np.uint8]]:
+def read(
+    source: str | os.PathLike[str] | IO[Any], *, format: str = "auto", legend: Mapping[str, str] | None = None
+) -> Iterator[NDArray[np.uint8]]:
     r"""Give the grids of a file one by one, each an array of its own. No start is required.
 
     It takes linear time, and memory for one grid at a time. A skipped title, or data after the last case,
@@ -24,7 +27,9 @@ def read(source: str | os.PathLike[str] | IO[Any], *, format: str = "auto") -> I
 
     Args:
         source: A path, or a file open in binary or text mode. It may be gzipped.
-        format: "auto" to detect it, or one of hdu, luogu, zoj, cases, matrix, ascii, json, npy and movingai.
+        format: "auto" to detect it, or one of hdu, luogu, zoj, cases, matrix, ascii, json, npy, npz and movingai.
+        legend: The characters for any of wall, road, start, exit and reset, as in `{"road": " ", "start": "A"}`.
+            They add to or override the usual symbols, and imply ascii with one character a cell.
 
     Raises:
         InputError: The content is invalid or ambiguous. The grids before the fault come first.
@@ -37,7 +42,7 @@ def read(source: str | os.PathLike[str] | IO[Any], *, format: str = "auto") -> I
     check_choice("format", format, READ_FORMATS)
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
         raise InputError(f"source must be a path or an open file, not {type(source).__name__}")
-    return _Grids(_batches(source, format))
+    return _Grids(_batches(source, format, check_legend(legend, format)))
 
 
 class _Grids(Generator[NDArray[np.uint8], None, None]):
@@ -69,11 +74,13 @@ def _apart(batch: Batch) -> Iterator[NDArray[np.uint8]]:
         yield grid if batch.count == 1 and grid.flags.writeable else grid.copy()
 
 
-def _batches(source: str | os.PathLike[str] | IO[Any], format: str) -> Generator[Batch, None, None]:
+def _batches(
+    source: str | os.PathLike[str] | IO[Any], format: str, legend: Legend | None
+) -> Generator[Batch, None, None]:
     with open(source, "rb") if isinstance(source, str | os.PathLike) else contextlib.nullcontext(source) as file:
         name = getattr(file, "name", None)
         name = os.fsdecode(name) if name and isinstance(name, str | bytes | os.PathLike) else "<input>"
         try:
-            yield from Reading(file, name, format, lambda message: warnings.warn(message, stacklevel=2))
+            yield from Reading(file, name, format, legend, lambda message: warnings.warn(message, stacklevel=2))
         except UnicodeDecodeError as error:
             raise InputError(f"{name}: this is not {error.encoding} text; open the file in binary mode") from None

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _SPACES = (0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000)
-_PLAIN: dict[int, int | str | None] = {
+PLAIN: dict[int, int | str | None] = {
     **dict.fromkeys(_SPACES, " "),
     **dict.fromkeys((0x85, 0x2028, 0x2029), "\n"),
     **dict.fromkeys((0xAD, 0xFEFF, 0x2060, *range(0x200B, 0x2010)), None),  # invisible
@@ -27,10 +27,10 @@ def plain_text(chunks: Iterator[bytes]) -> Iterator[bytes]:
     if not head[:4].isascii() or 0 in head[:4]:
         import json
 
-        encoding = json.detect_encoding(head).removesuffix("-sig")  # _PLAIN drops the mark
+        encoding = json.detect_encoding(head).removesuffix("-sig")  # PLAIN drops the mark
     decoder = codecs.getincrementaldecoder(encoding)("surrogateescape" if encoding == "utf-8" else "replace")
     for chunk in chunks:
         is_plain = encoding == "utf-8" and chunk.isascii() and not decoder.getstate()[0]
-        yield chunk if is_plain else decoder.decode(chunk).translate(_PLAIN).encode(errors="surrogateescape")
+        yield chunk if is_plain else decoder.decode(chunk).translate(PLAIN).encode(errors="surrogateescape")
     if decoder.getstate()[0] != b"\x1a":  # a DOS end-of-file mark is one byte in any encoding
         yield decoder.decode(b"", True).encode(errors="surrogateescape")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from nightmare._formats.lines import filled_lines
 from nightmare._formats.stream import Fault
+from nightmare._rules import SYMBOLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ def read_judge(text: Text, format: str, by_line: bool) -> Iterator[Batch]:
     except Fault as fault:
         raise text.explain(fault) from None
     order = None if format == "sized" else "width height" if format == "zoj" else "rows cols"
+    scanner.may_use_symbols = {symbol: code for code, symbol in enumerate(SYMBOLS)}
     scanner.expect_headers(order, by_line, format in ("zoj", "sized"), promised)
     text.layout_hint = FREE_LAYOUT_HINT if by_line else ""
 

@@ -24,7 +24,8 @@ class Line:
         self.is_cut = len(raw) >= LONGEST_PEEK  # only its beginning was seen
         self.text, comment, _ = raw.decode(errors="surrogateescape").partition("//")
         self.fields = [field for field in self.text.translate(_GAPS).split(" ") if field]
-        self.is_blank = not self.fields and not comment
+        self.is_fence = self.text.strip() in ("```", "~~~")  # round a Markdown code block
+        self.is_blank = self.is_fence or not (self.fields or comment)
 
     def numbers(self) -> list[int] | None:
         """The fields as whole numbers, if they all are."""
@@ -49,7 +50,7 @@ class Line:
             lead >= 0xB0 for lead in [byte for byte in self.raw if byte > 0x7F][::2]
         )
         has_word = "aa" in letters or is_gbk or any("\u3040" <= char <= "\ud7af" for char in self.text)
-        if self.text.strip() == "```":  # what is left of a Markdown code block
+        if self.is_fence:
             return True
         if not has_word or self.is_binary() or self.is_nested():
             return False
@@ -76,7 +77,7 @@ def lines_ahead(scanner: Scanner) -> Iterator[Line]:
 
 
 def filled_lines(scanner: Scanner) -> Iterator[Line]:
-    return (line for line in lines_ahead(scanner) if line.fields)
+    return (line for line in lines_ahead(scanner) if line.fields and not line.is_fence)
 
 
 def first_block(scanner: Scanner, most: int) -> list[Line]:

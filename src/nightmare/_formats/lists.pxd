@@ -15,7 +15,37 @@ cdef inline int take(Cases text, int byte) except -1:
     return True
 
 
+cdef inline int refuse_dots(Cases text) except -1:
+    if text.skip_gaps(False) == c"." and text.peek(1) == c".":
+        raise text.fault("elided", 0, ())
+    return 0
+
+
+cdef inline int enter_call(Cases text) except -1:
+    """Move into something like `np.array(`, if a list follows."""
+    cdef Py_ssize_t at = 0
+    while at < 32 and (c"a" <= text.peek(at) <= c"z" or text.peek(at) == c"."):
+        at += 1
+    if at and text.peek(at) == c"(" and text.peek(at + 1) == c"[":
+        text.cursor.at, text.cursor.in_call = text.cursor.at + at + 1, True
+    return 0
+
+
+cdef inline int leave_call(Cases text) except -1:
+    """Move past the rest of its arguments, such as `dtype=uint8`."""
+    cdef int depth = text.cursor.in_call, byte
+    while depth:
+        byte = text.skip_gaps()
+        if byte == END or byte == c"[":
+            raise text.unexpected("parenthesis")
+        depth += (byte == c"(") - (byte == c")")
+        text.cursor.at += 1
+    text.cursor.in_call = False
+    return 0
+
+
 cdef inline int open_list(Cases text) except -1:
+    refuse_dots(text)
     if not take(text, c"["):
         raise text.unexpected("bracket")
     return 0
@@ -33,6 +63,8 @@ cdef inline int64_t read_listed_row(Cases text) except -1:
     cdef int byte
     while True:
         byte = text.skip_gaps(False)
+        if byte == c".":
+            refuse_dots(text)
         if byte == c"[":
             raise text.fault("too deep", 0, ())
         if byte == c"]" or byte == c",":
@@ -54,9 +86,13 @@ cdef inline int open_grid(Cases text, int64_t* line) except -1:
             open_list(text)
             return True
         text.cursor.in_list = False
+        leave_call(text)
+        text.opening = text.cases > 0 and text.skip_gaps(False) != c"["
         if text.skip_gaps(False) == END:
             return False
         line[0] = text.cursor.line
+        enter_call(text)
+        text.opening &= not text.cursor.in_call
         open_list(text)
         if not take(text, c"]"):
             open_list(text)
@@ -66,7 +102,7 @@ cdef inline int open_grid(Cases text, int64_t* line) except -1:
 
 cdef inline int read_listed(Cases text) except -1:
     cdef int64_t rows = 1, cols, found, line
-    text.opening = text.cases > 0 and not text.cursor.in_list and text.skip_gaps(False) != c"["
+    text.opening = False
     if not open_grid(text, &line):
         return False
     cols = read_listed_row(text)

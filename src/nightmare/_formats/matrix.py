@@ -1,9 +1,10 @@
-"""The formats with no header: matrix and ascii, bare or as a spreadsheet or pandas saves them."""
+"""The matrix format, bare or as a spreadsheet or pandas saves it."""
 
 from __future__ import annotations
 
 from nightmare._formats.lines import Line, first_block
-from nightmare._rules import START, SYMBOLS
+from nightmare._formats.text import BLANK_LINE_HINT
+from nightmare._rules import START
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,16 +14,8 @@ if TYPE_CHECKING:
     from nightmare._formats.text import Text
 
 SAMPLE_LINES = 4096
-BLANK_LINE_HINT = "; in this format a blank line separates grids"
-
-
-def read_ascii(text: Text) -> Iterator[Batch]:
-    text.cell_rule = "cells are # wall, . road, S start, E exit, R reset"
-    text.scanner.use_symbols({symbol: code for code, symbol in enumerate(SYMBOLS)})
-    text.start_hint = BLANK_LINE_HINT
-    text.scanner.expect_blocks()
-    yield from text.batches()
-    text.warn_of_rest()
+INDEX_NAMES = ("id", "idx", "index", "row")  # as the last word of a column's name
+UNNAMED = "Unnamed: 0"  # what pandas calls a saved index when it reads it back
 
 
 def read_matrix(text: Text, title: Line | None, is_forced: bool) -> Iterator[Batch]:
@@ -56,6 +49,8 @@ def _find_labels(text: Text, title: Line | None, gap: str, is_forced: bool) -> t
     """
     block = first_block(text.scanner, 7)
     first = block[0]
+    if any(UNNAMED in line.text.partition(gap)[2] for line in (first, title or first)) and gap != " ":
+        raise text.error("this table has two columns of row labels; save it with index=False")
     if _labels_both(first, block[1:], gap):
         return first, True
     if title is not None and _labels_both(title, block, gap):
@@ -92,12 +87,17 @@ def _labels_both(heading: Line, rows: list[Line], gap: str) -> bool:
         return False
     if gap == " ":
         return _counts_up(labels) and rows[0].fields[0] == "0" and len(rows[0].fields) == len(heading.fields) + 1 > 2
-    if labels[0].isalpha() and len(labels) > 2 and _counts_up(labels[1:]):
-        return True
-    names, cells = ([part for part in line.text.split(gap) if part.strip(' "')] for line in (heading, rows[0]))
-    are_words = len(names) > 1 and not any(name.strip(' "')[0].isdigit() for name in names)
+    names, cells = _parts(heading, gap), _parts(rows[0], gap)
+    if names and not has_empty_corner and not names[0][0].isdigit() and len(names) == len(cells) > 1:
+        is_index = names[0].lower().replace("_", " ").split(" ")[-1] in INDEX_NAMES or names[0].startswith(UNNAMED)
+        return is_index or (len(names) > 2 and _counts_up(names[1:7]))
+    are_words = len(names) > 1 and not any(name[0].isdigit() for name in names)
     are_labels = are_words or _counts_up(labels) or _counts_up(labels, 1)
     return are_labels and has_empty_corner and len(cells) == len(names) + 1
+
+
+def _parts(line: Line, gap: str) -> list[str]:
+    return [name for part in line.text.split(gap) if (name := part.strip(' "'))]
 
 
 def _counts_up(fields: list[str], first: int = 0) -> bool:

@@ -16,7 +16,7 @@ TERRAIN = {**dict.fromkeys(".GS", ROAD), **dict.fromkeys("@OTW", WALL)}  # S is 
 
 
 def opens_map(line: Line) -> bool:
-    return line.fields in (["type", "octile"], ["type", "tile"])
+    return len(line.fields) == 2 and line.fields[0] == "type" and line.fields[1].startswith(("octile", "tile"))
 
 
 def _read_header_line(text: Text, word: str, values: int) -> list[str]:

@@ -1,6 +1,9 @@
-"""NumPy's `.npy` files: one grid or a stack. Nothing is ever unpickled."""
+"""NumPy's `.npy` files, each a grid or a stack, and `.npz` archives of them. Nothing is ever unpickled."""
 
+import contextlib
+import tempfile
 import warnings
+import zipfile
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -9,9 +12,9 @@ from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
 from nightmare._batch import Batch
-from nightmare._formats.source import ChunkFile
+from nightmare._formats.source import ChunkFile, file_chunks
 from nightmare._intake import is_numbers
-from nightmare._rules import InputError, check_size, placed
+from nightmare._rules import InputError, check_size, placed, shown
 from nightmare._stacks import GridError, checked_parts
 
 PART_BYTES = 1 << 22
@@ -35,10 +38,12 @@ class _Stream(ChunkFile):
 def _read_header(stream: Any) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
     try:
         version = npy_format.read_magic(stream)
+        if version not in ((1, 0), (2, 0), (3, 0)):
+            raise InputError(f"this .npy file has version {version[0]}.{version[1]}, and only 1.0 to 3.0 are known")
         read = npy_format.read_array_header_1_0 if version == (1, 0) else npy_format.read_array_header_2_0
         with warnings.catch_warnings(action="ignore"):
             shape, is_fortran, dtype = read(stream)
-    except InputError:
+    except (InputError, OSError):
         raise
     except Exception:  # NumPy evaluates the header as a literal, which can fail in many ways
         raise InputError("this is not a .npy file, or its header is damaged") from None
@@ -75,3 +80,36 @@ def read_npy(chunks: Iterator[bytes], warn: Callable[[str], None]) -> Iterator[B
             raise InputError(f"case {done + 1}: the file is cut short; its header promises shape {shape}")
     if stream.read(1):
         warn(f"ignored the data after the last case ({count} read)")
+
+
+def read_npz(chunks: Iterator[bytes], warn: Callable[[str], None]) -> Iterator[Batch]:
+    with tempfile.SpooledTemporaryFile(PART_BYTES) as copy:  # an archive's index is at its end, and a pipe cannot seek
+        for chunk in chunks:
+            copy.write(chunk)
+        with _damage_reported():
+            archive = zipfile.ZipFile(copy)
+        names = archive.namelist()
+        if not all(name.endswith(".npy") for name in names):
+            kind = "an Excel workbook" if "xl/workbook.xml" in names else "a zip archive that is not .npz"
+            raise InputError(f"this is {kind}; save the grid as CSV or .npy, or see docs/recipes.md")
+        for member in archive.infolist():
+            place = f"array {shown(member.filename.removesuffix('.npy'))}"
+            try:
+                yield from read_npy(_member_chunks(archive, member), lambda note, place=place: warn(f"{place}: {note}"))  # type: ignore[misc]
+            except InputError as error:
+                raise placed(error, place) from None
+
+
+def _member_chunks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    with _damage_reported(), archive.open(member) as file:
+        yield from file_chunks(file)
+
+
+@contextlib.contextmanager
+def _damage_reported() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception:  # zipfile and the decompressors behind it have a dozen errors for this
+        raise InputError("this is not a whole .npz file, or it is damaged") from None

@@ -8,7 +8,7 @@ from nightmare._formats.detect import detect
 from nightmare._formats.judge import read_judge
 from nightmare._formats.movingai import opens_map, read_map
 from nightmare._formats.source import GZIP_MAGIC, NPY_MAGIC, file_chunks, peek, unzipped
-from nightmare._formats.text import Text
+from nightmare._formats.text import LEGEND_HINT, Text
 from nightmare._rules import InputError, placed
 
 TYPE_CHECKING = False
@@ -17,22 +17,33 @@ if TYPE_CHECKING:
     from typing import IO, Any
 
     from nightmare._batch import Batch
+    from nightmare._formats.legend import Legend
 
+_PICTURE = "picture; docs/recipes.md has the few lines of Pillow that make it a grid"
 _BINARY_KINDS = {
-    b"PK\x03\x04": "a zip archive, such as .xlsx or .npz; save the grid as CSV or .npy",
     b"\xd0\xcf\x11\xe0": "an old Office file; save the grid as CSV",
-    b"\x89PNG": "a picture",
+    b"\x89PNG": f"a PNG {_PICTURE}",
+    b"\xff\xd8\xff": f"a JPEG {_PICTURE}",
+    b"GIF8": f"a GIF {_PICTURE}",
+    **{
+        b"P%d%b" % (number, gap): f"a {['PBM', 'PGM', 'PPM'][(number - 1) % 3]} {_PICTURE}"
+        for number in range(1, 7)
+        for gap in (b"\n", b"\r", b" #", *(b" %d" % digit for digit in range(1, 10)))
+    },
     b"%PDF": "a PDF file",
     b"BZh": "compressed with bzip2; only gzip is read",
     b"\xfd7zX": "compressed with xz; only gzip is read",
 }
+_ARRAY_MAGICS = {NPY_MAGIC[:4]: "npy", b"PK\x03\x04": "npz", b"PK\x05\x06": "npz"}
 
 
 class Reading:
     """The batches of one file. Its errors and warnings begin with `name`."""
 
-    def __init__(self, file: IO[Any], name: str, format: str, warn: Callable[[str], None]) -> None:
-        self._file, self._name, self._format = file, name, format
+    def __init__(
+        self, file: IO[Any], name: str, format: str, legend: Legend | None, warn: Callable[[str], None]
+    ) -> None:
+        self._file, self._name, self._format, self._legend = file, name, "ascii" if legend else format, legend
         self._warn: Callable[[str], None] = lambda message: warn(f"{name}: {message}")
         self._text: Text | None = None
 
@@ -55,16 +66,24 @@ class Reading:
             head, chunks = peek(unzipped(chunks), 4)
         if not head:
             raise InputError("the file is empty")
-        is_npy = head.startswith(NPY_MAGIC[:4])
-        if self._format == "npy" or (self._format == "auto" and is_npy):
-            from nightmare._formats.npy import read_npy
+        arrays = _ARRAY_MAGICS.get(head[:4])
+        if (format := arrays if self._format == "auto" else self._format) in ("npy", "npz"):
+            from nightmare._formats.npy import read_npy, read_npz
 
-            return read_npy(chunks, self._warn)
-        for magic, kind in {**_BINARY_KINDS, NPY_MAGIC[:4]: f"a .npy file, not {self._format}"}.items():
+            return (read_npy if format == "npy" else read_npz)(chunks, self._warn)
+        if arrays:
+            raise InputError(f"this is binary: {'a .npy file' if arrays == 'npy' else 'a zip archive'}, not {format}")
+        for magic, kind in _BINARY_KINDS.items():
             if head.startswith(magic):
-                raise InputError(f"this is binary: {kind}")
+                raise InputError(f"this is {kind}")
         self._text = Text(plain_text(chunks), self._warn)
-        return _read_text(self._text, self._format)
+        return _read_ascii(self._text, self._legend) if self._legend else _read_text(self._text, self._format)
+
+
+def _read_ascii(text: Text, legend: Legend | None) -> Iterator[Batch]:
+    from nightmare._formats.drawings import read_ascii
+
+    return read_ascii(text, legend)
 
 
 def _read_text(text: Text, format: str) -> Iterator[Batch]:
@@ -75,7 +94,9 @@ def _read_text(text: Text, format: str) -> Iterator[Batch]:
         text.skip(title := first, "title")
     if first is None:
         raise InputError(
-            "the file has no grid in it" if title else "the file is empty, or has only blanks and comments"
+            f"the file has no grid in it{LEGEND_HINT}"
+            if title
+            else "the file is empty, or has only blanks and comments"
         )
     if first.is_binary():
         raise InputError("this is binary: not text, .npy or gzip")
@@ -92,6 +113,8 @@ def _read_text(text: Text, format: str) -> Iterator[Batch]:
     if format == "json":
         text.scanner.expect_lists()
         return text.batches()
-    from nightmare._formats.matrix import read_ascii, read_matrix
+    if format == "ascii":
+        return _read_ascii(text, None)
+    from nightmare._formats.matrix import read_matrix
 
-    return read_ascii(text) if format == "ascii" else read_matrix(text, title, is_forced)
+    return read_matrix(text, title, is_forced)

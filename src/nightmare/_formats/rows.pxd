@@ -8,17 +8,23 @@ from nightmare._kernels.common cimport is_packed
 
 cdef class Rows(Cases):
     cdef uint8_t symbols[256]  # the cell that each byte stands for
-    cdef bint numeric
+    cdef readonly bint numeric
+    cdef public dict may_use_symbols  # in place of numbers, if the first cell is one of them
     cdef uint8_t gap  # between the cells of the last row, as a guess for the fast scanner
     cdef int64_t lead  # empty fields before the last row's first cell
     cdef int64_t row_end, excess  # columns in the last row: after its last cell, and of its first cell too many
     cdef int64_t row_line
     cdef int64_t tabs  # in the last gap, or -1 if it had anything else
+    cdef int64_t row_tabs  # between each two cells of the last row, or 0 if it had other gaps
+    cdef int64_t widest_gap  # in this grid
     cdef bint is_headless  # no size is given, so nothing else would show that a cell is missing
     cdef public bint indexed  # each row begins with a label
 
     @cython.final
     cdef int read_clean_row(self, int64_t cols) except -1
+    cdef int settle_symbols(self) except -1
+    cdef int read_drawn_row(self, int64_t cols) except -1
+    cdef int is_at_fence(self) except -1
     cdef int is_packed(self) except -1
     cdef int read_symbols(self, int64_t most) except -1
     cdef int64_t read_row(self, int64_t cols) except -2

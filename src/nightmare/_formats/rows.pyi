@@ -5,4 +5,6 @@ from nightmare._formats.stream import Cases
 @disjoint_base
 class Rows(Cases):
     indexed: bool
+    numeric: bool
+    may_use_symbols: dict[str, int] | None
     def use_symbols(self, symbols: dict[str, int] | None) -> None: ...

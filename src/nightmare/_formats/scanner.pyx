@@ -171,10 +171,17 @@ cdef class Scanner(Rows):
     cdef int read_freely(self, int64_t rows, int64_t cols) except -1:
         for _ in range(rows):
             self.skip_gaps()
+            self.settle_symbols()
             if not self.read_clean_row(cols):
                 for _ in range(cols):
                     self.skip_gaps()
-                    self.add_cell(self.read_number(RESET, "cell"))
+                    if self.numeric:
+                        self.add_cell(self.read_number(RESET, "cell"))
+                    elif self.peek(0) == END or self.symbols[self.peek(0)] > RESET:
+                        raise self.unexpected("cell")
+                    else:
+                        self.add_cell(self.symbols[self.peek(0)])
+                        self.cursor.at += 1
         return 0
 
     cdef int read_headed(self) except -1:
@@ -182,7 +189,7 @@ cdef class Scanner(Rows):
         cdef int64_t line
         if self.closed or self.cases == self.promised or self.skip_gaps() == END:
             return False
-        if self.read_clean_cases():
+        if self.may_use_symbols is None and self.numeric and self.read_clean_cases():
             return True
         line = self.cursor.line
         if not self.read_header(sides):

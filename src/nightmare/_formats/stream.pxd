@@ -21,6 +21,7 @@ cdef struct Cursor:
     int64_t line
     bint after_cr  # a line feed that follows belongs to the line before
     bint in_list  # of JSON grids
+    bint in_call  # such as array(...)
 
 
 cdef class Stream:
@@ -85,7 +86,7 @@ cdef class Cases(Stream):
     cdef uint8_t* out
     cdef Entry* entries
     cdef Py_ssize_t used, case_start, count
-    cdef readonly int64_t cases  # read so far, in all batches
+    cdef public int64_t cases  # read so far, in all batches
     cdef readonly bint opening  # nothing has been read of this case beyond its first line
 
     cdef int read_case(self) except -1

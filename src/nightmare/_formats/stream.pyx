@@ -115,7 +115,7 @@ cdef class Stream:
         self.cursor.at = self.cursor.line_start
         return True
 
-    def peek_line(self, Py_ssize_t offset=0):
+    def peek_line(self, Py_ssize_t offset=0, int64_t most=LONGEST_LINE):
         """Give the line that begins `offset` bytes ahead, and the offset of its line end.
 
         The line is None past the end of the input. The offset is None if no line end was seen.
@@ -126,7 +126,7 @@ cdef class Stream:
         self.begin_line()
         if self.peek(offset) == END:
             return None, None
-        while length < LONGEST_LINE and self.peek(offset + length) != END and not is_break(self.peek(offset + length)):
+        while length < most and self.peek(offset + length) != END and not is_break(self.peek(offset + length)):
             length += 1
         ended = is_break(self.peek(offset + length))
         line = self.text[self.cursor.at + offset : self.cursor.at + offset + length]

@@ -12,12 +12,19 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
+MOST_SKIP_NOTES = 3
+BLANK_LINE_HINT = "; in this format a blank line separates grids"
+LEGEND_HINT = "; for a maze drawn with other characters, name them with --legend, as in --legend start=A"
+SYMBOL_RULE = f"cells are # wall, . road, S start, E exit, R reset{LEGEND_HINT}"
+
 _CAUSES = {
     "bracket": "expected '[' but found {0}; a grid is a list of rows, each a list of cells",
     "cell": "{0} is not a cell; {rule}",
     "count": "expected the number of cases but found {0}",
     "cut short": "the file is cut short, in the middle of this case",
+    "elided": "NumPy left cells out here, as `...`; save the array itself, with numpy.save",
     "empty cell": "a cell is empty; {rule}",
+    "floor": "this grid has wide spaces and no `.`, unlike the first; for spaces as floor, use --legend 'road= '",
     "gap in a run": "there is a gap in a row of packed cells; {rule}",
     "labels": "the first grid has row labels, but this one lacks its line of column labels; give it a file of its own",
     "long header": "a case must begin with two numbers, its size, but this line has more{hint}",
@@ -25,6 +32,7 @@ _CAUSES = {
     "mixed gaps": "the cells of this row are separated in two different ways; put each row on a line of its own",
     "neither side": "this row has {0} cells, but the header says {1} by {2}{hint}",
     "no cells": "the header says {0} by {1}, but a grid needs a row and a column",
+    "parenthesis": "expected ')' but found {0}",
     "row length": "this row has {0} cells, but {1} were expected{hint}",
     "short header": "a case must begin with two numbers, its size, but this line has one{hint}",
     "size": "expected the size of a case but found {0}",
@@ -44,7 +52,8 @@ class Text:
     def __init__(self, chunks: Iterator[bytes], warn: Callable[[str], None]) -> None:
         self.scanner = Scanner(chunks)
         self.warn = warn
-        self.cell_rule = CELL_RULE
+        self.cell_rule = ""  # if it is not the usual one
+        self.skipped = 0
         self.layout_hint = ""  # for faults that another --format may cure
         self.start_hint = ""  # likewise for a missing or doubled start
 
@@ -53,7 +62,10 @@ class Text:
 
     def explain(self, fault: Fault) -> InputError:
         details = [quoted(detail) if isinstance(detail, bytes) else detail for detail in fault.details]
-        cause = _CAUSES[fault.kind].format(*details, rule=self.cell_rule, hint=self.layout_hint)
+        rule = self.cell_rule or (CELL_RULE if self.scanner.numeric else SYMBOL_RULE)
+        if rule == CELL_RULE and fault.kind == "cell" and not fault.details[0].lstrip(b"+-")[:1].isdigit():
+            rule += LEGEND_HINT
+        cause = _CAUSES[fault.kind].format(*details, rule=rule, hint=self.layout_hint)
         if "\ufffd" in cause:
             cause += "; if the text looks right, save the file as UTF-8"
         place = f"line {fault.line}, column {fault.column}, case {self.scanner.cases + 1}"
@@ -71,7 +83,10 @@ class Text:
         return line
 
     def skip(self, line: Line, what: str) -> None:
-        self.warn(f"line {self.scanner.line}: skipped the {what} {quoted(line.raw)}")
+        self.skipped += 1
+        if self.skipped <= MOST_SKIP_NOTES:
+            more = "; any more such lines are skipped with no note" * (self.skipped == MOST_SKIP_NOTES)
+            self.warn(f"line {self.scanner.line}: skipped the {what} {quoted(line.raw)}{more}")
         self.scanner.skip_line()
 
     def batches(self, is_over: Callable[[], bool] = lambda: False) -> Iterator[Batch]:
@@ -83,7 +98,7 @@ class Text:
                 begins_case = self.scanner.opening and fault.line == self.scanner.line and self.scanner.rewind_line()
                 line = self.next_line() if begins_case else None
                 is_title = line is not None and line.is_title()
-                if line is not None and is_title and not _announces_answers(line):
+                if line is not None and is_title and not announces_answers(line):
                     self.skip(line, "title")
                     continue
                 if self.scanner.cases and (is_title or (begins_case and is_over())):
@@ -102,7 +117,7 @@ class Text:
         return True
 
 
-def _announces_answers(title: Line) -> bool:
+def announces_answers(title: Line) -> bool:
     """A judge's page, pasted whole, has the sample's answers below the sample."""
     return any(
         title.raw.lower().rstrip(" \t:#[]】\uff1a0123456789".encode(saved_as)).endswith(word.encode(saved_as))

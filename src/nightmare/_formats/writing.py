@@ -1,11 +1,14 @@
 """`write`: grids to a file, a bounded part at a time."""
 
 import contextlib
+import errno
 import gzip
 import io
 import itertools
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -20,9 +23,34 @@ from nightmare._stacks import CACHED_CELLS, Cells, GridError, as_stack, checked_
 
 Sink = Callable[[bytes], object]
 
+MISLEADING_EXTENSIONS = (
+    "npz",
+    "csv",
+    "tsv",
+    "xls",
+    "xlsx",
+    "png",
+    "jpg",
+    "jpeg",
+    "gif",
+    "pgm",
+    "svg",
+    "pdf",
+    "map",
+    "zip",
+    "bz2",
+    "xz",
+    "zst",
+    "jsonl",
+    "pkl",
+    "pickle",
+    "parquet",
+    "h5",
+)
+
 
 def write(
-    grids: ArrayLike | Iterable[ArrayLike], target: str | os.PathLike[str] | IO[Any], *, format: str = "hdu"
+    grids: ArrayLike | Iterable[ArrayLike], target: str | os.PathLike[str] | IO[Any], *, format: str | None = None
 ) -> None:
     """Write grids so that `read` gives them back. No start is required. It takes linear time.
 
@@ -33,6 +61,7 @@ def write(
         target: A path, or a file open in binary or text mode. A path is replaced only once the whole file is
             written, and is gzipped if it ends in ".gz".
         format: One of hdu, luogu (exactly one grid), zoj, cases, matrix, ascii, json and npy (grids of one shape).
+            By default json or npy for a file so named, and otherwise hdu.
 
     Raises:
         InputError: A grid is invalid, or the format cannot hold these grids.
@@ -42,6 +71,9 @@ def write(
     S.#
     R.E
     """
+    if format is None:
+        name = target if isinstance(target, str | os.PathLike) else getattr(target, "name", "")
+        format = format_named_by(name, lambda message: warnings.warn(message, stacklevel=4))
     check_choice("format", format, WRITE_FORMATS)
     stacks, count = _checked_stacks(grids, must_count=format in ("hdu", "luogu", "npy"))
     if isinstance(target, str | os.PathLike):
@@ -50,17 +82,34 @@ def write(
     elif not hasattr(target, "write"):
         raise InputError(f"target must be a path or an open file, not {type(target).__name__}")
     elif not (isinstance(target, io.TextIOBase) or hasattr(target, "encoding")):
-        write_stacks(stacks, count, target.write, format)
+        write_stacks(stacks, count, partial(_write_all, target), format)
     elif format == "npy":
         raise InputError("npy is binary, so the file must be open in binary mode")
     else:
         write_stacks(stacks, count, lambda data: target.write(data.decode()), format)
 
 
+def format_named_by(name: object, warn: Callable[[str], None]) -> str:
+    name = os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) else ""
+    extension = os.path.splitext(name.lower().removesuffix(".gz"))[1][1:]
+    if extension in MISLEADING_EXTENSIONS:
+        warn(f"{name} gets hdu text, not {extension}; choose another with --format (format=)")
+    return extension if extension in ("json", "npy") else "hdu"
+
+
+def _write_all(file: IO[bytes], data: bytes) -> None:
+    """An unbuffered file may take only a part. Any other may give no count at all."""
+    while data:
+        taken = file.write(data)
+        if taken == 0 or (taken is None and isinstance(file, io.RawIOBase)):
+            raise BlockingIOError(errno.EAGAIN, "the file takes no more without blocking")
+        data = data[taken:] if type(taken) is int and isinstance(file, io.IOBase) else b""
+
+
 @contextlib.contextmanager
 def open_target(path: str | os.PathLike[str]) -> Iterator[IO[bytes] | gzip.GzipFile]:
     with whole_file(path) as file:
-        if os.fspath(path).endswith(".gz"):
+        if os.fsdecode(path).lower().endswith(".gz"):
             with gzip.GzipFile("", "wb", 6, file, mtime=0) as zipped:  # no name or time, so the bytes are repeatable
                 yield zipped
         else:
@@ -119,23 +168,27 @@ def _stack_text(stack: Cells, between: bytes, format: str) -> Iterator[bytes]:
     header = np.frombuffer(between + sizes.get(format, b"%d %d\n" % (rows, cols)), np.uint8)
     height = max(1, CACHED_CELLS // cols)
     step = max(1, height // rows)
-    for first, top in itertools.product(range(0, count, step), range(0, rows, height)):
-        body = _rows_text(stack[first : first + step, top : top + height], format)
-        if format == "json":  # each row came as ",[...]"
-            body[:, 0] = ord("[" if top == 0 else ",")
-            if top + height >= rows:
-                body = np.hstack([body, np.full((len(body), 1), ord("]"), np.uint8)])
-        yield (body if top else np.hstack([np.broadcast_to(header, (len(body), len(header))), body])).tobytes()
+    corners = itertools.product(range(0, count, step), range(0, rows, height), range(0, cols, CACHED_CELLS))
+    for first, top, left in corners:
+        ends_row = left + CACHED_CELLS >= cols
+        part = stack[first : first + step, top : top + height, left : left + CACHED_CELLS]
+        body = _rows_text(part, format, left == 0, ends_row)
+        if format == "json" and top == left == 0:  # each row came as ",[...]"
+            body[:, 0] = ord("[")
+        if format == "json" and top + height >= rows and ends_row:
+            body = np.hstack([body, np.full((len(body), 1), ord("]"), np.uint8)])
+        yield (body if top or left else np.hstack([np.broadcast_to(header, (len(body), len(header))), body])).tobytes()
 
 
-def _rows_text(stack: Cells, format: str) -> Cells:
-    """The text of each grid's rows, as one row of bytes a grid."""
+def _rows_text(stack: Cells, format: str, begins_row: bool, ends_row: bool) -> Cells:
+    """The text of each grid's rows, or of a part of one, as one row of bytes a grid."""
     count, rows, cols = stack.shape
     if format == "ascii":
-        text = np.full((count, rows, cols + 1), ord("\n"), np.uint8)
+        text = np.full((count, rows, cols + ends_row), ord("\n"), np.uint8)
         text[:, :, :cols] = np.frombuffer(SYMBOLS.encode(), np.uint8)[stack]
         return text.reshape(count, -1)
     opening, gap, closing = (b",[", b",", b"]") if format == "json" else (b"", b" ", b"\n")
+    opening, closing = opening * begins_row, closing if ends_row else gap
     text = np.empty((count, rows, len(opening) + 2 * cols), np.uint8)
     text[:] = np.frombuffer(opening + (b"0" + gap) * (cols - 1) + b"0" + closing, np.uint8)
     text[:, :, len(opening) :: 2] += stack
@@ -151,5 +204,6 @@ def _write_npy(stacks: Iterator[Cells], count: int, sink: Sink) -> None:
     for stack in itertools.chain([first], stacks):
         if stack.shape[1:] != first.shape[1:]:
             raise InputError(f"grid {written}: npy needs one shape, {first.shape[1:]}, but this is {stack.shape[1:]}")
-        sink(stack.tobytes())
+        for at in range(0, stack.size, CACHED_CELLS):
+            sink(stack.reshape(-1)[at : at + CACHED_CELLS].tobytes())
         written += len(stack)

@@ -2,8 +2,9 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memset
 
-from nightmare._kernels.common cimport EXIT, POLL_WORK, RESET, ROAD, START, WALL
+from nightmare._kernels.common cimport EXIT, POLL_WORK, RESET, ROAD, START, WALL, rarely
 from nightmare._kernels.dice cimport below, draw
 
 cdef enum:
@@ -15,7 +16,7 @@ cdef struct Board:
     Py_ssize_t rows, cols, size
     Py_ssize_t start, exit
     bint corners
-    int64_t timer
+    int64_t timer, spent
     uint64_t key, drawn
 
 
@@ -28,12 +29,30 @@ cdef inline int right(int way) noexcept nogil:
     return (way == 1) - (way == 3)
 
 
-cdef inline Py_ssize_t roll(Board* board, Py_ssize_t limit) except -1 nogil:
-    """The board's next number under `limit`. Every long loop comes through here, so this is where Ctrl-C is seen."""
-    board.drawn += 1
-    if board.drawn % POLL_WORK == 0:
+cdef inline int spend(Board* board, int64_t work) except -1 nogil:
+    """Every long loop comes through here, so that Ctrl-C is seen."""
+    board.spent += work
+    if rarely(board.spent > POLL_WORK):
+        board.spent = 0
         with gil:
             PyErr_CheckSignals()
+    return 0
+
+
+cdef inline int cover(Board* board, uint8_t cell) except -1 nogil:
+    cdef Py_ssize_t at = 0, count
+    while at < board.size:
+        count = min(board.size - at, <Py_ssize_t>POLL_WORK)
+        memset(board.cells + at, cell, count)
+        spend(board, count)
+        at += count
+    return 0
+
+
+cdef inline Py_ssize_t roll(Board* board, Py_ssize_t limit) except -1 nogil:
+    """The board's next number under `limit`."""
+    board.drawn += 1
+    spend(board, 2)
     return below(draw(board.key, board.drawn - 1), limit)
 
 
@@ -59,6 +78,8 @@ cdef inline int furnish(Board* board, uint32_t resets) except -1 nogil:
     for at in range(board.size):
         if board.cells[at] >= OPEN:
             board.cells[at] = RESET if roll(board, 65536) < resets else ROAD
+        if rarely(at % 4096 == 4095):
+            spend(board, 4096)
     board.cells[board.start] = START
     if board.exit != NOWHERE:
         board.cells[board.exit] = EXIT

@@ -5,9 +5,8 @@ that is still merely OPEN into a road or a reset. Nothing is allocated: the boar
 """
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
-from libc.string cimport memset
 
-from nightmare._generators.board cimport Board, furnish
+from nightmare._generators.board cimport Board, cover, furnish
 from nightmare._generators.maze cimport lay_maze
 from nightmare._generators.revisit cimport lay_revisit
 from nightmare._generators.rooms cimport lay_rooms
@@ -26,10 +25,10 @@ def draw_family(
     """Fill `out` with grids `first` onwards. `resets` is out of 65536, and a `timer` of 0 means none."""
     cdef int kind = ("maze", "rooms", "serpentine", "revisit").index(family)
     cdef Py_ssize_t index
-    cdef Dice dice = Dice(seed=seed, attempt=attempt, walls=0, resets=resets, corners=corners)
+    cdef Dice dice = Dice(seed=seed, attempt=attempt, walls=0, resets=resets, corners=corners, exact=False)
     cdef Board board
     board.rows, board.cols, board.size = out.shape[1], out.shape[2], out.shape[1] * out.shape[2]
-    board.corners, board.timer = corners, timer
+    board.corners, board.timer, board.spent = corners, timer, 0
     if not 2 <= board.size < 1LL << 32:
         raise ValueError("a grid needs from 2 to 2^32 - 1 cells")
 
@@ -37,7 +36,7 @@ def draw_family(
         for index in range(out.shape[0]):
             board.cells = &out[index, 0, 0]
             board.key, board.drawn = draw(series_key(&dice), first + index), 0
-            memset(board.cells, WALL, board.size)
+            cover(&board, WALL)
             if kind == MAZE:
                 lay_maze(&board)
             elif kind == ROOMS:

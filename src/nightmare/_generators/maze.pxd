@@ -2,7 +2,7 @@
 so the open cells always form a tree. Cells point to their parents, and backtracking needs no stack.
 """
 
-from nightmare._generators.board cimport OPEN, Board, down, is_inside, pick_ends, right, roll
+from nightmare._generators.board cimport OPEN, Board, down, is_inside, pick_ends, right, roll, spend
 from nightmare._kernels.common cimport WALL
 
 
@@ -23,6 +23,7 @@ cdef inline int carve_tree(Board* board, Py_ssize_t root, int stride) except -1 
     cdef int way, choices, _
     board.cells[root] = OPEN
     while True:
+        spend(board, 4)
         choices = 0
         for way in range(4):
             ways[choices] = way

@@ -1,5 +1,6 @@
 """The checked parameters of a series of grids, and the kernels that draw from it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -16,7 +17,8 @@ ENDS = ("random", "corners")
 DEFAULT_WALLS, DEFAULT_RESETS = 0.2, 0.15
 
 MAX_WORD = 2**64 - 1  # seeds and grid numbers are 64-bit
-SHARE_STEPS = 65536
+SHARE_STEPS, EXACT_SHARE_STEPS = 2**16, 2**32
+ROUNDING_OF_NOTE = 0.01
 STACK_CELLS = 2**20  # grids are made this many cells at a time, so that they are still in the cache when used
 
 
@@ -33,6 +35,7 @@ class Recipe:
     ends: str
     solvable: bool
     timer: int | None
+    exact_shares: bool
 
     @property
     def size(self) -> int:
@@ -48,10 +51,13 @@ class Recipe:
 
     def draw(self, out: NDArray[np.uint8], first: int, series: int = 0) -> None:
         """Fill `out` with draws `first` onwards, solvable or not. Each `series` is independent of the others."""
-        resets, corners = round(self.resets * SHARE_STEPS), self.ends == "corners"
+        steps = EXACT_SHARE_STEPS if self.exact_shares else SHARE_STEPS
+        resets, corners = round(self.resets * steps), self.ends == "corners"
         if self.family == "random":
-            walls = min(round(self.walls * SHARE_STEPS), SHARE_STEPS - resets)  # both may have been rounded up
-            _core.random_cells(out.reshape(-1), self.size, self.seed, first, series, walls, resets, corners)
+            walls = min(round(self.walls * steps), steps - resets)  # both may have been rounded up
+            _core.random_cells(
+                out.reshape(-1), self.size, self.seed, first, series, walls, resets, corners, self.exact_shares
+            )
         else:
             draw_family(self.family, out, self.seed, first, series, resets, corners, self.timer or 0)
 
@@ -66,10 +72,9 @@ def check_recipe(
     family: object = "random",
     solvable: object = False,
     timer: object = None,
+    exact_shares: object = False,
 ) -> Recipe:
     rows, cols = check_shape(shape)
-    if not isinstance(solvable, bool | np.bool_):
-        raise InputError(f"solvable must be True or False, not {shown(solvable)}")
     family = check_choice("family", family, FAMILIES)
     recipe = Recipe(
         rows=rows,
@@ -79,8 +84,10 @@ def check_recipe(
         walls=check_share("walls", walls),
         resets=check_share("resets", resets),
         ends=check_choice("ends", ends, ENDS),
-        solvable=bool(solvable) or family == "revisit",  # its kernel leaves a failed draw without an exit
+        solvable=check_switch("solvable", solvable)
+        or family == "revisit",  # its kernel leaves a failed draw without an exit
         timer=check_timer(timer),
+        exact_shares=check_switch("exact_shares", exact_shares),
     )
     refuse_impossible(recipe)
     return recipe
@@ -104,7 +111,29 @@ def check_share(name: str, share: Any) -> float:
     return abs(float(share))  # -0.0 would be printed with its sign
 
 
+def check_switch(name: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False, not {shown(value)}")
+    return bool(value)
+
+
+def rounding_notes(recipes: Iterable[Recipe]) -> list[str]:
+    """A warning for each kind of share that rounding moves by enough to matter."""
+    notes: dict[str, str] = {}
+    for recipe in recipes:
+        steps, is_random = EXACT_SHARE_STEPS if recipe.exact_shares else SHARE_STEPS, recipe.family == "random"
+        remedy = "; use --exact-shares (exact_shares=True)" * (is_random and not recipe.exact_shares)
+        for name, share in [("walls", recipe.walls * is_random), ("resets", recipe.resets)]:
+            if abs((used := round(share * steps) / steps) - share) > ROUNDING_OF_NOTE * share:
+                notes.setdefault(
+                    name, f"shares go in steps of 1/{steps}, so {name} {share:g} is drawn as {used:.3g}{remedy}"
+                )
+    return list(notes.values())
+
+
 def refuse_impossible(recipe: Recipe) -> None:
+    if recipe.exact_shares and recipe.family != "random":
+        raise InputError(f"exact shares are for the random family alone, not {recipe.family}")
     # The slack lets through a sum of 1 that was rounded up, even in float32.
     if recipe.family == "random" and recipe.walls + recipe.resets > 1 + 1e-7:
         raise InputError(f"walls ({recipe.walls}) and resets ({recipe.resets}) add up to more than 1")

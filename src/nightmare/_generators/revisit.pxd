@@ -6,7 +6,7 @@ stretch is over `timer - 1`. Both facts hold in either direction, and whatever r
 
 from libc.stdint cimport int64_t
 
-from nightmare._generators.board cimport NOWHERE, OPEN, Board, down, is_inside, pick_open, right, roll
+from nightmare._generators.board cimport NOWHERE, OPEN, Board, down, is_inside, pick_open, right, roll, spend
 from nightmare._generators.maze cimport carve_tree
 from nightmare._kernels.common cimport RESET, ROAD, WALL
 
@@ -23,13 +23,14 @@ cdef inline Py_ssize_t side_cell(const Board* board, Py_ssize_t at, Py_ssize_t p
     return NOWHERE
 
 
-cdef inline bint lay_side_trips(Board* board) noexcept nogil:
+cdef inline int lay_side_trips(Board* board) except -1 nogil:
     """Walk from the exit to the start, laying resets; tell whether any lies off the path."""
     cdef Py_ssize_t at = board.exit, parent, side, last_side = NOWHERE
     cdef int64_t since_reset = 0, since_side = 0
     cdef bint has_side_trip = False
     cdef int way
     while at != board.start:
+        spend(board, 4)
         way = board.cells[at] - OPEN
         parent = at + down(way) * board.cols + right(way)
         board.cells[at] = ROAD

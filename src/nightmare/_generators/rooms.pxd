@@ -2,9 +2,7 @@
 so no later wall blocks a door, and every room can be reached.
 """
 
-from libc.string cimport memset
-
-from nightmare._generators.board cimport OPEN, Board, pick_ends, roll
+from nightmare._generators.board cimport OPEN, Board, cover, pick_ends, roll, spend
 from nightmare._kernels.common cimport WALL
 
 cdef enum:
@@ -21,6 +19,7 @@ cdef inline int divide(
     if length <= LONGEST_ROOM:
         return 0
     cut = 3 + 2 * roll(board, (length - 4) // 2)
+    spend(board, breadth)
     for at in range(breadth):
         board.cells[corner + cut * along + at * across] = WALL
     for _ in range(1 + breadth // LONGEST_ROOM):
@@ -31,6 +30,6 @@ cdef inline int divide(
 
 
 cdef inline int lay_rooms(Board* board) except -1 nogil:
-    memset(board.cells, OPEN, board.size)
+    cover(board, OPEN)
     divide(board, 0, board.rows, board.cols, board.cols, 1)
     return pick_ends(board)

@@ -1,11 +1,12 @@
 """Slices of a series of grids, as one array or as a stream."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, MAX_WORD, Recipe, check_recipe
+from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, MAX_WORD, Recipe, check_recipe, rounding_notes
 from nightmare._generators.solvable import redraw_unsolvable
 from nightmare._rules import DEFAULT_TIMER, LimitError, whole_number
 
@@ -22,6 +23,7 @@ def generate(
     first: int = 0,
     solvable: bool = False,
     timer: int | None = DEFAULT_TIMER,
+    exact_shares: bool = False,
 ) -> NDArray[np.uint8]:
     """Make grids `first` to `first + count - 1` of a seeded series, as an array of shape (count, rows, cols).
 
@@ -40,6 +42,8 @@ def generate(
         first: The number of the first grid. Earlier grids are not made.
         solvable: Draw each grid again until it can be solved at `timer`.
         timer: Used by `solvable`, and to space the resets of "serpentine" and "revisit".
+        exact_shares: For "random": shares good to 2^-32, on a stream of its own. Without it, a share that rounding
+            moves by over 1% gets a warning.
 
     Raises:
         InputError: The parameters are impossible.
@@ -54,8 +58,18 @@ def generate(
     """
     count, first = check_slice(count, first)
     recipe = check_recipe(
-        shape, seed=seed, family=family, walls=walls, resets=resets, ends=ends, solvable=solvable, timer=timer
+        shape,
+        seed=seed,
+        family=family,
+        walls=walls,
+        resets=resets,
+        ends=ends,
+        solvable=solvable,
+        timer=timer,
+        exact_shares=exact_shares,
     )
+    for message in rounding_notes([recipe]):
+        warnings.warn(message, stacklevel=2)
     try:
         grids = recipe.empty(count)
     except (MemoryError, ValueError):

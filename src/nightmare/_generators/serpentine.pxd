@@ -2,7 +2,7 @@
 ends on the right, and then runs down. Every (timer - 1)th cell from the start is a reset, so it can be walked.
 """
 
-from nightmare._generators.board cimport OPEN, Board, is_inside, roll
+from nightmare._generators.board cimport OPEN, Board, is_inside, roll, spend
 from nightmare._kernels.common cimport RESET
 
 
@@ -17,6 +17,7 @@ cdef inline int lay_serpentine(Board* board) except -1 nogil:
         exit += exit >= start
 
     for step in range(length):
+        spend(board, 1)
         at = row * board.cols + col
         board.cells[at] = RESET if board.timer > 1 and (step - start) % (board.timer - 1) == 0 else OPEN
         if step == start:

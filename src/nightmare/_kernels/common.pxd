@@ -1,6 +1,6 @@
 """The types and small helpers that every kernel shares."""
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 cdef extern from "platform.h" nogil:
     bint rarely(bint condition)
@@ -127,11 +127,10 @@ cdef struct Watch:
     bint (*poll)(void* owner) noexcept nogil
     void* owner
 
-# The parameters of independent random cells; the two shares are out of 65536.
+# The parameters of independent random cells; the two shares are out of 2^16, or if `exact`, 2^32.
 cdef struct Dice:
-    uint64_t seed, attempt
-    uint32_t walls, resets
-    bint corners
+    uint64_t seed, attempt, walls, resets
+    bint corners, exact
 
 
 cdef inline bint is_steps(int64_t outcome) noexcept nogil:

@@ -18,7 +18,7 @@ cdef inline uint64_t draw(uint64_t key, uint64_t n) noexcept nogil:
 
 cdef inline uint64_t series_key(const Dice* dice) noexcept nogil:
     """Word i of this stream is the key of grid i."""
-    return draw(draw(dice.seed, 0), dice.attempt)
+    return draw(draw(dice.seed, 1 if dice.exact else 0), dice.attempt)
 
 
 cdef inline uint64_t below(uint64_t word, uint64_t limit) noexcept nogil:

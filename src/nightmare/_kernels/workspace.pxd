@@ -43,7 +43,7 @@ cdef struct Kernels:
     int (*census)(const Grid*, Ends*, Watch*) noexcept nogil
     int64_t (*sweep_tiles)(const Query*, Tiles*, Sweep*, Watch*) noexcept nogil
     bint (*tile_refilled_at)(const Tiles*, const Grid*, Point, int64_t step) noexcept nogil
-    void (*random_cells)(const Dice*, uint64_t first, Py_ssize_t count, Py_ssize_t size, uint8_t*) noexcept nogil
+    int (*random_cells)(const Dice*, uint64_t first, Py_ssize_t count, Py_ssize_t size, uint8_t*, Watch*) noexcept nogil
 
 cdef struct Workspace:
     const Kernels* kernels

@@ -14,7 +14,7 @@ from nightmare._survey.ledger import Entry, Ledger
 from nightmare._survey.tasks import Tally
 
 FORMAT = "nightmare survey"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".resume"
 SAVE_SECONDS = 1.0
 
@@ -36,11 +36,13 @@ class Checkpoint:
             state = None
         if not isinstance(state, dict) or state.get("format") != FORMAT:
             raise self.refusal("is damaged, or is not a saved survey")
-        if state.get("version") != FORMAT_VERSION:
+        if state.get("version") not in (1, FORMAT_VERSION):
             version = shown(state.get("version"))
-            raise self.refusal(f"has format version {version}, and this release reads version {FORMAT_VERSION}")
+            raise self.refusal(f"has format version {version}, and this release reads versions 1 to {FORMAT_VERSION}")
         if state.pop("checksum", None) != checksum(state):
             raise self.refusal("is damaged: its checksum does not match")
+        if state["version"] == 1:
+            state["study"]["exact_shares"] = False
         for name, value in json.loads(json.dumps(self.parameters())).items():
             if (saved := state["study"].get(name)) != value:
                 difference = f"{name} {shown(saved)}, not {shown(value)}"

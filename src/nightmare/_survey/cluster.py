@@ -1,5 +1,6 @@
 """Running a survey's tasks on a Dask cluster. A task travels as a seed and a range, and comes back as totals."""
 
+import contextlib
 import pkgutil
 import queue
 import time
@@ -10,12 +11,12 @@ from typing import Any
 import nightmare
 from nightmare import _core
 from nightmare._rules import InputError
-from nightmare._survey.connection import import_distributed, plain_errors
+from nightmare._survey.connection import ask, import_distributed, plain_errors
 from nightmare._survey.ledger import Ledger, Record
 from nightmare._survey.tasks import Tally, Task, run_task
 
 LARGEST_TASK = 2**30  # cells; enough to dwarf what the scheduler spends on a task
-TASKS_AHEAD = 3  # for each worker thread, so that none waits for the client
+TASKS_AHEAD = 32  # for each worker thread. An adaptive cluster grows only for over 5 s of waiting work a thread.
 ROLL_CALL_SECONDS = 1.0
 
 # Asked through the standard library, which a process has even if it lacks this package.
@@ -52,17 +53,20 @@ class Roster:
         return max(1, sum((self.workers or {}).values()))
 
     def call_roll(self) -> None:
-        before, self.workers = self.workers, self.client.nthreads()
+        before, self.workers = self.workers, ask(self.client, self.client.nthreads)
         if not self.workers and before != {}:
             self.tell("the cluster has no workers; waiting for one")
         if joined := [address for address in self.workers or {} if address not in (before or {})]:
-            for address, version in self.client.run(*VERSION_QUERY, workers=joined, on_error="return").items():
+            versions = {}
+            with contextlib.suppress(TimeoutError):  # a worker may be frozen; the next roll call tells
+                versions = ask(self.client, self.client.run, *VERSION_QUERY, workers=joined, on_error="return")
+            for address, version in versions.items():
                 if not isinstance(version, OSError):  # it has left again
                     check_version(f"the worker at {address}", version, nightmare.__version__)
 
 
 def run_on_cluster(ledger: Ledger, record: Record, *, client: Any, tell: Callable[[str], None]) -> None:
-    """Keep a few tasks a thread under way. Dask itself runs again those of a worker that is lost."""
+    """Keep some tasks for each thread under way. Dask itself runs again those of a worker that is lost."""
     scheduler = f"the Dask scheduler at {client.scheduler.address}"
     roster = Roster(client, tell)
     running: dict[Any, Task] = {}
@@ -81,7 +85,12 @@ def run_on_cluster(ledger: Ledger, record: Record, *, client: Any, tell: Callabl
                 if not running:
                     return
                 futures = drain(finished)
-                results = client.gather(futures)
+                try:
+                    results = ask(client, client.gather, futures)
+                except TimeoutError:  # the next roll call tells a frozen scheduler from a frozen worker
+                    for future in futures:
+                        finished.put(future)
+                    continue
             for future, tallies in zip(futures, results, strict=True):
                 record(running.pop(future), tallies)
     finally:
@@ -91,7 +100,7 @@ def run_on_cluster(ledger: Ledger, record: Record, *, client: Any, tell: Callabl
 
 def scheduler_version(client: Any) -> object:
     try:
-        return client.run_on_scheduler(*VERSION_QUERY)
+        return ask(client, client.run_on_scheduler, *VERSION_QUERY)
     except (ImportError, AttributeError) as error:
         return error
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from typing import Any
 
@@ -10,6 +10,7 @@ from nightmare._extras import require
 from nightmare._rules import InputError, shown
 
 CONNECT_SECONDS = 5
+ANSWER_SECONDS = 15  # a scheduler that is silent for this long is taken to be frozen
 ADDRESS_HINT = "expected an address such as tcp://HOST:8786"
 
 
@@ -24,8 +25,12 @@ def connect(address: str) -> Iterator[Any]:
     logging.disable(logging.CRITICAL)
     try:
         check_address(distributed, address)
-        with distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        try:
             yield client
+        finally:
+            with contextlib.suppress(TimeoutError):  # a frozen scheduler does not say goodbye
+                client.close(CONNECT_SECONDS)
     finally:
         logging.disable(logging.NOTSET)
 
@@ -62,14 +67,32 @@ def check_client(client: Any) -> None:
         raise InputError("client must be open, and not asynchronous")
 
 
+def ask(client: Any, question: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    """Call one of the client's methods, which left to itself would wait for ever. It may raise TimeoutError."""
+    return client.sync(lambda: question(*arguments, **options, asynchronous=True), callback_timeout=ANSWER_SECONDS)
+
+
 @contextlib.contextmanager
 def plain_errors(client: Any, scheduler: str) -> Iterator[None]:
-    """Dask has many errors for a scheduler that has gone, down to a bare Exception."""
+    """Dask has many errors for a scheduler that has gone, down to a bare Exception, and some have other causes too."""
     try:
         yield
     except import_distributed().KilledWorker as error:
         raise ConnectionError("several workers died on one task; they may lack the memory for its grids") from error
+    except TimeoutError as error:
+        raise ConnectionError(f"{scheduler} has not answered for {ANSWER_SECONDS} s") from error
     except Exception as error:
-        if isinstance(error, OSError | CancelledError) or client.status != "running":
+        if client.status != "running" or (isinstance(error, OSError | CancelledError) and not _answers(client)):
             raise ConnectionError(f"lost {scheduler}") from error
+        if isinstance(error, CancelledError):
+            raise ConnectionError(
+                f"{scheduler} cancelled the survey's tasks, as a restart of the cluster does"
+            ) from error
         raise
+
+
+def _answers(client: Any) -> bool:
+    try:
+        return ask(client, client.nthreads) is not None
+    except Exception:
+        return False

@@ -1,12 +1,15 @@
 """A survey from start to finish: resume, run, save and write."""
 
+import contextlib
 import errno
 import os
-from collections.abc import Callable, Iterable, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from nightmare._files import whole_file
+from nightmare._files import is_replaceable, sole_writer, whole_file
+from nightmare._generators.recipe import rounding_notes
 from nightmare._rules import DEFAULT_TIMER, InputError, shown
 from nightmare._survey.checkpoint import Checkpoint
 from nightmare._survey.cluster import run_on_cluster
@@ -32,6 +35,7 @@ def survey(
     timers: Iterable[int | None] = (DEFAULT_TIMER,),
     seed: int,
     ends: str = "random",
+    exact_shares: bool = False,
     threads: int | None = None,
     client: Any = None,
     output: str | os.PathLike[str] | None = None,
@@ -45,7 +49,7 @@ def survey(
     Args:
         count: Grids for each combination; at least 1.
         shapes, walls, resets, timers: The values to combine. No wall share and reset share may sum past 1.
-        seed, ends: As for `generate`.
+        seed, ends, exact_shares: As for `generate`.
         threads: How many local threads; by default, one for each core. Not used with a client.
         client: A `dask.distributed.Client` to run on. Its cluster needs this version of the package.
         output: A CSV file to write. Until then, work is saved beside it, and the same call resumes from there.
@@ -57,8 +61,9 @@ def survey(
         and mean_steps, min_steps and max_steps (over the solved grids; None if there are none).
 
     Raises:
-        InputError: The parameters are impossible, the saved work is another survey's, or versions differ.
-        ConnectionError: The cluster was lost.
+        InputError: The parameters are impossible, the saved work is another survey's, another survey is writing
+            `output`, or versions differ.
+        ConnectionError: The cluster was lost, stopped answering, or cancelled the work.
 
     Time is that of generating and solving the grids. Memory does not grow with `count`.
 
@@ -66,7 +71,11 @@ def survey(
     >>> [(row["resets"], row["solved"]) for row in rows]
     [(0.05, 347), (0.2, 945)]
     """
-    study = check_study(count, shapes=shapes, walls=walls, resets=resets, timers=timers, seed=seed, ends=ends)
+    study = check_study(
+        count, shapes=shapes, walls=walls, resets=resets, timers=timers, seed=seed, ends=ends, exact_shares=exact_shares
+    )
+    for message in rounding_notes(study.points):
+        warnings.warn(message, stacklevel=2)
     if not isinstance(output, str | os.PathLike | None):
         raise InputError(f"output must be a path, not {shown(output)}")
     path = None if output is None else os.fsdecode(output)
@@ -76,15 +85,20 @@ def survey(
 def run_study(
     study: Study, *, threads: int | None, client: Any, output: str | None, progress: bool, tell: Tell
 ) -> list[Row]:
-    engine = choose_engine(threads, client, tell)
-    ledger = Ledger(study)
-    checkpoint = open_checkpoint(output, ledger)
+    engine, ledger = choose_engine(threads, client, tell), Ledger(study)
+    with open_checkpoint(output, ledger) as checkpoint:
+        return finish(ledger, engine, checkpoint, output, progress, tell)
+
+
+def finish(
+    ledger: Ledger, engine: Engine, checkpoint: Checkpoint | None, output: str | None, progress: bool, tell: Tell
+) -> list[Row]:
     if checkpoint and ledger.work_done():
         tell(f"resuming from {checkpoint.path}, {percent_done(ledger)} done")
 
     def record(task: Task, tallies: list[Tally]) -> None:
         ledger.add(task, tallies)
-        advance(study.work(task.point, task.last - task.first))
+        advance(ledger.study.work(task.point, task.last - task.first))
         if checkpoint:
             checkpoint.save_if_due()
 
@@ -113,15 +127,17 @@ def choose_engine(threads: int | None, client: Any, tell: Tell) -> Engine:
     return partial(run_on_cluster, client=client, tell=tell)
 
 
-def open_checkpoint(output: str | None, ledger: Ledger) -> Checkpoint | None:
-    if output is None:
-        return None
-    check_writable(output)
-    if os.path.exists(output) and not os.path.isfile(output):  # a pipe or a device has no place beside it
-        return None
-    checkpoint = Checkpoint(output, ledger)
-    checkpoint.load()
-    return checkpoint
+@contextlib.contextmanager
+def open_checkpoint(output: str | None, ledger: Ledger) -> Iterator[Checkpoint | None]:
+    if output is not None:
+        check_writable(output)
+    if output is None or not is_replaceable(output):  # a descriptor, a pipe or a device has no place beside it
+        yield None
+        return
+    with sole_writer(output):
+        checkpoint = Checkpoint(output, ledger)
+        checkpoint.load()
+        yield checkpoint
 
 
 def check_writable(path: str) -> None:
@@ -129,8 +145,10 @@ def check_writable(path: str) -> None:
     folder = os.path.dirname(os.path.realpath(path))
     if os.path.isdir(path) or path.endswith(os.sep):
         problem = errno.EISDIR
-    elif os.path.exists(path) and not os.path.isfile(path):
-        problem = 0 if os.access(path, os.W_OK) else errno.EACCES
+    elif os.path.exists(path) and not os.access(path, os.W_OK):
+        problem = errno.EACCES
+    elif not is_replaceable(path):
+        problem = 0 if os.path.exists(path) else errno.ENOENT
     elif not path or not os.path.isdir(folder):
         problem = errno.ENOENT
     else:

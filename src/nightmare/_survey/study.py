@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from nightmare._generators.recipe import MAX_WORD, Recipe, check_recipe, check_shape, check_share
+from nightmare._generators.recipe import MAX_WORD, Recipe, check_recipe, check_shape, check_share, check_switch
 from nightmare._rules import InputError, check_timer, shown, whole_number
 
 
@@ -20,11 +20,14 @@ class Study:
     timers: tuple[int | None, ...]
     seed: int
     ends: str
+    exact_shares: bool = False
 
     @cached_property
     def points(self) -> list[Recipe]:
         return [
-            check_recipe(shape, seed=self.seed, walls=walls, resets=resets, ends=self.ends)
+            check_recipe(
+                shape, seed=self.seed, walls=walls, resets=resets, ends=self.ends, exact_shares=self.exact_shares
+            )
             for shape, walls, resets in product(self.shapes, self.walls, self.resets)
         ]
 
@@ -34,7 +37,15 @@ class Study:
 
 
 def check_study(
-    count: object, *, shapes: object, walls: object, resets: object, timers: object, seed: object, ends: str
+    count: object,
+    *,
+    shapes: object,
+    walls: object,
+    resets: object,
+    timers: object,
+    seed: object,
+    ends: str,
+    exact_shares: object = False,
 ) -> Study:
     study = Study(
         count=whole_number("count", count, 1, MAX_WORD),
@@ -44,6 +55,7 @@ def check_study(
         timers=tuple(check_timer(timer) for timer in listed("timers", timers)),
         seed=whole_number("seed", seed, 0, MAX_WORD),
         ends=ends,
+        exact_shares=check_switch("exact_shares", exact_shares),
     )
     _ = study.points  # an impossible combination is refused before any work
     return study

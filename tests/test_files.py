@@ -1,0 +1,148 @@
+"""Output is neither lost, nor exposed, nor put in place of what it should not replace."""
+
+import io
+import os
+import signal
+import socket
+import stat
+import subprocess
+import sys
+import tempfile
+import threading
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import COMMAND, random_grids, run
+
+import nightmare
+from nightmare._extras import MissingExtraError, require
+from nightmare._files import sole_writer, whole_file
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX descriptors, modes and signals")
+GENERATE = ["generate", "--size", "2x3"]
+SURVEY = ["survey", "--size", "2x3", "--count", "5", "--walls", "0", "--resets", "0"]
+
+
+@posix_only
+@pytest.mark.parametrize("command", [GENERATE, SURVEY, ["export", "--judge", "hdu", "--language", "c"]])
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "link"])
+@pytest.mark.parametrize("mode", ["ab", "r+b"])
+def test_a_descriptor_is_written_to(tmp_path, command, name, mode):
+    (tmp_path / "log").write_text("kept\n")
+    (tmp_path / "link").symlink_to("/dev/stdout")
+    with open(tmp_path / "log", mode, buffering=0) as log:
+        log.seek(0, os.SEEK_END)
+        subprocess.run([*COMMAND, *command, "-o", name], stdout=log, cwd=tmp_path, check=True)
+        log.write(b"after\n")
+    assert (tmp_path / "log").read_text() == f"kept\n{run(*command, '-o', '/dev/stdout')[1]}after\n"
+    assert sorted(os.listdir(tmp_path)) == ["link", "log"]
+
+
+@posix_only
+@pytest.mark.parametrize("command", [GENERATE, SURVEY])
+def test_a_read_only_file_is_not_replaced(command):
+    program = (
+        "import os, sys; from nightmare._cli import main; main([*sys.argv[1:-1], os.devnull]);"
+        "os.getuid() or os.setuid(65534); sys.exit(main())"  # root may write anything; the first run did the imports
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o777)
+        (path := Path(folder, "kept")).write_text("kept")
+        path.chmod(0o444)
+        done = subprocess.run([sys.executable, "-c", program, *command, "-o", path], capture_output=True, text=True)
+        assert (done.returncode, done.stderr) == (2, f"nightmare: {path}: Permission denied\n")
+        assert path.read_text() == "kept"
+
+
+@posix_only
+def test_a_private_file_stays_private(tmp_path):
+    (path := tmp_path / "private").touch(0o640)
+    with whole_file(path) as file:
+        assert stat.S_IMODE(os.fstat(file.fileno()).st_mode) == 0o600
+    assert stat.S_IMODE(path.stat().st_mode) == 0o640
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_fatal_signal_leaves_nothing_behind(tmp_path, name):
+    program = f"""
+import signal, time
+from nightmare._files import sole_writer, whole_file
+signal.signal(signal.{name}, signal.SIG_DFL)
+with sole_writer("out"), whole_file("out"):
+    signal.raise_signal(signal.{name})
+    time.sleep(60)
+"""
+    (tmp_path / "out").write_text("kept")
+    assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == -getattr(signal, name)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
+
+
+def test_a_second_survey_on_one_output_is_refused(tmp_path):
+    with sole_writer(str(tmp_path / "a.csv")):
+        status, _, err = run(*SURVEY, "-o", "a.csv", cwd=tmp_path)
+        assert status == 2 and "a.csv is being written by another survey" in err
+    assert run(*SURVEY, "-o", "a.csv", cwd=tmp_path)[0] == 0 and os.listdir(tmp_path) == ["a.csv"]
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize("command", [GENERATE, SURVEY])
+def test_a_full_device_is_named(command):
+    assert run(*command, "-o", "/dev/full") == (2, "", "nightmare: /dev/full: No space left on device\n")
+
+
+def test_an_unbuffered_socket_gets_every_byte():
+    grids, (ours, theirs), received = random_grids(1, 30_000, 8, 8), socket.socketpair(), []
+    ours.settimeout(60)
+    reader = threading.Thread(target=lambda: received.extend(iter(lambda: theirs.recv(4096), b"")))
+    with theirs:
+        reader.start()
+        with ours, ours.makefile("wb", buffering=0) as file:
+            nightmare.write(grids, file)
+        reader.join()
+    assert np.array_equal(list(nightmare.read(io.BytesIO(b"".join(received)))), grids)
+
+
+def test_a_file_that_would_block_is_an_error():
+    ours, theirs = socket.socketpair()
+    ours.setblocking(False)
+    with ours, theirs, ours.makefile("wb", buffering=0) as file, pytest.raises(BlockingIOError):
+        nightmare.write(np.ones((100_000, 8, 8), np.uint8), file)
+
+
+@pytest.mark.parametrize(
+    ("name", "begins", "warns"),
+    [
+        ("a.npy", b"\x93NUMPY", 0),
+        ("a.JSON", b"[[[", 0),
+        ("a.txt", b"1\n2 3", 0),
+        ("a.npz", b"1\n", 1),
+        ("a.csv", b"1\n", 1),
+    ],
+)
+def test_a_name_chooses_the_format(tmp_path, name, begins, warns):
+    status, _, err = run(*GENERATE, "-o", tmp_path / name)
+    assert (status, err.count("--format")) == (0, warns)
+    written, grids = (tmp_path / name).read_bytes(), nightmare.generate(1, (2, 3), seed=0)
+    assert written.startswith(begins)
+    with warnings.catch_warnings(record=True, action="always") as notes:
+        nightmare.write(grids, tmp_path / name)
+        assert (tmp_path / name).read_bytes() == written
+        with open(tmp_path / name, "wb") as file:
+            nightmare.write(grids, file)
+        assert (tmp_path / name).read_bytes() == written
+        nightmare.write(grids, tmp_path / name, format="hdu")
+    assert len(notes) == 2 * warns and (tmp_path / name).read_bytes().startswith(b"1\n")
+
+
+def test_an_extra_that_fails_to_load_is_not_called_missing(tmp_path, monkeypatch):
+    (tmp_path / "starved.py").write_text("raise ImportError('failed to map segment')")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(MissingExtraError, match="it is installed, but could not be loaded: failed to map segment"):
+        require("starved", "image", "a picture")
+
+
+def test_validate_names_standard_input_as_the_others_do():
+    assert run("validate", "--judge", "hdu", stdin="x")[2].startswith("nightmare: <stdin>: ")

@@ -76,9 +76,9 @@ WORKLOADS = {
     "peek_cells": [batch(64, 64, 20, "threshold"), batch(256, 256, 6, "threshold"), batch(256, 256, 6)],
     "peek_share": [*SEALED, batch(1024, 1024, 6, "threshold"), batch(1024, 1024, 6)],
     "walk_share": [*SEALED, batch(1024, 1024, 6)],
-    "beam_steps": BEAMS,
-    "beam_timer_share": [batch(1024, 1024, 100), batch(2048, 2048, 500), batch(2048, 2048, 500, "threshold")],
     "beam_cells": BEAMS,
+    "beam_timer_cells": [batch(1024, 1024, 100), batch(2048, 2048, 500), batch(2048, 2048, 500, "threshold")],
+    "beam_worth": BEAMS,
 }
 
 

@@ -43,7 +43,6 @@ cdef const Kernels* kernels = NULL
 cdef Tuning tuning
 cdef int forced = AUTO
 cdef unsigned ran = 0
-cdef list spares = []
 
 
 def available_isas():
@@ -207,6 +206,7 @@ cdef class Searcher:
     cdef Workspace work
     cdef public Flag flag
     cdef object interruption
+    cdef Searcher below  # on a Shelf
 
     def __cinit__(self, Flag flag=None):
         self.flag = flag
@@ -337,11 +337,31 @@ cdef class Searcher:
         return outcome, cells, timers
 
 
-cdef Searcher idle_searcher(list idle):
-    try:
-        return idle.pop()
-    except IndexError:
-        return Searcher.__new__(Searcher)
+@cython.final
+cdef class Shelf:
+    """Idle searchers, for any thread to take. One whose search fails is not put back, which frees its memory."""
+
+    cdef Searcher top
+
+    cpdef Searcher take(self, Flag flag=None):
+        cdef Searcher searcher
+        with cython.critical_section(self):
+            searcher = self.top
+            if searcher is not None:
+                self.top, searcher.below = searcher.below, None
+        if searcher is None:
+            return Searcher(flag)
+        searcher.flag = flag
+        return searcher
+
+    cpdef put(self, Searcher searcher):
+        if searcher is None:
+            raise TypeError("expected a searcher")
+        with cython.critical_section(self):
+            searcher.below, self.top = self.top, searcher
+
+
+cdef Shelf spares = Shelf()
 
 
 def ask(str question not None, grid, timer, start_timer, method, allocate):
@@ -359,7 +379,7 @@ def ask(str question not None, grid, timer, start_timer, method, allocate):
     if job.question in (STEPS, MIN_TIMER) and job.method == AUTO and magnitude(cells.row_stride) < magnitude(cells.col_stride):
         cells = Grid(cells.cells, cells.cols, cells.rows, cells.col_stride, cells.row_stride)  # read in memory order
     cdef Stack stack = Stack(cells.cells, cells.cells + cells.rows * cells.cols, 1, cells.rows, cells.cols)
-    cdef Searcher searcher = idle_searcher(spares)
+    cdef Searcher searcher = spares.take()
     cdef Workspace* work = searcher.ready()
     job.answers = &outcome
     if is_packed(&cells) and cells.rows * cells.cols <= WORD_CELLS and job.method == AUTO:
@@ -374,12 +394,12 @@ def ask(str question not None, grid, timer, start_timer, method, allocate):
         result = searcher.result(outcome, &job, allocate)
     except Refused as refusal:
         raise refusal.error or grid_error(grid) from None
-    if not spares and bytes_held(work) <= SPARE_BYTES:  # fresh pages cost more than a small search does
-        spares.append(searcher)
+    if spares.top is None and bytes_held(work) <= SPARE_BYTES:  # fresh pages cost more than a small search does
+        spares.put(searcher)
     return result if fewest is None else fewest
 
 
-def ask_between(str question not None, cells, timer, start_timer, starts, exits, allocate, list idle not None):
+def ask_between(str question not None, cells, timer, start_timer, starts, exits, allocate, Shelf idle not None):
     """As `ask`, for a Maze with these idle searchers. Give NotImplemented unless the ends are plain and valid."""
     cdef Job job = read_job(question, timer, start_timer, "auto")
     cdef Query query
@@ -393,9 +413,8 @@ def ask_between(str question not None, cells, timer, start_timer, starts, exits,
         return NotImplemented
     fewest = allocate((query.grid.rows, query.grid.cols)) if job.question == DISTANCES else None
     _maps = None if fewest is None else lend_maps(&job, fewest, 1, query.grid.rows * query.grid.cols)
-    cdef Searcher searcher = idle_searcher(idle)  # one whose search fails is dropped, which frees its memory
+    cdef Searcher searcher = idle.take()
     cdef Workspace* work = searcher.ready()
-    searcher.flag = None
     with nogil:
         outcome = answer_query(work, &query, &job, 0)
     try:
@@ -404,7 +423,7 @@ def ask_between(str question not None, cells, timer, start_timer, starts, exits,
         raise refusal.error or grid_error(cells) from None
     with nogil:
         tidy_plane(&work.plane)  # now, so that the next search does not pay for this one
-    idle.append(searcher)
+    idle.put(searcher)
     return result if fewest is None else fewest
 
 

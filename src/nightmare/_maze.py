@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from nightmare._core import Question, Searcher, ask_between
+from nightmare._core import Question, Searcher, Shelf, ask_between
 from nightmare._intake import checked_copy
 from nightmare._route import Route, int64_array
 from nightmare._rules import DEFAULT_TIMER, WALL, InputError, LimitError, check_end, check_timer
@@ -49,7 +49,7 @@ class Maze:
     def __init__(self, grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER) -> None:
         self._timer = check_timer(timer)
         self._cells = np.asarray(checked_copy(grid))
-        self._idle: list[Searcher] = []
+        self._idle = Shelf()
 
     def __repr__(self) -> str:
         rows, cols = self._cells.shape
@@ -109,13 +109,9 @@ class Maze:
         pairs, answers = np.ascontiguousarray(np.hstack([origins, goals])), int64_array(len(goals))
 
         def answer(fresh: Searcher, first: int, last: int) -> None:
-            try:
-                searcher = self._idle.pop()
-            except IndexError:
-                searcher = Searcher()
-            searcher.flag = fresh.flag
+            searcher = self._idle.take(fresh.flag)
             searcher.answer_pairs(question, self._cells, pairs, first, last, answers)
-            self._idle.append(searcher)
+            self._idle.put(searcher)
 
         share_out(answer, len(pairs), 1 + len(pairs) // (16 * threads), threads)
         return answers

@@ -93,28 +93,29 @@ cdef int64_t rule_out(Workspace* work, const Query* query, int kernel, int64_t c
     return NO_ROUTE
 
 
-cdef Found search_with(Workspace* work, const Query* query, int kernel, int64_t bound) noexcept nogil:
+cdef Found search_with(Workspace* work, const Query* query, int kernel, int64_t bound, int64_t* peeked) noexcept nogil:
     """Find some route with a narrow beam, then the shortest with that one's length as the bound.
 
     A tight bound keeps the search near the straight way. Each try that falls short is followed by a wider one.
+    `peeked` is the most cells that `rule_out` has been tried for.
     """
     cdef Sweep sweep = plain_sweep(kernel, bound, UNBOUNDED)
     if not 0 < query.exits.count <= LISTED_EXITS:
         return search_once(work, query, &sweep)
     cdef const Tuning* tuning = work.tuning
     cdef int64_t cells = query.grid.rows * query.grid.cols, straight = manhattan(query.starts.at[0], nearest_exit(query))
-    cdef int64_t beam = tuning.beam_steps + query.timer.full // tuning.beam_timer_share
+    cdef int64_t beam = tuning.beam_cells + query.timer.full * tuning.beam_timer_cells
     cdef int64_t covered = min(cells, 2 * straight * straight)  # by a search that spreads evenly until it is there
     cdef Found found = Found(UNDECIDED, kernel, query.timer, Point(0, 0))
     cdef Query scout = query[0]
     scout.notes = NOTHING
     while True:
-        if covered >= tuning.peek_cells:
-            found.steps = rule_out(work, query, kernel, covered)
+        if covered > peeked[0]:
+            found.steps, peeked[0] = rule_out(work, query, kernel, covered), covered
             if found.steps != UNDECIDED:
                 return found
         covered = max(covered, tuning.peek_cells)
-        if kernel != BEST_TIMER and min(covered, 2 * straight * straight) // tuning.beam_cells > beam * straight:
+        if kernel != BEST_TIMER and min(covered // straight, 2 * straight) * tuning.beam_worth > beam:
             sweep.beam, sweep.budget = beam, covered // WIDENING
             found = search_once(work, &scout, &sweep)
             if is_steps(found.steps) and (query.notes != NOTHING or found.steps > sweep.least_skipped):
@@ -135,9 +136,10 @@ cdef Found search_within(Workspace* work, const Query* query, int64_t bound) noe
     cdef int kernel = kernel_for(work, query.grid.rows, query.grid.cols, query.timer)
     if work.forced == AUTO and query.grid.rows * query.grid.cols <= work.tuning.probe_cells:
         kernel = BEST_TIMER if looks_like_corridors(&query.grid) else kernel
-    cdef Found found = search_with(work, query, kernel, bound)
+    cdef int64_t peeked = work.tuning.peek_cells - 1
+    cdef Found found = search_with(work, query, kernel, bound, &peeked)
     if found.steps == TOO_SPARSE:
-        found = search_with(work, query, BEST_TIMER, bound)
+        found = search_with(work, query, BEST_TIMER, bound, &peeked)
     return found
 
 

@@ -110,6 +110,15 @@ cdef inline Job job_from(Workspace* work, const Job* job, Py_ssize_t first, Py_s
     return Job(job.question, job.method, job.timer, job.answers + first, maps, job.map_width)
 
 
+cdef inline bint has_undecided(const int64_t* outcomes, Py_ssize_t count) noexcept nogil:
+    """Lanes give steps, NO_ROUTE or UNDECIDED. With no early exit, this is vector code."""
+    cdef int64_t signs = 0
+    cdef Py_ssize_t index
+    for index in range(count):
+        signs |= outcomes[index] - NO_ROUTE
+    return signs < 0
+
+
 cdef Py_ssize_t answer_stack(Workspace* work, const Stack* stack, const Job* job, Py_ssize_t first) noexcept nogil:
     """Do a job for a stack that begins at its grid `first`.
 
@@ -128,7 +137,7 @@ cdef Py_ssize_t answer_stack(Workspace* work, const Stack* stack, const Job* job
         if failure or must_stop(&work.watch, part.count * cells // 4):
             rest.answers[0] = failure or STOPPED
             return done
-        for index in range(part.count):
+        for index in range(part.count if has_undecided(rest.answers, part.count) else 0):
             if rarely(rest.answers[index] == UNDECIDED):
                 grid.cells = part.cells + index * cells
                 rest.answers[index] = answer_grid(work, &grid, &rest, index)

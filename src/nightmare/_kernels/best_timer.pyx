@@ -96,8 +96,12 @@ cdef inline bint enter(Walk* walk, state_t* state, size_t at, uint32_t arriving,
         return False
     if rarely(held <= GOAL):
         return True
-    cdef uint32_t offered = walk.full if held == UNLIT else arriving
-    state[at] = offered if predictable else max(held, offered)
+    if not predictable:
+        state[at] = max(held, walk.full if held == UNLIT else arriving)
+    elif rarely(held == UNLIT):
+        state[at] = walk.full
+    else:
+        state[at] = arriving
     walk.tail[0] = at
     walk.tail += predictable or held < arriving
     return False
@@ -111,9 +115,12 @@ cdef inline uint32_t expand(
     cdef size_t at
     cdef bint begins_level
     while walk.head != walk.burst_end and walk.head != walk.tail:
-        begins_level = walk.head == walk.level_end  # with no branch: in a maze, the levels' sizes are unpredictable
-        walk.step += begins_level
-        walk.level_end = walk.tail if begins_level else walk.level_end
+        begins_level = walk.head == walk.level_end
+        if not predictable:  # in a maze, nor are the levels' sizes
+            walk.step += begins_level
+            walk.level_end = walk.tail if begins_level else walk.level_end
+        elif rarely(begins_level):
+            walk.step, walk.level_end = walk.step + 1, walk.tail
         at = walk.head[0]
         arriving = state[at] - 1
         if notes == REFILLS:
@@ -202,7 +209,8 @@ cdef int64_t search_plane(
                 return UNDECIDED
             if must_stop(&work.watch, 8 * BURST):
                 return STOPPED
-            straight = is_in_straight(&query.grid, unbordered(&query.grid, queue.items[queue.head]))
+            if not straight or budget // BURST % 8 == 0:  # in a corridor, the look costs a tenth of a burst
+                straight = is_in_straight(&query.grid, unbordered(&query.grid, queue.items[queue.head]))
         if not make_room(queue, 4 * BURST + 1):
             return NO_MEMORY
         walk.head, walk.tail = queue.items + queue.head, queue.items + queue.tail

@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t
 cdef struct Tuning:
     int64_t wave_cost, lane_step_cost, tile_search_cost, tile_cell_cost, scalar_cell_cost, lane_cap, lane_history
     int64_t tile_side, tile_cells, bit_timer, wave_step_cost, number_step_cost, sparse_grace, probe_cells
-    int64_t peek_cells, peek_share, walk_share, beam_steps, beam_timer_share, beam_cells
+    int64_t peek_cells, peek_share, walk_share, beam_cells, beam_timer_cells, beam_worth
 
 
 cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
@@ -17,8 +17,8 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     # Lanes, or one grid at a time
     tuning.wave_cost = 2  # cycles to spread one vector of one wave
     tuning.lane_step_cost = 20  # cycles for a step, beyond its waves
-    tuning.tile_search_cost = 1500  # cycles to begin and end a search on tiles
-    tuning.tile_cell_cost = 1 + 80 // vector_bytes  # cycles a cell
+    tuning.tile_search_cost = 2500  # cycles to begin and end a search on tiles
+    tuning.tile_cell_cost = max(4, 128 // vector_bytes)  # cycles a cell
     tuning.scalar_cell_cost = 12  # cycles a cell
     tuning.lane_cap = 3  # cycles a cell that lanes may spend on a grid before they hand it on
     tuning.lane_history = 1 << 20  # bytes of waves that lanes may keep for routes
@@ -26,16 +26,15 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.tile_side = 12  # cells; thinner grids are mostly padding
     tuning.tile_cells = 400  # the fewest cells
     tuning.bit_timer = 8  # the largest timer for bit tiles
-    # These two weigh tiles against a count of active bytes, which a vector of 16 sees only half of.
-    tuning.wave_step_cost = 128 // max(vector_bytes, 32)  # sixteenths of a state, for each wave in a step of a bit tile
-    tuning.number_step_cost = 768 // max(vector_bytes, 32)  # sixteenths of a state, for a step of a number tile
+    tuning.wave_step_cost = 4  # sixteenths of a state, for each wave in a step of a bit tile
+    tuning.number_step_cost = 24  # sixteenths of a state, for a step of a number tile
     tuning.sparse_grace = 256  # cells of the grid for each state that tiles may fall behind a scalar search
     tuning.probe_cells = 65536  # the most cells for a grid that looks like corridors to skip the tiles
     # Ways to search less
     tuning.peek_cells = 16384  # the least that a search must be about to cover, to look from the exit first
     tuning.peek_share = 4096  # of those cells for each unit of work on that look
-    tuning.walk_share = 256  # of those cells for each step along the walls
-    tuning.beam_steps = 56  # the first beam's width
-    tuning.beam_timer_share = 8  # steps of the timer for each step that it is widened by
-    tuning.beam_cells = 3  # for each step of a beam's length and width, that a search must be about to cover
+    tuning.walk_share = 128  # of those cells for each step along the walls
+    tuning.beam_cells = 6144  # that the first beam keeps awake
+    tuning.beam_timer_cells = 8  # more for each step of the timer
+    tuning.beam_worth = 40  # the most cell steps that a beam may take, for each cell that a search is about to cover
     return tuning

@@ -27,7 +27,7 @@ cdef struct Tiles:
 cdef struct Sweep:
     int kernel
     int64_t bound  # on the steps of a route
-    int64_t beam  # if not 0, skip the tiles that look this many steps worse than the most hopeful
+    int64_t beam  # if not 0, keep about this many cells awake, in the most hopeful tiles
     int64_t budget  # of work, after which it is UNDECIDED
     int64_t tile_cost, grace  # give up once work x tile_cost is over what a scalar search would do, plus grace
     int64_t work  # in steps of one tile

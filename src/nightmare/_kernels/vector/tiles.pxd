@@ -108,6 +108,20 @@ cdef inline bint has_cells(const Grid* grid, const Waker* waker, int kind) noexc
     return 0 <= waker.top <= last_row and waker.top < waker.left + tile_cols(kind) and waker.left < last_row + grid.cols
 
 
+cdef inline int64_t edge_of_beam(const TileSearch* search, int kind) noexcept nogil:
+    """The worst rank to keep. A beam has a size and not a width, so it outlives a dead end that its leader takes."""
+    cdef int64_t excess = search.count - search.sweep.beam // (tile_rows(kind) * tile_cols(kind))
+    cdef int64_t worst = 0, best = UNBOUNDED
+    cdef Py_ssize_t index
+    if excess <= 0:
+        return UNBOUNDED
+    for index in range(search.count):
+        worst = max(worst, <int64_t>search.awake[index].rank)
+        if search.flags[search.awake[index].tile] & ACTIVE:
+            best = min(best, <int64_t>search.awake[index].rank)
+    return max(worst - excess, best + tile_cols(BIT_TILES))
+
+
 cdef inline void regroup(TileSearch* search, int kind) noexcept nogil:
     """Retire the tiles that nothing needs, and wake those that something does."""
     cdef Py_ssize_t pitch = search.tiles.pitch, index
@@ -118,10 +132,7 @@ cdef inline void regroup(TileSearch* search, int kind) noexcept nogil:
     cdef unsigned due
     cdef int side, down, along
     if search.sweep.beam:
-        search.beam_edge = UNBOUNDED
-        for index in range(search.count):
-            if search.flags[search.awake[index].tile] & ACTIVE:
-                search.beam_edge = min(search.beam_edge, search.awake[index].rank + search.sweep.beam)
+        search.beam_edge = edge_of_beam(search, kind)
     for index in range(search.count):
         waker = search.awake + index
         flags = search.flags + waker.tile

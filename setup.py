@@ -28,7 +28,7 @@ SPECIALISED = ("portable", "avx2", "avx512", "best_timer", "scanner")
 
 SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 FLAGS = {
-    "fast": ["-O3", "-g0"],
+    "fast": ["-O3", "-g0", "-fno-wrapv"],
     "plain": ["-O3", "-g0", "-DNIGHTMARE_PLAIN_C"],
     "checked": ["-O1", "-g1", "-fno-wrapv", "-DNIGHTMARE_CHECKED", *SANITIZE],
 }[BUILD]

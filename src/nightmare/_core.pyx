@@ -13,7 +13,7 @@ from nightmare._kernels.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.best_timer cimport tidy_plane
 from nightmare._kernels.common cimport (
     AUTO, BAD_GRID, DISTANCES, GRID_CHANGED, MAX_CELLS, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET,
-    POLL_WORK, ROUTE, STEPS, STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, Dice, Entry, Grid, Job, Point, Points, Query,
+    POLL_WORK, ROUTE, STEPS, STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, WORD_LANES, Dice, Entry, Grid, Job, Point, Points, Query,
     Stack, Timer, Watch, cpu_level, is_answer, is_open, is_packed, magnitude, must_stop, no_timer,
 )
 from nightmare._kernels.memory cimport SPARE_BYTES, reserve
@@ -79,6 +79,12 @@ def kernels_run():
     names = {KERNELS[kernel] for kernel in range(1, len(KERNELS)) if ran >> kernel & 1}
     ran = 0
     return names
+
+
+cdef inline void note_kernels(unsigned bits) noexcept:
+    global ran
+    if bits & ~ran:  # so that threads share it only to read
+        ran |= bits
 
 
 def retune(**changes):
@@ -222,8 +228,8 @@ cdef class Searcher:
 
     cdef int check(self, int64_t outcome, const Job* job, Py_ssize_t index=0) except -1:
         """Raise the failure that an outcome stands for, if any."""
-        global ran
-        ran, self.work.ran = ran | self.work.ran, 0
+        note_kernels(self.work.ran)
+        self.work.ran = 0
         if is_answer(outcome):
             return 0
         if outcome == NO_MEMORY:
@@ -379,10 +385,16 @@ def ask(str question not None, grid, timer, start_timer, method, allocate):
     if job.question in (STEPS, MIN_TIMER) and job.method == AUTO and magnitude(cells.row_stride) < magnitude(cells.col_stride):
         cells = Grid(cells.cells, cells.cols, cells.rows, cells.col_stride, cells.row_stride)  # read in memory order
     cdef Stack stack = Stack(cells.cells, cells.cells + cells.rows * cells.cols, 1, cells.rows, cells.cols)
+    cdef bint is_tiny = is_packed(&cells) and cells.rows * cells.cols <= WORD_CELLS and job.method == AUTO
+    job.answers = &outcome
+    if is_tiny and job.question == STEPS and job.timer.first == job.timer.full == USUAL_TIMER and forced == AUTO:
+        kernels.word_lanes(&stack, &job, INT32_MAX, NULL, NULL)  # takes less time than a searcher and a plan
+        if is_answer(outcome):
+            note_kernels(1 << WORD_LANES)
+            return outcome
     cdef Searcher searcher = spares.take()
     cdef Workspace* work = searcher.ready()
-    job.answers = &outcome
-    if is_packed(&cells) and cells.rows * cells.cols <= WORD_CELLS and job.method == AUTO:
+    if is_tiny:
         answer_stack(work, &stack, &job, 0)  # over sooner than the GIL could be released
     else:
         with nogil:

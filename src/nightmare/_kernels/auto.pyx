@@ -84,7 +84,7 @@ cdef int64_t rule_out(Workspace* work, const Query* query, int kernel, int64_t c
     for index in range(query.exits.count):
         backwards.starts = Points(query.exits.at + index, 1)
         verdict = search_once(work, &backwards, &sweep).steps
-        if verdict in (UNDECIDED, TOO_SPARSE):
+        if verdict in (UNDECIDED, TOO_SPARSE) and cells >= work.tuning.walk_cells:
             verdict = walk_to(
                 &query.grid, query.exits.at[index], query.starts.at[0], cells // work.tuning.walk_share, &work.watch
             )

@@ -4,7 +4,7 @@ from libc.stdint cimport INT32_MAX, int64_t
 
 from nightmare._kernels.auto cimport kernel_for, looks_like_corridors
 from nightmare._kernels.common cimport (
-    AUTO, BEST_TIMER, BYTE_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, USUAL_TIMER,
+    AUTO, BEST_TIMER, BYTE_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED,
     WAVE_TIMER, WORD_CELLS, WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer,
 )
 from nightmare._kernels.workspace cimport Workspace
@@ -57,8 +57,6 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
         plan.cap = max(2, room_for_steps(work, stack, job, timer))
         return plan
 
-    if cells <= WORD_CELLS and job.question == STEPS and timer.full == USUAL_TIMER:  # no costs make this lose
-        return LanePlan(WORD_LANES, timer, INT32_MAX)
     cdef double steps = reach if job.question == DISTANCES else 0.5 * reach
     cdef double alone = work.tuning.scalar_cell_cost * (cells + 64)
     if cells > WORD_CELLS and is_stack_of_corridors(stack):

@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t
 cdef struct Tuning:
     int64_t wave_cost, lane_step_cost, tile_search_cost, tile_cell_cost, scalar_cell_cost, lane_cap, lane_history
     int64_t tile_side, tile_cells, bit_timer, wave_step_cost, number_step_cost, sparse_grace, probe_cells
-    int64_t peek_cells, peek_share, walk_share, beam_cells, beam_timer_cells, beam_worth
+    int64_t peek_cells, peek_share, walk_cells, walk_share, beam_cells, beam_timer_cells, beam_worth
 
 
 cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
@@ -33,7 +33,8 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     # Ways to search less
     tuning.peek_cells = 16384  # the least that a search must be about to cover, to look from the exit first
     tuning.peek_share = 4096  # of those cells for each unit of work on that look
-    tuning.walk_share = 128  # of those cells for each step along the walls
+    tuning.walk_cells = 131072  # the least of those cells, to walk along the walls too
+    tuning.walk_share = 128  # of those cells for each step of that walk
     tuning.beam_cells = 6144  # that the first beam keeps awake
     tuning.beam_timer_cells = 8  # more for each step of the timer
     tuning.beam_worth = 40  # the most cell steps that a beam may take, for each cell that a search is about to cover

@@ -16,6 +16,8 @@
  * bytes_differing           a bit for each byte
  * v_slide(v, beside, n, f)  drop the first n (2 or 16) bytes of v, and append the first n of `beside`;
  *                           unless f, drop the last n, and prepend the last n of `beside`
+ * rim_of_shorts             only for 64 bytes, seen as 32 rows of 16 bits: a bit for each of 3 x 3 parts that is not
+ *                           zero. They are the first 4, all, or the last 4 rows, by the low 2, all, or high 2 bits.
  * rows_slide                the same within each 16 bytes, by 1 or 2
  * copy_between(to, from, first, last, n)  copy n (16 or 32) bytes, as zeros outside first <= i < last; each of
  *                           those is from -32 to 64
@@ -41,6 +43,10 @@
 PRIMITIVE Vector bytes_fill(int value) { return numbers_fill(value, 1); }
 PRIMITIVE Vector bytes_max_unsigned(Vector a, Vector b) { return numbers_max_unsigned(a, b, 1); }
 PRIMITIVE Vector bytes_min_unsigned(Vector a, Vector b) { return numbers_min_unsigned(a, b, 1); }
+
+#if VECTOR_BYTES < 64
+#define rim_of_shorts(v) 0u
+#endif
 
 #define ONES UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX
 PRIMITIVE void copy_between(uint8_t *to, const uint8_t *from, ptrdiff_t first, ptrdiff_t last, int size) {

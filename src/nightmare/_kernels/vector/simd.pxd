@@ -47,6 +47,7 @@ cdef extern from "vector/simd.h" nogil:
     Vector bytes_min_unsigned(Vector a, Vector b)
     uint64_t bytes_differing(Vector a, Vector b)
 
+    unsigned rim_of_shorts(Vector v)
     Vector v_slide(Vector v, Vector beside, int bytes, bint forward)
     Vector rows_slide(Vector v, Vector beside, int bytes, bint forward)
     void copy_between(uint8_t* target, const uint8_t* source, Py_ssize_t first, Py_ssize_t last, int size)

@@ -42,6 +42,16 @@ PRIMITIVE Vector slide_16(Vector v, Vector beside, int forward) {
 
 #include "simd_x86.h"
 
+PRIMITIVE unsigned rim_of_shorts(Vector v) {
+    const long long low = 0x0003000300030003, high = (long long)0xC000C000C000C000;
+    Vector all = v | _mm512_shuffle_i64x2(v, v, 0x4E);
+    all |= _mm512_shuffle_i64x2(all, all, 0xB1);
+    all |= _mm512_shuffle_epi32(all, _MM_PERM_BADC);
+    Vector rows = _mm512_permutex2var_epi64(v, _mm512_setr_epi64(0, 0, 0, 8, 8, 7, 7, 7), all);
+    unsigned rim = _mm512_test_epi64_mask(rows, _mm512_setr_epi64(low, -1, high, low, high, low, -1, high));
+    return (rim & 0x0F) | v_any(v) << 4 | (rim & 0xF0) << 1;
+}
+
 PRIMITIVE Vector every_other_row(const uint8_t *from, ptrdiff_t stride) {
     Vector rows = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)from));
     rows = _mm512_inserti32x4(rows, _mm_loadu_si128((const __m128i *)(from + 2 * stride)), 1);

@@ -19,13 +19,13 @@ from nightmare._kernels.common cimport (
 )
 from nightmare._kernels.memory cimport LINE
 from nightmare._kernels.vector.simd cimport (
-    VECTOR_BYTES, Vector, bytes_differing, bytes_fill, copy_between, numbers_fill, numbers_max, rows_slide, shorts_left,
+    VECTOR_BYTES, Vector, bytes_differing, bytes_fill, copy_between, numbers_fill, numbers_max, rim_of_shorts, rows_slide, shorts_left,
     shorts_right, v_and, v_or, v_slide,
 )
 from nightmare._kernels.workspace cimport Sweep, Tiles
 
 cdef enum:
-    ROUND = 4  # steps between looks at which tiles should be awake
+    ROUND = 4  # steps between looks at which tiles should be awake; rim_of_shorts is for this number
     TILE_CELLS = 1024  # at most
 
 # A tile's flags. The low nine bits are those of its 3x3 neighbourhood that its activity can reach within a round.
@@ -239,6 +239,10 @@ cdef inline unsigned needs_in_row(uint64_t anywhere, uint64_t left, uint64_t rig
 cdef inline void note_activity(TileSearch* search, uint32_t tile, const Vector* active, int kind) noexcept nogil:
     """Set a tile's NEEDS from a plane that is not zero wherever something has just happened."""
     cdef int count = plane_vectors(kind), size = row_bytes(kind), index
+    if kind == BIT_TILES and count == 1:
+        search.flags[tile] = search.flags[tile] & ~NEEDS | rim_of_shorts(active[0])
+        search.activity += count_bits(bytes_differing(active[0], bytes_fill(0)))
+        return
     cdef Vector zero = bytes_fill(0), top = zero, bottom = zero, every = zero
     for index in range(count):
         every = v_or(every, active[index])

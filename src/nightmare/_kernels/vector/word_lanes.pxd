@@ -25,7 +25,7 @@ from nightmare._kernels.vector.lane_notes cimport (
 )
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Shift, Vector, cell_planes, lanes_are_zero, lanes_double, lanes_fill, lanes_halve, lanes_left,
-    lanes_right, lanes_shift, lanes_sub, v_and, v_andnot, v_any, v_or, v_or3, v_or_and, v_select, v_xor,
+    lanes_right, lanes_shift, lanes_sub, v_and, v_andnot, v_any, v_or, v_or3, v_or_and, v_select,
 )
 
 # How to reach the cells of one colour from those of the other.
@@ -109,7 +109,7 @@ cdef inline Vector step_words(Vector* waves, int oldest, Board* board, const Mov
     """Take one step onto the colour of `board`; give the cells entered alive."""
     cdef Vector entered = spread_word(waves[oldest], moves, width), refilled = v_and(entered, board.resets)
     cdef int age
-    board.resets = v_xor(board.resets, refilled)
+    board.resets = v_andnot(board.resets, entered)
     for age in range(oldest, 0, -1):
         waves[age] = v_or_and(refilled, spread_word(waves[age - 1], moves, width), board.open)
     waves[0] = refilled

@@ -1,5 +1,6 @@
 """What the contest tests share: the kept solutions, a compiler, and a plain reader of judges' text."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -19,6 +20,8 @@ WRONG = {
     "exit_at_zero": "reaching the exit at 0",
     "refill_to_5": "refilling to 5",
     "refill_by_1": "refilling by 1",
+    "start_with_5": "starting with 5",
+    "step_short": "a timer that runs out a step early",
     "step_bound": "a step bound that is too small",
     "step_bound_by_sides": "a step bound that is too small",
     "swapped": "rows and columns swapped",
@@ -71,6 +74,16 @@ def parsed(judge, text):
         cells = [cell for row in grids[-1] for cell in row]
         assert max(rows, cols) <= (9 if judge == "luogu" else 8)
         assert cells.count(2) == cells.count(3) == 1 and max(cells) <= 4
+        assert judge != "zoj" or cells.count(4) <= 5
     assert judge_text(judge, grids) == text
     assert len(grids) == 1 or (grids and judge != "luogu")
     return grids
+
+
+def section(report, title):
+    (found,) = [part for part in report.split("\n\n") if part.startswith(title)]
+    return found.partition("\n")[2].rstrip("\n") + "\n"
+
+
+def named(report):
+    return re.findall("^likely mistake: (.*)$", report, re.MULTILINE)

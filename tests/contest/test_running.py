@@ -81,4 +81,4 @@ def test_debugging_output_is_capped_but_is_no_failure():
     [(b"1\n1", "AC"), (b"1 \r\n1\r\n\n", "AC"), (b"1 1\n", "WA"), (b"1\n\n1\n", "WA"), (b"1\n1\n1\n", "WA")],
 )
 def test_only_trailing_space_is_forgiven(output, verdict):
-    assert Trial((drawn("SE"),) * 2, [1, 1], Outcome(0, output, b"", False)).verdict == verdict
+    assert Trial((drawn("SE"),) * 2, [1, 1], Outcome(0, output, b"", False, True)).verdict == verdict

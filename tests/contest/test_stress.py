@@ -1,10 +1,20 @@
 import io
-import re
 import sys
 
 import oracle
 import pytest
-from contestants import JUDGE_NAMES, WRONG, WRONG_FOR_JUDGE, call, judge_text, output_of, parsed, solution
+from contestants import (
+    JUDGE_NAMES,
+    WRONG,
+    WRONG_FOR_JUDGE,
+    call,
+    judge_text,
+    named,
+    output_of,
+    parsed,
+    section,
+    solution,
+)
 from support import run
 
 from nightmare._contest.grids import drawn, places
@@ -14,15 +24,6 @@ from nightmare._contest.stressing import stress_inputs
 from nightmare._contest.validation import validate
 
 PYTHON = [sys.executable, "-I", "-S", "-c"]
-
-
-def section(report, title):
-    (found,) = [part for part in report.split("\n\n") if part.startswith(title)]
-    return found.partition("\n")[2].rstrip("\n") + "\n"
-
-
-def named(report):
-    return re.findall("^likely mistake: (.*)$", report, re.MULTILINE)
 
 
 @pytest.mark.parametrize(("name", "judge"), WRONG_FOR_JUDGE)

@@ -32,7 +32,7 @@ def test_tests_are_legal_distinct_and_rightly_answered(judge, sets):
         longest = max(longest, *answers)
         shapes |= {(len(grid), len(grid[0])) for grid in grids}
     side = 9 if judge == "luogu" else 8
-    assert longest == {8: 58, 9: 72}[side]
+    assert longest == {"hdu": 58, "luogu": 72, "zoj": 30}[judge]
     assert shapes >= {(1, 2), (2, 1), (1, side), (side, 1), (side, side)}
 
 

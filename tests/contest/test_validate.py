@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from contestants import JUDGE_NAMES, judge_text, parsed
@@ -20,6 +21,8 @@ def check(judge, text):
         ("hdu", "2/1 2/2 3/2 1/3 /2 /", 2),
         ("luogu", "1 9/2 0 1 4 1 1 1 1 3/", 1),
         ("zoj", "2 1/2 3/1 2/3/2/0 0/", 2),
+        ("zoj", "7  1/2   4 4  4 4 4 3/7 1/2 4 4 4 4 4 3/0 0/", 2),
+        ("hdu", "1/1 8/2 4 4 4 4 4 4 3/", 1),
     ],
 )
 def test_valid(judge, text, count):
@@ -59,6 +62,8 @@ def test_valid(judge, text, count):
         ("zoj", "2 1/2 3/", 3, "final `0 0`, but the file ends"),
         ("zoj", "2 1/2 3/0 0/1/", 4, "should end"),
         ("zoj", "2 1/2 3 /0 0/", 2, "stray space"),
+        ("zoj", "8 1/2 4 4 4 4 4 4 3/0 0/", 2, "too much food"),
+        ("zoj", "4 2/2 4 4 4/4 4 4 3/0 0/", 3, "too much food"),
         ("zoj", "0 0/", 1, "before any case"),
     ],
     ids=lambda value: str(value)[:20],
@@ -76,7 +81,7 @@ def test_a_damaged_file_is_refused_or_still_legal(judge, at, cut, insert):
         count = check(judge, text)
     except InvalidFileError:
         return
-    assert len(parsed(judge, text.replace(" \n", "\n"))) == count
+    assert len(parsed(judge, re.sub(" +", " ", text).replace(" \n", "\n"))) == count
 
 
 def test_exit_statuses(tmp_path):
@@ -89,6 +94,24 @@ def test_exit_statuses(tmp_path):
     assert (status, output) == (1, "") and f"{bad}: line 2: " in message
     assert run(*command, "--kattis", bad)[0] == 43
     assert run(*command, "--kattis", tmp_path / "absent")[0] == 2
+
+
+def test_several_files_are_all_checked(tmp_path):
+    good, bad, absent = (tmp_path / name for name in ("good", "bad", "absent"))
+    good.write_text("1 2\n2 3\n")
+    bad.write_text("1 2\n2 7\n")
+    line = f"{good}: valid for luogu: 1 case\n"
+    assert run("validate", good, "--judge", "luogu", good) == (0, 2 * line, "")
+    status, output, message = run("validate", "--judge", "luogu", bad, good, bad)
+    assert (status, output, message.count(f"{bad}: line 2")) == (1, line, 2)
+    status, output, message = run("validate", "--judge", "luogu", absent, good)
+    assert (status, output) == (2, line) and f"{absent}: No such file" in message
+
+
+@pytest.mark.parametrize("more", [[], ["--method", "best-timer"]])
+def test_solve_takes_the_judge_as_its_format(more):
+    assert run("solve", "--judge", "zoj", *more, stdin="3 2 2 0 3 1 1 1 0 0") == (0, "4\n", "")
+    assert run("solve", "--judge", "ascii", *more, stdin="SE")[0] == 2
 
 
 @needs_shared

@@ -5,7 +5,6 @@ import io
 import itertools
 import re
 import zipfile
-import warnings
 
 import numpy as np
 import pytest

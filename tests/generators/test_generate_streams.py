@@ -63,7 +63,8 @@ def test_rare_resets_need_exact_shares(tmp_path):
         generate(1, (2, 2), seed=1, resets=0.001)
     with pytest.raises(InputError, match="for the random family alone"):
         generate(1, (3, 3), seed=1, family="maze", exact_shares=True)
-    study = "survey --size 300x300 --count 200 --walls 0.2 --timer 200 --resets 0.00004,0.00005 -o -".split()
+    command = "survey --size 300x300 --count 200 --walls 0.2 --timer 200 --resets 0.00004,0.00005 -o -"
+    study = command.split()
     rounded, exact = run(*study), run(*study, "--exact-shares")
     assert "--exact-shares" in rounded[2] and rounded[2].count("\n") == 1 and exact[2] == ""
     assert [len({line.split(",", 4)[4] for line in done[1].splitlines()[1:]}) for done in (rounded, exact)] == [1, 2]

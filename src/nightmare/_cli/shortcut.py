@@ -1,7 +1,7 @@
 """The commonest `solve` command lines, run without argparse: importing it takes longer than starting Python."""
 
 from nightmare._cli.commands import COMMANDS
-from nightmare._formats import READ_FORMATS
+from nightmare._formats import JUDGE_FORMATS, READ_FORMATS
 from nightmare._rules import DEFAULT_TIMER
 
 
@@ -10,7 +10,7 @@ def _is_count(word: str) -> bool:
 
 
 def solve_if_simple(words: list[str]) -> int | None:
-    """Give the exit status, or None if the line has anything but files, --format, --timer and --threads."""
+    """Give the exit status, or None if the line has anything but files, --format, --judge, --timer and --threads."""
     if words and words[0] in COMMANDS and words[0] != "solve":
         return None
     paths, format, timer, threads = [], "auto", DEFAULT_TIMER, None
@@ -20,7 +20,7 @@ def solve_if_simple(words: list[str]) -> int | None:
             paths.append(word)
             continue
         value = next(rest, "")
-        if word == "--format" and value in READ_FORMATS:
+        if value in {"--format": READ_FORMATS, "--judge": JUDGE_FORMATS}.get(word, ()):
             format = value
         elif word == "--timer" and _is_count(value):
             timer = int(value)

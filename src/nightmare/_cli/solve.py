@@ -6,6 +6,7 @@ from nightmare import _core
 from nightmare._batch import Batch
 from nightmare._cli.cases import Case, read_cases, read_parts
 from nightmare._cli.console import emit
+from nightmare._formats import JUDGE_FORMATS
 from nightmare._formats.scanner import answer_lines
 from nightmare._rules import METHODS, InputError, placed
 from nightmare._threads import answer_batch, thread_count
@@ -24,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example:\n  nightmare solve --timer 8 examples/hdu.txt"
     parser.add_argument("files", nargs="*", metavar="FILE", help="none, or -, reads standard input")
     options.add_puzzle_options(parser)
+    parser.add_argument("--judge", choices=JUDGE_FORMATS, dest="format", help="the same as --format")
     options.add_start_timer(parser)
     parser.add_argument("--method", choices=METHODS, default="auto", metavar="M", help=f"one of {', '.join(METHODS)}")
     parser.add_argument("--threads", type=options.positive, metavar="N", help="the most to use (default: every core)")

@@ -36,8 +36,8 @@ def run(args: argparse.Namespace) -> int:
     judge = JUDGES[args.judge]
     submission = Submission(args.command, judge, args.time_limit)
     with _exiting_on_signals():
-        runs = cases = 0
-        for grids in stress_inputs(judge, args.seed, args.runs):
+        runs, cases, inputs = 0, 0, stress_inputs(judge, args.seed, args.runs)
+        for grids in inputs:
             runs, cases = runs + 1, cases + len(grids)
             with _status(f"run {runs}"):
                 trial = submission.attempt(grids)
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
             emit(f"AC: the program passed {cases} cases in {runs} runs (seed {args.seed})\n")
             return 0
         with _status(f"{trial.verdict} on run {runs}; shrinking"):
-            finding = investigate(submission, trial)
+            finding = investigate(submission, trial, inputs)
     with contextlib.suppress(BrokenPipeError):  # `| head` must not turn a failure into status 0
         emit(describe(finding, submission))
     if args.save is not None:

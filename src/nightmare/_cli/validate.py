@@ -1,30 +1,36 @@
-"""`nightmare validate`: check a file against a judge's format and limits."""
+"""`nightmare validate`: check files against a judge's format and limits."""
 
 import argparse
+import contextlib
 
 from nightmare._cli.cases import file_name
 from nightmare._cli.console import emit, note
 from nightmare._contest.judges import JUDGES
 from nightmare._contest.validation import InvalidFileError, validate
+from nightmare._rules import printable
 
-KATTIS_VALID, KATTIS_INVALID = 42, 43
+KATTIS_STATUSES = (42, 43, 2)  # in place of 0 for valid, 1 for invalid and 2 for unreadable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.description = "Check a file strictly against a judge's format and limits, and name the first bad line."
-    parser.epilog = "example:\n  nightmare validate --judge hdu input.txt"
-    parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="none, or -, reads standard input")
+    parser.description = "Check files strictly against a judge's format and limits, and name each one's first bad line."
+    parser.epilog = "example:\n  nightmare validate --judge hdu test/*.in"
+    parser.add_argument("files", nargs="*", metavar="FILE", help="none, or -, reads standard input")
     parser.add_argument("--judge", choices=JUDGES, required=True, help="whose format and limits apply")
     parser.add_argument("--kattis", action="store_true", help="exit with 42 for valid and 43 for invalid, not 0 and 1")
 
 
 def run(args: argparse.Namespace) -> int:
-    is_stdin = args.file == "-"
-    with open(0 if is_stdin else args.file, "rb", closefd=not is_stdin) as file:
+    status = 0
+    for path in args.files or ["-"]:
         try:
-            count = validate(file, JUDGES[args.judge])
-        except InvalidFileError as error:
-            note(f"{file_name(args.file)}: {error}")
-            return KATTIS_INVALID if args.kattis else 1
-    emit(f"valid for {args.judge}: {count} case{'s' * (count != 1)}\n")
-    return KATTIS_VALID if args.kattis else 0
+            with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+                count = validate(file, JUDGES[args.judge])
+        except (InvalidFileError, OSError) as error:
+            note(f"{file_name(path)}: {getattr(error, 'strerror', error)}")
+            status = max(status, 2 if isinstance(error, OSError) else 1)
+            continue
+        name = f"{printable(file_name(path))}: " if len(args.files) > 1 else ""
+        with contextlib.suppress(BrokenPipeError):  # `| head` must not hide a later failure
+            emit(f"{name}valid for {args.judge}: {count} case{'s' * (count != 1)}\n")
+    return KATTIS_STATUSES[status] if args.kattis else status

@@ -1,19 +1,47 @@
-"""Naming the likely mistake: one that predicts the program's answer on every probe, right and wrong alike."""
+"""Naming the likely mistake: the only one that accounts for the program's answer on every probe, right or wrong."""
 
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations, product
+from functools import cache
+from itertools import chain, combinations, islice, product
 
+import numpy as np
+
+import nightmare
+from nightmare._contest.aimed_grids import aimed_grids, far_edges, long_routes
 from nightmare._contest.faulty_search import Faults, faulty_answer
-from nightmare._contest.grids import Cases, Grid, drawn, squared
-from nightmare._contest.judges import Judge
-from nightmare._contest.mistakes import LEFTOVER_STATE, ONE_CASE_MISTAKES, STEP_BOUND, SWAPPED, WITNESSES, Mistake
+from nightmare._contest.grids import Cases, Grid, area, drawn, painted, places, shape, squared, turned
+from nightmare._contest.judges import JUDGES, Judge
+from nightmare._contest.mistakes import (
+    LEFTOVER_STATE,
+    ONE_CASE_MISTAKES,
+    PAIRS,
+    SMALL_ARRAYS,
+    STEP_BOUND,
+    SWAPPED,
+    WRAPS,
+    Mistake,
+)
+from nightmare._contest.random_inputs import random_inputs
 from nightmare._contest.verdicts import Submission, Trial
+from nightmare._rules import EXIT, ROAD, START
 
-# The witnesses tell the mistakes apart, with help from two rings: a depth-first search goes the long way round one
-# of them. The rest are easy, so that a program that is simply broken matches nothing.
-RINGS = ("SRR/R#R/RRR/E##", "SRRE/R#R#/RRR#")
-PROBES = (*WITNESSES, *map(drawn, (*RINGS, "SE", "E#/.S", "S#/#E")))
+RINGS = ("S.R/.#./R.R/E##", "S.RE/.#.#/R.R#")  # a depth-first search goes the long way round one of them
+EASY = tuple(map(drawn, ("SE", "S#./#E.", "E/./S")))
+RANDOM_PROBES = 40
+SMALL_SIDE = 7  # less than any judge's limit
+MOST_TIMEOUTS = 4  # probes that may show nothing, because the program is too slow for them
+
+Fits = Callable[[Grid, int], bool]  # whether the program may be said to give this answer on this grid
+
+
+@cache
+def probes_for(judge: Judge) -> Cases:
+    """Smallest first, so that a wrong theory is dropped after a few quick runs."""
+    random = islice(chain.from_iterable(random_inputs(replace(judge, max_side=SMALL_SIDE), 0)), RANDOM_PROBES)
+    aimed = (*map(drawn, RINGS), *aimed_grids(judge).values(), *long_routes(judge))
+    return tuple(sorted(dict.fromkeys((*EASY, *aimed, *random)), key=area))
 
 
 def likely_mistakes(submission: Submission, failure: Trial) -> tuple[Mistake, ...]:
@@ -22,54 +50,96 @@ def likely_mistakes(submission: Submission, failure: Trial) -> tuple[Mistake, ..
         return ()
     if len(failure.cases) > 1:
         has_every_answer = failure.verdict == "WA" and len(failure.lines) == len(failure.cases)
-        passes_alone = all(submission.attempt((grid,)).verdict == "AC" for grid in failure.cases)
-        return (LEFTOVER_STATE,) if has_every_answer and passes_alone else ()
+        return (LEFTOVER_STATE,) if has_every_answer and all(map(submission.passes, failure.cases)) else ()
 
-    probes = (*failure.cases, *PROBES)
     judge = submission.judge
-    if mistakes := explain(_answers(submission, probes, judge)):
+    probes = (*failure.cases, *probes_for(judge))
+    mistakes = explain(probes, _fits(submission))
+    if mistakes == (STEP_BOUND,):
+        mistakes = explain((*probes, *_either_side_of_bound(submission)), _fits(submission))
+    if mistakes:
         return mistakes
     # A program that misreads the header shows the rest of itself once the header is turned round.
-    mistakes = explain(_answers(submission, probes, replace(judge, is_width_first=not judge.is_width_first)))
-    if mistakes is not None:
-        return (SWAPPED, *(mistake for mistake in mistakes if mistake is not SWAPPED))
-    return (SWAPPED,) if _needs_squares(submission, probes) else ()
-
-
-def _needs_squares(submission: Submission, probes: Cases) -> bool:
-    """Swapped bounds may crash a program or make it read junk, which no model predicts; but never on a square."""
-    return all(submission.attempt((grid,)).verdict != "AC" for grid in SWAPPED.witnesses) and all(
-        submission.attempt((squared(grid),)).verdict == "AC" for grid in probes
+    mistakes = explain(
+        probes, _fits(replace(submission, judge=replace(judge, is_width_first=not judge.is_width_first)))
     )
+    if mistakes is not None:
+        return (SWAPPED, *(mistake for mistake in mistakes if mistake not in (SWAPPED, STEP_BOUND)))
+    return tuple(islice(_shown_by_cure(submission, probes), 1))
 
 
-def _answers(submission: Submission, probes: Cases, written_for: Judge) -> dict[Grid, str] | None:
-    """The line printed for each probe, or None if any run gives something else."""
-    answers = {}
-    for grid in probes:
-        trial = submission.attempt((grid,), written_for=written_for)
-        if trial.outcome.status != 0 or len(trial.lines) != 1:
-            return None
-        answers[grid] = trial.lines[0]
-    return answers
+def _shown_by_cure(submission: Submission, probes: Cases) -> Iterator[Mistake]:
+    """These may crash a program or make it read junk, which no model predicts. Each has a sign, and a way round it."""
+
+    def passes_all(grids: Iterable[Grid]) -> bool:
+        return all(map(submission.passes, filter(submission.judge.allows, grids)))
+
+    def wraps(grid: Grid) -> bool:
+        return submission.attempt((grid,)).lines == ["1"] and submission.attempt((turned(grid),)).lines != ["1"]
+
+    if not any(map(submission.passes, SWAPPED.witnesses)) and passes_all(map(squared, probes)):
+        yield SWAPPED
+    thick = [squared(grid) for grid in WRAPS.witnesses]  # in which no index gets as far as -2
+    if any(map(wraps, (*WRAPS.witnesses, *thick))) and passes_all(
+        squared(grid, max(shape(grid)) + 1) for grid in probes
+    ):
+        yield WRAPS
+    small = (grid for grid in probes if max(shape(grid)) <= SMALL_SIDE)
+    if not passes_all(far_edges(submission.judge).values()) and passes_all(small):
+        yield SMALL_ARRAYS
 
 
-def explain(answers: dict[Grid, str] | None) -> tuple[Mistake, ...] | None:
-    """The fewest mistakes that give these answers: () if they are right, and None if nothing known fits."""
-    if answers is not None:
-        for mistakes, faults in _theories():
-            if all(str(faulty_answer(grid, faults)) == answer for grid, answer in answers.items()):
-                return mistakes
+def _fits(submission: Submission) -> Fits:
+    timed_out: set[Grid] = set()
+
+    def fits(grid: Grid, answer: int) -> bool:
+        if len(timed_out) > MOST_TIMEOUTS:
+            return False
+        trial = submission.attempt((grid,))
+        if trial.verdict == "TLE":
+            timed_out.add(grid)
+        return trial.verdict == "TLE" or (trial.outcome.status == 0 and trial.lines == [str(answer)])
+
+    return fits
+
+
+def _either_side_of_bound(submission: Submission) -> Iterator[Grid]:
+    """Routes that just pass and just fail. A cap on work, unlike a step bound, falls at another length in each grid."""
+    for grid, origin in product(long_routes(submission.judge)[-2:], (START, EXIT)):
+        bare = painted(grid, dict.fromkeys(places(grid, START, EXIT), ROAD) | {places(grid, origin)[0]: START})
+        steps = nightmare.distances(bare)
+        cells = {steps[place]: place for place in np.ndindex(steps.shape) if steps[place] > 0}
+        ladder = [painted(bare, {cells[length]: EXIT}) for length in sorted(cells)]
+        first_failure = bisect(ladder, False, key=lambda rung: not submission.passes(rung))
+        yield from ladder[max(0, first_failure - 1) : first_failure + 1]
+
+
+def explain(probes: Cases, fits: Fits) -> tuple[Mistake, ...] | None:
+    """The fewest mistakes that fit: () if the answers are right, and None if nothing known fits, or two things do."""
+
+    def holds(variants: tuple[dict[str, object], ...]) -> bool:
+        fields = dict(chain.from_iterable(variant.items() for variant in variants))
+        faults = Faults(**fields)
+        return len(fields) == sum(map(len, variants)) and all(
+            (answer := faulty_answer(grid, faults)) is None or fits(grid, answer) for grid in probes
+        )
+
+    for theories in ([()], combinations(ONE_CASE_MISTAKES, 1), PAIRS):
+        found = [theory for theory in theories if any(map(holds, product(*(part.variants for part in theory))))]
+        if found:
+            return found[0] if len(found) == 1 else None
     return None
 
 
-def _theories() -> Iterator[tuple[tuple[Mistake, ...], Faults]]:
-    yield (), Faults()
-    for mistake in ONE_CASE_MISTAKES:
-        for variant in mistake.variants:
-            yield (mistake,), Faults(**variant)
-    # A step bound is left out of pairs: with a free choice of number, it could be fitted to too much.
-    for first, second in combinations([mistake for mistake in ONE_CASE_MISTAKES if mistake is not STEP_BOUND], 2):
-        for one, other in product(first.variants, second.variants):
-            if one.keys().isdisjoint(other):
-                yield (first, second), Faults(**one, **other)
+def hints(submission: Submission, failure: Trial) -> tuple[str, ...]:
+    """For a program that fails even the easiest inputs."""
+    if failure.verdict == "TLE" or failure.outcome.is_flooded or all(map(submission.passes, EASY)):
+        return ()
+    for name, judge in JUDGES.items():
+        other = replace(submission, judge=judge)
+        if all(map(other.passes, EASY)) and (not judge.has_many_cases or other.passes(*EASY)):
+            return (f"the program passes as `{name}` on easy inputs; for that format, use --judge {name}",)
+    if failure.outcome.has_read and (failure.lines or failure.outcome.status):
+        return ()
+    sign = "printed nothing" if failure.outcome.has_read else "read nothing from standard input"
+    return (f"the program {sign}; if it opens files unless ONLINE_JUDGE is defined, compile with -DONLINE_JUDGE",)

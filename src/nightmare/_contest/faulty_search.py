@@ -9,7 +9,7 @@ from nightmare._contest.grids import Grid, area, places, shape
 from nightmare._rules import DEFAULT_TIMER, EXIT, RESET, START, WALL
 
 MOVES = ((-1, 0), (1, 0), (0, -1), (0, 1))
-PATH_BUDGET = 50_000  # an open grid has far too many paths to try them all
+PATH_BUDGET = 5_000  # an open grid has far too many paths to try them all
 
 Place = tuple[int, int]
 
@@ -31,6 +31,7 @@ class Faults:
     moves: tuple[Place, ...] = MOVES
     survives_zero_on_reset: bool = False
     survives_zero_on_exit: bool = False
+    start_with: int = DEFAULT_TIMER
     refill_to: int = DEFAULT_TIMER
     refill_by: int | None = None  # added to the timer on arrival, up to `refill_to`
     step_bound: tuple[int, int, float] | None = None  # (a, b, c) gives up past a + b (rows + cols) + c rows cols
@@ -66,7 +67,7 @@ def _breadth_first(grid: Grid, faults: Faults) -> int:
     (start,) = places(grid, START)
     first_step = {start: 0}
     states = set()
-    queue = deque([(start, DEFAULT_TIMER, 1)])
+    queue = deque([(start, faults.start_with, 1)])
     while queue:
         source, timer, step = queue.popleft()
         for place, left, is_exit in _arrivals(grid, faults, source, timer):
@@ -101,5 +102,5 @@ def _depth_first(grid: Grid, faults: Faults) -> int | None:
         if faults.memory == "path":
             del marked[source]
 
-    visit(start, DEFAULT_TIMER, 1)
+    visit(start, faults.start_with, 1)
     return best if visits <= PATH_BUDGET else None

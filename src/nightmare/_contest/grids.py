@@ -23,10 +23,15 @@ def transposed(grid: Grid) -> Grid:
     return tuple(zip(*grid, strict=True))
 
 
-def squared(grid: Grid) -> Grid:
-    """The same puzzle, padded with walls to a square."""
+def turned(grid: Grid) -> Grid:
+    """By half a turn."""
+    return tuple(row[::-1] for row in grid[::-1])
+
+
+def squared(grid: Grid, side: int = 0) -> Grid:
+    """The same puzzle, padded with walls below and on the right to a square of at least this side."""
     rows, cols = shape(grid)
-    side = max(rows, cols)
+    side = max(rows, cols, side)
     return tuple(row + (WALL,) * (side - cols) for row in grid) + ((WALL,) * side,) * (side - rows)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from nightmare._contest.grids import Cases, shape
+from nightmare._contest.grids import Cases, Grid, places, shape
+from nightmare._rules import RESET
 
 
 @dataclass(frozen=True)
@@ -11,15 +12,20 @@ class Judge:
     name: str
     title: str
     max_side: int
+    max_resets: int | None = None
     has_count: bool = False  # the first line is the number of cases
     has_end_mark: bool = False  # the last line is `0 0`
     is_width_first: bool = False
     pads_rows: bool = False  # its own data ends some rows with a space
+    pads_gaps: bool = False  # it allows more than one space between numbers
     takes_python: bool = True
 
     @property
     def has_many_cases(self) -> bool:
         return self.has_count or self.has_end_mark
+
+    def allows(self, grid: Grid) -> bool:
+        return max(shape(grid)) <= self.max_side and len(places(grid, RESET)) <= (self.max_resets or self.max_side**2)
 
     def input_text(self, cases: Cases) -> str:
         lines = [str(len(cases))] if self.has_count else []
@@ -37,7 +43,7 @@ JUDGES = {
     for judge in (
         Judge("hdu", 'HDU 1072 "Nightmare"', 8, has_count=True, pads_rows=True, takes_python=False),
         Judge("luogu", "Luogu P2802", 9, pads_rows=True),
-        Judge("zoj", 'ZOJ "Walking Ant"', 8, has_end_mark=True, is_width_first=True),
+        Judge("zoj", 'ZOJ "Walking Ant"', 8, max_resets=5, has_end_mark=True, is_width_first=True, pads_gaps=True),
     )
 }
 

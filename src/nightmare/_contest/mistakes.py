@@ -25,8 +25,9 @@ VISITED_FLAG = Mistake(
     "visited-flag",
     "a visited flag per cell",
     "A later arrival matters if it has more time left. Keep the best timer for each cell, not a flag.",
-    # Their routes enter no cell twice, which tells this mistake from the next. No order of moves is lucky on both.
-    ("E#S/.#./.../#R.", "...S#/R.###/#...E"),
+    # Their routes enter no cell twice, which tells this mistake from the next. No order of moves is lucky on both of
+    # the first two. The third tells it from a flag per edge.
+    ("E#S/.#./.../#R.", "...S#/R.###/#...E", "S.....E/####R.#"),
     tuple(
         {"memory": memory, "moves": moves}
         for memory, moves in product(("cell", "tried", "layer", "marked", "sooner"), permutations(MOVES))
@@ -67,11 +68,25 @@ REFILL_BY_ONE = Mistake(
     ("S...R..E", "S.../###R/E..."),
     ({"refill_by": 1}, {"refill_by": 2}),  # with and without paying for the step
 )
+START_WITH_FIVE = Mistake(
+    "start-with-5",
+    "starting with 5",
+    "The timer is 6 on the start, so the first reset or the exit may be five steps away.",
+    ("S....E",),
+    ({"start_with": 5},),
+)
+STEP_SHORT = Mistake(  # which no grid tells from both starting with 5 and refilling to 5
+    "step-short",
+    "a timer that runs out a step early",
+    "The timer is 6 on the start and on a reset, and only 0 is death. So five steps are allowed between them.",
+    ("S....R/#####./##E...",),
+    ({"start_with": 5, "refill_to": 5},),
+)
 STEP_BOUND = Mistake(
     "step-bound",
     "a step bound that is too small",
     "Detours to resets make routes nearly as long as the grid has cells. The search ends without a bound.",
-    ("SRRRR/####R/ERRRR",),  # long, but right under every other mistake
+    ("S.R.R/####./E.R.R",),  # long, but right under every other mistake
     tuple(
         {"step_bound": bound}
         for bound in (
@@ -88,22 +103,33 @@ SWAPPED = Mistake(
     ("S#E/...", "S./#./E."),
     ({"swaps_bounds": True},),
 )
+WRAPS = Mistake(
+    "index-wraps",
+    "index -1 wrapping round an edge",
+    "In Python, row -1 is the last row and column -1 the last column. Check for 0 or more before you index.",
+    ("S#E", "S/#/E"),
+)
+SMALL_ARRAYS = Mistake(
+    "small-arrays",
+    "arrays too small for the largest grid",
+    "Only grids of 8 or more a side fail. Check each array's size and the loops over it; counting from 1 needs more.",
+    (),
+)
 LEFTOVER_STATE = Mistake(
     "leftover-state",
     "state left over from the previous case",
     "Each of these cases passes alone. Clear the marks, the queue, the grid and the best answer between cases.",
     # In turn: stale marks, a stale best answer, a stale queue, and stale cells beside and below a smaller grid.
-    ("SE", "SE", "S.E", "S#E", "RRR/RSR/RRE", "S#E", "S/#/E", "RRR/RSR/RRE", "S/#/E", "S#/#E", "E.S"),
+    ("SE", "SE", "S.E", "S#E", ".R./RSR/.RE", "S#E", "S/#/E", ".R./RSR/.RE", "S/#/E", "S#/#E", "E.S"),
 )
 
-ONE_CASE_MISTAKES = (
-    VISITED_FLAG,
-    NO_REVISIT,
-    REFILL_BEFORE_DEATH,
-    EXIT_AT_ZERO,
-    REFILL_TO_FIVE,
-    REFILL_BY_ONE,
-    STEP_BOUND,
-    SWAPPED,
+TIMER_MISTAKES = (REFILL_BEFORE_DEATH, EXIT_AT_ZERO, REFILL_TO_FIVE, REFILL_BY_ONE, START_WITH_FIVE, STEP_SHORT)
+ONE_CASE_MISTAKES = (VISITED_FLAG, NO_REVISIT, *TIMER_MISTAKES, STEP_BOUND, SWAPPED, WRAPS)
+# What may be named together. A step bound could be fitted to too much, and two slips in the timer can add up to
+# just what some third slip does.
+PAIRS = (
+    (REFILL_BEFORE_DEATH, EXIT_AT_ZERO),
+    *product((VISITED_FLAG, NO_REVISIT), (*TIMER_MISTAKES, SWAPPED)),
+    *product(TIMER_MISTAKES, (SWAPPED,)),
 )
 WITNESSES = tuple(grid for mistake in ONE_CASE_MISTAKES for grid in mistake.witnesses)

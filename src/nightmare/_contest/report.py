@@ -32,6 +32,7 @@ def describe(finding: Finding, submission: Submission) -> str:
     sections += (
         [f"likely mistake: {mistake.name}", *textwrap.wrap(mistake.advice, 100)] for mistake in finding.mistakes
     )
+    sections += (textwrap.wrap(f"hint: {hint}", 100, break_on_hyphens=False) for hint in finding.hints)
     return "\n\n".join(map("\n".join, sections)) + "\n"
 
 

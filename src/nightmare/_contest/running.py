@@ -24,6 +24,7 @@ class Outcome:
     output: bytes
     errors: bytes  # the end of standard error
     is_flooded: bool  # standard output passed OUTPUT_LIMIT
+    has_read: bool  # any of its input
 
 
 def run_program(command: Sequence[str], text: str, time_limit: float) -> Outcome:
@@ -39,7 +40,8 @@ def run_program(command: Sequence[str], text: str, time_limit: float) -> Outcome
                 time.sleep(0.001)
         finally:
             _end(process)
-    return Outcome(status, output.finish(), errors.finish(), output.is_full)
+        has_read = os.lseek(source.fileno(), 0, os.SEEK_CUR) > 0
+    return Outcome(status, output.finish(), errors.finish(), output.is_full, has_read)
 
 
 def _start(command: Sequence[str], source: IO[bytes]) -> subprocess.Popen[bytes]:

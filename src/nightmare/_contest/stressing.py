@@ -1,32 +1,35 @@
 """The search for an input that breaks a program."""
 
+import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, takewhile
 
 import nightmare
-from nightmare._contest.aimed_grids import edge_sizes, long_routes, unsolvable
-from nightmare._contest.diagnosis import likely_mistakes
+from nightmare._contest.aimed_grids import aimed_grids, long_routes
+from nightmare._contest.diagnosis import hints, likely_mistakes
 from nightmare._contest.grids import Cases, area
 from nightmare._contest.judges import Judge
 from nightmare._contest.mistakes import LEFTOVER_STATE, STEP_BOUND, WITNESSES, Mistake
 from nightmare._contest.random_inputs import random_inputs
-from nightmare._contest.shrinking import shrink
+from nightmare._contest.shrinking import SHRINK_SECONDS, shrink
 from nightmare._contest.verdicts import Submission, Trial
 
 SMALL = 24  # cells
+CLEARLY_SLOW = 3  # times the limit; a case that only just times out may pass when it is run again
 
 
 @dataclass(frozen=True)
 class Finding:
     trial: Trial
     is_minimal: bool
-    mistakes: tuple[Mistake, ...]
+    mistakes: tuple[Mistake, ...] = ()
+    hints: tuple[str, ...] = ()
 
 
 def stress_inputs(judge: Judge, seed: int, random_count: int) -> Iterator[Cases]:
     """Aimed inputs, smallest first so that a failure needs little shrinking, and then random ones."""
-    aimed = (*WITNESSES, *edge_sizes(judge).values(), *unsolvable(judge).values(), *long_routes(judge))
-    grids = tuple(sorted(dict.fromkeys(aimed), key=area))
+    grids = tuple(sorted(dict.fromkeys((*WITNESSES, *aimed_grids(judge).values(), *long_routes(judge))), key=area))
     yield from ((grid,) for grid in grids if area(grid) <= SMALL)
     if judge.has_many_cases:
         yield LEFTOVER_STATE.witnesses
@@ -36,8 +39,18 @@ def stress_inputs(judge: Judge, seed: int, random_count: int) -> Iterator[Cases]
     yield from (cases for _, cases in zip(range(random_count), random_inputs(judge, seed), strict=False))
 
 
-def investigate(submission: Submission, failure: Trial) -> Finding:
+def investigate(submission: Submission, failure: Trial, later_inputs: Iterator[Cases]) -> Finding:
     """Shrink a failure, keeping its verdict, and look for its cause."""
+    if failure.verdict == "TLE":
+        submission = replace(submission, time_limit=CLEARLY_SLOW * submission.time_limit)
+        deadline = time.monotonic() + SHRINK_SECONDS
+        inputs = chain([failure.cases], takewhile(lambda _: time.monotonic() < deadline, later_inputs))
+        if not (slow := next((trial for trial in map(submission.attempt, inputs) if trial.verdict == "TLE"), None)):
+            hint = (
+                f"no input took {CLEARLY_SLOW} times the limit, so this one was not shrunk, and may pass on another run"
+            )
+            return Finding(failure, True, hints=(hint,))
+        failure = slow
     # Only a step bound needs a big grid to fail on. Most changes to such a grid leave no route, and a bound cannot
     # be wrong about that, so those runs are saved.
     needs_route = len(failure.cases) == 1 and likely_mistakes(submission, failure) == (STEP_BOUND,)
@@ -49,4 +62,4 @@ def investigate(submission: Submission, failure: Trial) -> Finding:
 
     cases, is_minimal = shrink(failure.cases, fails, substitutes=(*WITNESSES, *LEFTOVER_STATE.witnesses))
     trial = submission.attempt(cases)
-    return Finding(trial, is_minimal, likely_mistakes(submission, trial))
+    return Finding(trial, is_minimal, likely_mistakes(submission, trial), hints(submission, trial))

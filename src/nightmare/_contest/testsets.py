@@ -6,10 +6,10 @@ from itertools import islice
 from pathlib import Path
 
 import nightmare
-from nightmare._contest.aimed_grids import edge_sizes, long_routes, unsolvable
-from nightmare._contest.grids import Cases, drawn, shape
+from nightmare._contest.aimed_grids import aimed_grids
+from nightmare._contest.grids import Cases, drawn
 from nightmare._contest.judges import Judge, output_text
-from nightmare._contest.mistakes import LEFTOVER_STATE, ONE_CASE_MISTAKES
+from nightmare._contest.mistakes import LEFTOVER_STATE
 from nightmare._contest.random_inputs import random_inputs
 from nightmare._contest.verdicts import Trial
 from nightmare._files import whole_file
@@ -23,12 +23,7 @@ RANDOM_TESTS = 10
 def named_tests(judge: Judge, seed: int) -> dict[str, Cases]:
     """The tests by name; each name says what the test is for."""
     tests: dict[str, Cases] = {f"sample-{number}": (drawn(picture),) for number, picture in enumerate(SAMPLES, 1)}
-    tests |= {f"edge-{name}": (grid,) for name, grid in edge_sizes(judge).items()}
-    tests |= {f"unsolvable-{name}": (grid,) for name, grid in unsolvable(judge).items()}
-    tests |= {"longest-{}x{}".format(*shape(grid)): (grid,) for grid in long_routes(judge)[-3:]}
-    for mistake in ONE_CASE_MISTAKES:
-        for number, grid in enumerate(mistake.witnesses, 1):
-            tests[f"against-{mistake.key}" + f"-{number}" * (len(mistake.witnesses) > 1)] = (grid,)
+    tests |= {name: (grid,) for name, grid in aimed_grids(judge).items()}
     if judge.has_many_cases:
         tests[f"against-{LEFTOVER_STATE.key}"] = LEFTOVER_STATE.witnesses
     for number, cases in enumerate(islice(random_inputs(judge, seed), RANDOM_TESTS), 1):

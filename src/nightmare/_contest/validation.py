@@ -5,9 +5,9 @@ from itertools import count
 from typing import BinaryIO
 
 from nightmare._contest.judges import Judge
-from nightmare._rules import CELL_RULE, shown
+from nightmare._rules import CELL_RULE, RESET, shown
 
-MAX_LINE = 256  # far more than any legal line, so that memory stays bounded
+MAX_LINE = 4096  # far more than any real line, so that memory stays bounded
 NUMBER = re.compile(rb"0|[1-9][0-9]*")
 ENDS = {2: "start", 3: "exit"}
 
@@ -21,7 +21,7 @@ class InvalidFileError(Exception):
 
 def validate(file: BinaryIO, judge: Judge) -> int:
     """Give the number of cases, or raise InvalidFileError for the first bad line."""
-    lines = _Lines(file)
+    lines = _Lines(file, judge)
     total = None if judge.has_end_mark else 1
     if judge.has_count:
         (total,) = lines.numbers(1, "the number of cases")
@@ -39,20 +39,23 @@ def validate(file: BinaryIO, judge: Judge) -> int:
         if not all(1 <= side <= judge.max_side for side in sides):
             raise lines.error(f"{judge.name} allows sides from 1 to {judge.max_side}, not {sides[0]} {sides[1]}")
         rows, cols = reversed(sides) if judge.is_width_first else sides
-        _check_grid(lines, case, rows, cols, may_pad=judge.pads_rows)
+        _check_grid(lines, judge, case, rows, cols)
         if case == total:
             break
     lines.expect_end(f"case {case}, the last")
     return case
 
 
-def _check_grid(lines: "_Lines", case: int, rows: int, cols: int, *, may_pad: bool) -> None:
-    header_line = lines.number
+def _check_grid(lines: "_Lines", judge: Judge, case: int, rows: int, cols: int) -> None:
+    header_line, resets = lines.number, 0
     end_lines: dict[int, int] = {}
     for _ in range(rows):
-        for cell in lines.numbers(cols, f"a row of case {case}", may_pad=may_pad):
-            if cell > 4:
+        for cell in lines.numbers(cols, f"a row of case {case}", may_pad=judge.pads_rows):
+            if cell > RESET:
                 raise lines.error(f"{shown(cell)} is not a cell; {CELL_RULE}")
+            resets += cell == RESET
+            if judge.max_resets and resets > judge.max_resets:
+                raise lines.error(f"case {case} has too much food: {judge.name} allows {judge.max_resets} cells 4")
             if cell in end_lines:
                 raise lines.error(f"case {case} has a second {ENDS[cell]}; the first is on line {end_lines[cell]}")
             if cell in ENDS:
@@ -63,10 +66,10 @@ def _check_grid(lines: "_Lines", case: int, rows: int, cols: int, *, may_pad: bo
 
 
 class _Lines:
-    """Reads lines of numbers with single spaces between them, and counts the lines."""
+    """Reads lines of numbers with spaces between them, and counts the lines."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
+    def __init__(self, file: BinaryIO, judge: Judge) -> None:
+        self._file, self._gap = file, re.compile(b" +" if judge.pads_gaps else b" ")
         self.number = 0
 
     def error(self, cause: str) -> InvalidFileError:
@@ -83,10 +86,10 @@ class _Lines:
             raise self.error("a carriage return is not allowed; lines end with LF alone")
         if len(line) == MAX_LINE:
             raise self.error(f"expected {what}, but the line is far too long")
-        words = line.removesuffix(b"\n").removesuffix(b" " if may_pad else b"").split(b" ")
+        words = self._gap.split(line.removesuffix(b"\n").removesuffix(b" " if may_pad else b""))
         for word in words:
             if not word:
-                raise self.error("a stray space; numbers have one space between them")
+                raise self.error("a stray space, where a number should be")
             if not NUMBER.fullmatch(word):
                 text = shown(word.decode(errors="replace"))
                 raise self.error(f"{text} is not a whole number in plain digits, with no sign or leading zero")

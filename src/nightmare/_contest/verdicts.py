@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import nightmare
-from nightmare._contest.grids import Cases
+from nightmare._contest.grids import Cases, Grid
 from nightmare._contest.judges import Judge
 from nightmare._contest.running import Outcome, run_program
 
@@ -39,10 +39,13 @@ class Submission:
     command: Sequence[str]
     judge: Judge
     time_limit: float
-    _outcomes: dict[str, Outcome] = field(default_factory=dict)
+    _outcomes: dict[str, Outcome] = field(default_factory=dict, init=False)
 
-    def attempt(self, cases: Cases, *, written_for: Judge | None = None) -> Trial:
-        text = (written_for or self.judge).input_text(cases)
+    def passes(self, *cases: Grid) -> bool:
+        return self.attempt(cases).verdict == "AC"
+
+    def attempt(self, cases: Cases) -> Trial:
+        text = self.judge.input_text(cases)
         if text not in self._outcomes:
             self._outcomes[text] = run_program(self.command, text, self.time_limit)
         return Trial(cases, [nightmare.solve(grid) for grid in cases], self._outcomes[text])

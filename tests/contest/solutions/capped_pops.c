@@ -1,0 +1,20 @@
+/* Wrong: gives up after CAP states. With REQUEUES, two resets side by side are queued for ever. */
+#include "contest.h"
+
+static int solve(State start) {
+    int best[9][9] = {{0}}, head = 0, tail = 0;
+    queue[tail++] = start;
+    while (head < tail && head < CAP) {
+        State now = queue[head++];
+        for (int way = 0; way < 4; way++) {
+            State next = moved(now, way);
+            if (cell(next) == WALL || next.timer == 0) continue;
+            if (cell(next) == EXIT) return next.steps;
+            if (cell(next) == RESET) next.timer = 6;
+            if (next.timer <= best[next.row][next.col] && !(REQUEUES && cell(next) == RESET)) continue;
+            best[next.row][next.col] = next.timer;
+            queue[tail++] = next;
+        }
+    }
+    return -1;
+}

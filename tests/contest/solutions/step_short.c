@@ -1,0 +1,20 @@
+/* Wrong: a timer of 1 is death. */
+#include "contest.h"
+
+static int solve(State start) {
+    int best[9][9] = {{0}}, head = 0, tail = 0;
+    queue[tail++] = start;
+    while (head < tail) {
+        State now = queue[head++];
+        for (int way = 0; way < 4; way++) {
+            State next = moved(now, way);
+            if (cell(next) == WALL || next.timer == 1) continue;
+            if (cell(next) == EXIT) return next.steps;
+            if (cell(next) == RESET) next.timer = 6;
+            if (next.timer <= best[next.row][next.col]) continue;
+            best[next.row][next.col] = next.timer;
+            queue[tail++] = next;
+        }
+    }
+    return -1;
+}

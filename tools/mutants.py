@@ -125,7 +125,8 @@ def verdicts(
     yield "MISSED by stress" if failure is None else "caught by stress"
     if failure and failure.verdict != "TLE" and (mistakes := investigate(submission, failure, iter(())).mistakes):
         names = " and ".join(mistake.key for mistake in mistakes)
-        yield f"{'named' if is_borne_out(mistakes, submission, long_run.grids[:LONE_RUNS], change) else 'MISNAMED'} {names}"
+        is_right = is_borne_out(mistakes, submission, long_run.grids[:LONE_RUNS], change)
+        yield f"{'named' if is_right else 'MISNAMED'} {names}"
 
 
 def main() -> int:

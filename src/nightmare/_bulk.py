@@ -115,7 +115,7 @@ def distances_many(
 
     def room_for(batch: Batch, done: int) -> NDArray[Any]:
         nonlocal maps
-        shape = maps.shape[1:] if done else batch.grid(0).shape
+        shape = maps.shape[1:] if done else np.shape(batch.grid(0))
         if batch.shape != shape:
             raise _shape_error(batch, done, shape)
         if not done:

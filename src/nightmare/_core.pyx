@@ -13,8 +13,8 @@ from nightmare._kernels.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.best_timer cimport tidy_plane
 from nightmare._kernels.common cimport (
     AUTO, BAD_GRID, DISTANCES, GRID_CHANGED, MAX_CELLS, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET,
-    POLL_WORK, ROUTE, STEPS, STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, WORD_LANES, Dice, Entry, Grid, Job, Point, Points, Query,
-    Stack, Timer, Watch, cpu_level, is_answer, is_open, is_packed, magnitude, must_stop, no_timer,
+    POLL_WORK, ROUTE, STEPS, STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, WORD_LANES, Dice, Entry, Grid, Job, Point,
+    Points, Query, Stack, Timer, Watch, cpu_level, is_answer, is_open, is_packed, magnitude, must_stop, no_timer,
 )
 from nightmare._kernels.memory cimport SPARE_BYTES, reserve
 from nightmare._kernels.trail cimport Trail, unfold_trail
@@ -382,7 +382,8 @@ def ask(str question not None, grid, timer, start_timer, method, allocate):
     _held = hold_grid(grid, &cells, BULK_CALLS[job.question], room)
     fewest = allocate((cells.rows, cells.cols)) if job.question == DISTANCES else None
     _maps = None if fewest is None else lend_maps(&job, fewest, 1, cells.rows * cells.cols)
-    if job.question in (STEPS, MIN_TIMER) and job.method == AUTO and magnitude(cells.row_stride) < magnitude(cells.col_stride):
+    cdef bint may_transpose = job.question in (STEPS, MIN_TIMER) and job.method == AUTO
+    if may_transpose and magnitude(cells.row_stride) < magnitude(cells.col_stride):
         cells = Grid(cells.cells, cells.cols, cells.rows, cells.col_stride, cells.row_stride)  # read in memory order
     cdef Stack stack = Stack(cells.cells, cells.cells + cells.rows * cells.cols, 1, cells.rows, cells.cols)
     cdef bint is_tiny = is_packed(&cells) and cells.rows * cells.cols <= WORD_CELLS and job.method == AUTO

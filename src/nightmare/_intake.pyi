@@ -3,6 +3,8 @@ from typing import Any, final
 
 from nightmare._rules import InputError
 
+__pyx_capi__: dict[str, object]
+
 _Packed = tuple[bytearray, int, tuple[int, int] | None, bytearray]
 
 @final

@@ -13,7 +13,8 @@ from libc.string cimport memcpy
 from nightmare._kernels.common cimport RESET, START, WORD_CELLS, Entry, Grid, cell_at, rarely
 from nightmare._narrowing cimport Numbers, is_contiguous, narrow, read_numbers
 
-from nightmare._rules import CELL_RULE, InputError, check_end, check_size, shown, start_error
+from nightmare import _rules
+from nightmare._rules import InputError, check_size, shown, start_error
 
 cdef extern from "Python.h":
     int PyByteArray_Resize(object array, Py_ssize_t size) except -1
@@ -29,8 +30,11 @@ cdef object array_type = None, byte_type = None  # numpy.ndarray and its uint8, 
 # Python has one object for each small int, so most cells can be told by their address alone.
 cdef tuple code_objects = tuple(range(RESET + 1))
 cdef uintptr_t known_addresses[ADDRESS_SLOTS]  # with the code in the low bits, which alignment leaves free
-for code_object in code_objects:
-    known_addresses[<uintptr_t><void*>code_object // 16 % ADDRESS_SLOTS] = <uintptr_t><void*>code_object | <int>code_object
+cdef uintptr_t address
+cdef int known
+for known in range(RESET + 1):
+    address = <uintptr_t><void*>code_objects[known]
+    known_addresses[address // 16 % ADDRESS_SLOTS] = address | known
 
 
 @cython.final
@@ -111,7 +115,7 @@ cdef int let_others_in() except -1:
 
 
 cdef object cell_error(Py_ssize_t row, Py_ssize_t col, value):
-    return InputError(f"cell ({row}, {col}) is {shown(value)}; {CELL_RULE}")
+    return InputError(f"cell ({row}, {col}) is {shown(value)}; {_rules.CELL_RULE}")
 
 
 cdef int code_of(value) except -2:
@@ -274,7 +278,8 @@ cdef int copy_grid(opened, const Numbers* numbers, uint8_t* cells) except -1:
             raise InputError("the grid changed while it was being read") from None
     good = copy_numbers(numbers, cells)
     if good < rows * cols:
-        raise cell_error(good // cols, good % cols, as_array((<Borrowed>opened).view.obj, None)[good // cols, good % cols])
+        row, col = divmod(good, cols)
+        raise cell_error(row, col, as_array((<Borrowed>opened).view.obj, None)[row, col])
     return 0
 
 

@@ -1,7 +1,7 @@
 """One map, many questions."""
 
 import contextlib
-from collections.abc import Iterable, Sized
+from collections.abc import Collection, Iterable, Sized
 from functools import partial
 from typing import Any
 
@@ -20,7 +20,7 @@ SEARCH_WIDTH = 100  # a search costs about as much as a map of so many cells for
 
 def _are_several(ends: Any) -> bool:
     """Whether these are meant as a list of cells, and not as a row and a column."""
-    if isinstance(ends, str | bytes) or not isinstance(ends, Sized) or getattr(ends, "ndim", 1) == 0:
+    if isinstance(ends, str | bytes) or not isinstance(ends, Collection) or getattr(ends, "ndim", 1) == 0:
         return False
     return len(ends) == 0 or any(
         isinstance(end, Sized) and getattr(end, "ndim", 1) and not isinstance(end, str) for end in ends

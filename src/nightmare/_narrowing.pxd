@@ -148,7 +148,8 @@ cdef inline void narrow(const Numbers* numbers, Py_ssize_t first, Py_ssize_t cou
         grid, row, col = first // cols // rows, first // cols % rows, first % cols
     while count:
         run = min(count, cols - col, <Py_ssize_t>RUN_CELLS)
-        narrow_run(numbers, numbers.data + grid * numbers.strides[0] + row * numbers.strides[1] + col * stride, stride, run, cells)
+        offset = grid * numbers.strides[0] + row * numbers.strides[1] + col * stride
+        narrow_run(numbers, numbers.data + offset, stride, run, cells)
         cells, count, col = cells + run, count - run, col + run
         if col == cols:
             row, col = row + 1, 0

@@ -1,15 +1,15 @@
 """Routes, as the caller sees them."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
-int64_array = partial(np.empty, dtype=np.int64)
+int64_array: Callable[[Any], NDArray[np.int64]] = partial(np.empty, dtype=np.int64)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import chain, combinations, islice, product
+from typing import Any
 
 import numpy as np
 
@@ -117,7 +118,7 @@ def _either_side_of_bound(submission: Submission) -> Iterator[Grid]:
 def explain(probes: Cases, fits: Fits) -> tuple[Mistake, ...] | None:
     """The fewest mistakes that fit: () if the answers are right, and None if nothing known fits, or two things do."""
 
-    def holds(variants: tuple[dict[str, object], ...]) -> bool:
+    def holds(variants: tuple[dict[str, Any], ...]) -> bool:
         fields = dict(chain.from_iterable(variant.items() for variant in variants))
         faults = Faults(**fields)
         return len(fields) == sum(map(len, variants)) and all(

@@ -56,7 +56,8 @@ def json_lines(bytes answers not None, list trails not None, Py_ssize_t count, i
             point = Point(track.row, track.col)
             for step in range(steps[index] + 1):
                 point = ahead(point, moves[step]) if step else point
-                text = put_number(put_number(put_text(text, ", [") if step else put_text(text, "[["), point.row, ", "), point.col, "]")
+                text = put_text(text, ", [") if step else put_text(text, "[[")
+                text = put_number(put_number(text, point.row, ", "), point.col, "]")
                 if text - begin > PIECE:
                     yield begin[: text - begin]
                     text = begin

@@ -19,7 +19,9 @@ cdef struct Pattern:
     uint8_t leeway[LONGEST_PATTERN]  # how far each byte may differ from that
 
 
-cdef inline bint learn_pattern(Pattern* pattern, const uint8_t* text, const uint8_t* header_end, Py_ssize_t length) noexcept:
+cdef inline bint learn_pattern(
+    Pattern* pattern, const uint8_t* text, const uint8_t* header_end, Py_ssize_t length
+) noexcept:
     """Complete `pattern` from a clean case of its rows and cols; False if that case is too long or uneven."""
     cdef Py_ssize_t at, cell = 0, row, col
     if not VECTOR_BYTES <= length <= LONGEST_PATTERN:
@@ -47,7 +49,9 @@ cdef inline Vector excess(const Pattern* pattern, const uint8_t* text, Py_ssize_
     return v_xor(change, bytes_min_unsigned(change, v_load(pattern.leeway + at)))
 
 
-cdef inline Py_ssize_t take_repeats(const Pattern* pattern, const uint8_t* text, Py_ssize_t most, uint8_t* cells) noexcept:
+cdef inline Py_ssize_t take_repeats(
+    const Pattern* pattern, const uint8_t* text, Py_ssize_t most, uint8_t* cells
+) noexcept:
     """Read up to `most` cases that match the pattern, and give how many there were."""
     cdef Py_ssize_t length = pattern.length, rows = pattern.rows, cols = pattern.cols, pitch = pattern.pitch
     cdef Py_ssize_t first_cell = pattern.first_cell, count, at, row, col

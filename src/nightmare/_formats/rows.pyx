@@ -7,7 +7,7 @@ from libc.string cimport memchr, memset
 from nightmare._formats.clean cimport past_clean_row
 from nightmare._formats.stream cimport END, LONGEST_NUMBER, Cases
 from nightmare._formats.tokens cimport is_digit, is_space
-from nightmare._kernels.common cimport RESET, ROAD, is_packed
+from nightmare._kernels.common cimport RESET, ROAD
 
 from nightmare._formats.stream import Fault
 
@@ -53,12 +53,14 @@ cdef class Rows(Cases):
     cdef int read_drawn_row(self, int64_t cols) except -1:
         """Read a line that is as wide as its header says only if its spaces are floor; False if this is not one."""
         cdef Py_ssize_t at, start = self.cursor.line_start - self.cursor.at, spaces = 0
+        cdef int byte
         if self.numeric or self.is_headless or self.cursor.line_start < 0 or self.symbols[c"R"] != RESET:
             return False
         for at in range(start, start + cols):
-            if self.peek(at) == END or self.peek(at) == c"." or self.peek(at) != c" " and self.symbols[self.peek(at)] == NOT_A_SYMBOL:
+            byte = self.peek(at)
+            if byte == END or byte == c"." or byte != c" " and self.symbols[byte] == NOT_A_SYMBOL:
                 return False
-            spaces += self.peek(at) == c" "
+            spaces += byte == c" "
         if not (spaces and self.ends_line(start + cols)):
             return False
         for at in range(start, start + cols):

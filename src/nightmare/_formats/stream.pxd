@@ -4,7 +4,6 @@ from libc.stdint cimport int64_t, uint8_t
 
 from nightmare._formats.tokens cimport is_break, is_digit, is_quote, is_space, whole_value
 from nightmare._kernels.common cimport MAX_CELLS, Entry, rarely
-from nightmare._kernels.memory cimport make_room
 
 cdef extern from "Python.h":
     int PyByteArray_Resize(object array, Py_ssize_t size) except -1

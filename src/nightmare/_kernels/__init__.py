@@ -1,1 +1,1 @@
-"""Compiled code. Import it through `_core` alone: the vector builds need CPU detection first."""
+"""The searches; begin with best_timer.pyx. Only `_core`, which asks the CPU first, imports a vector build."""

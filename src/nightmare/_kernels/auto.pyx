@@ -103,7 +103,8 @@ cdef Found search_with(Workspace* work, const Query* query, int kernel, int64_t 
     if not 0 < query.exits.count <= LISTED_EXITS:
         return search_once(work, query, &sweep)
     cdef const Tuning* tuning = work.tuning
-    cdef int64_t cells = query.grid.rows * query.grid.cols, straight = manhattan(query.starts.at[0], nearest_exit(query))
+    cdef int64_t cells = query.grid.rows * query.grid.cols
+    cdef int64_t straight = manhattan(query.starts.at[0], nearest_exit(query))
     cdef int64_t beam = tuning.beam_cells + query.timer.full * tuning.beam_timer_cells
     cdef int64_t covered = min(cells, 2 * straight * straight)  # by a search that spreads evenly until it is there
     cdef Found found = Found(UNDECIDED, kernel, query.timer, Point(0, 0))
@@ -124,7 +125,8 @@ cdef Found search_with(Workspace* work, const Query* query, int kernel, int64_t 
             if found.steps not in (UNDECIDED, PAST_BOUND):
                 return found
         else:  # a search that goes far beyond the exit may be looking for one that is shut in
-            sweep.beam, sweep.budget = 0, WIDENING * covered if WIDENING * WIDENING * WIDENING * covered < cells else UNBOUNDED
+            sweep.beam = 0
+            sweep.budget = WIDENING * covered if WIDENING * WIDENING * WIDENING * covered < cells else UNBOUNDED
             found = search_once(work, query, &sweep)
             if found.steps != UNDECIDED:
                 return found

@@ -140,7 +140,9 @@ cdef inline uint32_t expand(
     return 0
 
 
-cdef uint32_t expand_burst(Walk* shared, const Query* query, state_t* state, state_t* stamps, bint straight) noexcept nogil:
+cdef uint32_t expand_burst(
+    Walk* shared, const Query* query, state_t* state, state_t* stamps, bint straight
+) noexcept nogil:
     """A copy of the loop for each use, so that none tests for the others."""
     cdef Walk walk = shared[0]
     cdef uint32_t at

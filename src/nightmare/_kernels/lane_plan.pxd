@@ -4,8 +4,8 @@ from libc.stdint cimport INT32_MAX, int64_t
 
 from nightmare._kernels.auto cimport kernel_for, looks_like_corridors
 from nightmare._kernels.common cimport (
-    AUTO, BEST_TIMER, BYTE_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED,
-    WAVE_TIMER, WORD_CELLS, WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer,
+    AUTO, BEST_TIMER, BYTE_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, WAVE_TIMER,
+    WORD_CELLS, WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer,
 )
 from nightmare._kernels.workspace cimport Workspace
 
@@ -36,11 +36,13 @@ cdef inline bint is_stack_of_corridors(const Stack* stack) noexcept nogil:
     return True
 
 
-cdef inline int64_t room_for_steps(const Workspace* work, const Stack* stack, const Job* job, Timer timer) noexcept nogil:
+cdef inline int64_t room_for_steps(
+    const Workspace* work, const Stack* stack, const Job* job, Timer timer
+) noexcept nogil:
     """The most steps that the lanes can note."""
-    cdef Py_ssize_t frame_bytes = (stack.rows * stack.cols // 128 + 1) * (full_timer(timer) - 1) * work.kernels.vector_bytes
+    cdef Py_ssize_t frame_vectors = (stack.rows * stack.cols // 128 + 1) * (full_timer(timer) - 1)
     if job.question == ROUTE:
-        return min(work.tuning.lane_history // frame_bytes, 4 * stack.rows * stack.cols)
+        return min(work.tuning.lane_history // (frame_vectors * work.kernels.vector_bytes), 4 * stack.rows * stack.cols)
     if job.question == DISTANCES:
         return BYTE_TIMER if job.map_width == 1 else LANE_MAP_STEPS
     return INT32_MAX

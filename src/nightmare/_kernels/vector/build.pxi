@@ -9,9 +9,6 @@ from nightmare._kernels.vector.word_lanes cimport word_lanes
 from nightmare._kernels.workspace cimport Kernels
 
 # The vector kernels of one instruction set, handed to `_core` in a capsule. The compiler's flags choose the set.
-
-
-
 cdef Kernels table = Kernels(
     ISA_NAME, VECTOR_BYTES, word_lanes, row_lanes, census, sweep_tiles, tile_refilled_at, random_cells
 )

@@ -106,7 +106,9 @@ cdef inline void begin_stamps(const LaneNotes* notes, Py_ssize_t word, int colou
         notes.stamps[16 * word + 8 * colour + plane] = bytes_fill(0) if plane else passable
 
 
-cdef inline void stamp_lanes(const LaneNotes* notes, const Vector* entered, Py_ssize_t words, int64_t step) noexcept nogil:
+cdef inline void stamp_lanes(
+    const LaneNotes* notes, const Vector* entered, Py_ssize_t words, int64_t step
+) noexcept nogil:
     """Call this once for each step, from 0."""
     cdef Vector* unseen = notes.unseen + (step & 1) * words
     cdef Vector* flipped = notes.stamps + 8 * (step & 1) + 1 + lowest_bit(step // 2 + 1)
@@ -118,7 +120,8 @@ cdef inline void stamp_lanes(const LaneNotes* notes, const Vector* entered, Py_s
 
 cdef inline void stamps_to_bytes(const LaneNotes* notes, Vector late) noexcept nogil:
     """Leave distance + 1 in a byte for each cell. `late` has all ones in the lanes that began at step 1."""
-    cdef Vector shortfall = numbers_sub(numbers_fill(0xFF00, 2), late, 1), seen, binary  # less the colour, plus the delay
+    cdef Vector shortfall = numbers_sub(numbers_fill(0xFF00, 2), late, 1)  # less the colour, plus the delay
+    cdef Vector seen, binary
     cdef Vector* stamps
     cdef Py_ssize_t word, colour, at
     for word in range(notes.words):

@@ -56,7 +56,8 @@ cdef inline bint plan_rows(
     layout.field_bits = bits
     layout.fields = 64 // bits
     layout.words = layout.notes.words = words = ((stack.rows + layout.fields - 1) // layout.fields + 1) & ~1
-    cdef size_t size = 6 * words * VECTOR_BYTES + (words + 1) * 128 + words * 16, notes_at = size + stack.rows * stack.cols + 127 & -64
+    cdef size_t size = 6 * words * VECTOR_BYTES + (words + 1) * 128 + words * 16
+    cdef size_t notes_at = (size + stack.rows * stack.cols + 127) & -64
     if not reserve(scratch, notes_at + notes_size(stack, job, cap, &layout.notes), False):
         return False
     memset(scratch.data, 0, size)
@@ -116,7 +117,7 @@ cdef inline int load_lane(const RowLayout* layout, const Job* job, int index, La
     """Put the staged grid in a lane. Give the colour of its start, or -1 if the grid is invalid."""
     cdef uint32_t low[6]
     cdef uint32_t high[6]
-    cdef uint64_t ones, twos, fours, start, exits, passable, faults = 0
+    cdef uint64_t ones, twos, fours, start, exits, resets, passable, faults = 0
     cdef int words = layout.words, word, parity, colour, start_colour = -1
     for word in range(words):
         cell_planes(layout.staged + 128 * word, low, 4)
@@ -130,7 +131,8 @@ cdef inline int load_lane(const RowLayout* layout, const Job* job, int index, La
             exits = ones & twos if job.question != DISTANCES else 0
             passable = (ones | twos | fours) ^ exits
             lane_of(layout.open[colour] + word, index)[0] = passable
-            lane_of(layout.special[colour] + word, index)[0] = exits | (passable if job.timer.full == NO_TIMER else fours)
+            resets = passable if job.timer.full == NO_TIMER else fours
+            lane_of(layout.special[colour] + word, index)[0] = exits | resets
             start = twos & ~ones
             if start:
                 faults |= start & (start - 1) | (start_colour >= 0)
@@ -195,7 +197,9 @@ cdef inline unsigned step_rows(
     return lanes_set(exits)
 
 
-cdef inline void put_start(const RowLayout* layout, Timer timer, int oldest, int index, const Lane* lane) noexcept nogil:
+cdef inline void put_start(
+    const RowLayout* layout, Timer timer, int oldest, int index, const Lane* lane
+) noexcept nogil:
     """A start with part of the timer is a refill that happened earlier, so it is in the oldest waves alone."""
     cdef int _
     for _ in range(first_timer(timer) - 1):
@@ -251,8 +255,10 @@ cdef inline int search_rows(
         step, frame = step + 1, layout.waves + frame_size
         if frame == layout.notes.frames + layout.notes.depth * frame_size:
             frame = layout.notes.frames
-        # Two calls, so that each is compiled for a constant colour.
-        escaped = step_rows(layout, frame, oldest, 1, &alive) if step & 1 else step_rows(layout, frame, oldest, 0, &alive)
+        if step & 1:  # two calls, so that each is compiled for a constant colour
+            escaped = step_rows(layout, frame, oldest, 1, &alive)
+        else:
+            escaped = step_rows(layout, frame, oldest, 0, &alive)
         layout.waves = frame
 
         done = running & (escaped | ~alive)
@@ -324,7 +330,9 @@ cdef inline void map_rows(const Stack* stack, const Job* job, int64_t cap, RowLa
         first += count
 
 
-cdef inline int row_lanes(const Stack* stack, const Job* job, int64_t cap, Buffer* scratch, Trail* trail) noexcept nogil:
+cdef inline int row_lanes(
+    const Stack* stack, const Job* job, int64_t cap, Buffer* scratch, Trail* trail
+) noexcept nogil:
     """As word_lanes."""
     cdef RowLayout layout
     if not plan_rows(stack, job, cap, scratch, &layout):

@@ -19,8 +19,8 @@ from nightmare._kernels.common cimport (
 )
 from nightmare._kernels.memory cimport LINE
 from nightmare._kernels.vector.simd cimport (
-    VECTOR_BYTES, Vector, bytes_differing, bytes_fill, copy_between, numbers_fill, numbers_max, rim_of_shorts, rows_slide, shorts_left,
-    shorts_right, v_and, v_or, v_slide,
+    VECTOR_BYTES, Vector, bytes_differing, bytes_fill, copy_between, numbers_fill, numbers_max, rim_of_shorts,
+    rows_slide, shorts_left, shorts_right, v_and, v_or, v_slide,
 )
 from nightmare._kernels.workspace cimport Sweep, Tiles
 
@@ -36,7 +36,7 @@ cdef enum:
     HAS_EXIT = 1 << 14
     AWAKE = 1 << 15
 
-# Where a tile's memory is, in words of 8 bytes. Record 0 and slot 0 are all zeros, and stand for any tile that has none.
+# Where a tile's memory is, in words of 8 bytes. Record 0 and slot 0 are all zeros, and stand for a tile with none.
 cdef struct Home:
     uint32_t record  # from when it is first needed
     uint32_t slot  # for bit tiles, while it is awake
@@ -256,8 +256,9 @@ cdef inline void note_activity(TileSearch* search, uint32_t tile, const Vector* 
     cdef uint64_t anywhere = bytes_differing(every, zero), sides = anywhere
     cdef uint64_t above = bytes_differing(top, zero) & top_rows, below = bytes_differing(bottom, zero) & bottom_rows
     cdef uint64_t top_sides = above, bottom_sides = below
+    cdef int side_bits = low_bits(ROUND // 2) | low_bits(ROUND // 2) << (16 - ROUND // 2)
     if kind == BIT_TILES:  # the sides are parts of bytes
-        sides = bytes_differing(v_and(every, numbers_fill(low_bits(ROUND // 2) * (1 + (1 << 16 - ROUND // 2)), 2)), zero)
+        sides = bytes_differing(v_and(every, numbers_fill(side_bits, 2)), zero)
         top_sides, bottom_sides = sides & above, sides & below
     search.flags[tile] = (
         search.flags[tile] & ~NEEDS

@@ -41,15 +41,18 @@ cdef inline Py_ssize_t steps_from_tile(const Waker* waker, Point goal, int kind)
 cdef inline void appraise(const TileSearch* search, Waker* waker, int kind) noexcept nogil:
     cdef const Query* query = search.query
     cdef Py_ssize_t index, distance = INT32_MAX if 0 < query.exits.count <= LISTED_EXITS else 0
+    cdef Point exit
     for index in range(query.exits.count if distance else 0):
-        distance = min(distance, steps_from_tile(waker, as_seen(search.tiles, &query.grid, query.exits.at[index]), kind))
+        exit = as_seen(search.tiles, &query.grid, query.exits.at[index])
+        distance = min(distance, steps_from_tile(waker, exit, kind))
     waker.distance = distance
     if not search.sweep.beam:
         return
     # Between two cells there is a whole rectangle of equally short ways. The beam prefers its diagonal.
     cdef Point start = search.start, aim = search.aim
     cdef Py_ssize_t row = waker.top + tile_rows(kind) // 2, col = waker.left + tile_cols(kind) // 2 - row
-    cdef int64_t area = <int64_t>(row - start.row) * (aim.col - start.col) - <int64_t>(col - start.col) * (aim.row - start.row)
+    cdef int64_t down = aim.row - start.row, along = aim.col - start.col
+    cdef int64_t area = (row - start.row) * along - (col - start.col) * down
     waker.rank = steps_from_tile(waker, aim, kind) + max(area, -area) // (manhattan(start, aim) + 1)
 
 
@@ -130,7 +133,7 @@ cdef inline void regroup(TileSearch* search, int kind) noexcept nogil:
     cdef const uint16_t* flags
     cdef uint64_t above, level, below, awake, facing = 4 | 2 << 16 | <uint64_t>1 << 32, lanes = 0x000100010001
     cdef unsigned due
-    cdef int side, down, along
+    cdef int side, down, along, top, left
     if search.sweep.beam:
         search.beam_edge = edge_of_beam(search, kind)
     for index in range(search.count):
@@ -147,9 +150,8 @@ cdef inline void regroup(TileSearch* search, int kind) noexcept nogil:
         while due:
             side, due = lowest_bit(due), due & due - 1
             down, along = side // 3 - 1, side % 3 - 1
-            listed[0] = Waker(
-                waker.tile + down * pitch + along, waker.top + down * tile_rows(kind), waker.left + along * tile_cols(kind), 0, 0
-            )
+            top, left = waker.top + down * tile_rows(kind), waker.left + along * tile_cols(kind)
+            listed[0] = Waker(waker.tile + down * pitch + along, top, left, 0, 0)
             if has_cells(&search.grid, listed, kind):
                 appraise(search, listed, kind)
                 if admits(search, listed):
@@ -159,7 +161,9 @@ cdef inline void regroup(TileSearch* search, int kind) noexcept nogil:
     search.awake, search.spare = search.spare, search.awake
 
 
-cdef inline bint step_each(TileSearch* shared, int colour, int waves, int notes, bint ends_round, int kind) noexcept nogil:
+cdef inline bint step_each(
+    TileSearch* shared, int colour, int waves, int notes, bint ends_round, int kind
+) noexcept nogil:
     """Step every awake tile; True if an exit was entered."""
     cdef TileSearch search = shared[0]  # which the compiler knows that no store to a plane can change
     cdef Tiles tiles = search.tiles[0]

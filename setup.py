@@ -16,7 +16,8 @@ PACKAGE = Path("src/nightmare")
 BUILD = os.environ.get("NIGHTMARE_BUILD", "fast")
 CHECKED = BUILD == "checked"
 WINDOWS = os.name == "nt"
-X86 = sysconfig.get_platform().endswith("x86_64") and sys.maxsize > 2**32
+UNIVERSAL = sysconfig.get_platform().endswith("universal2")  # a Mac build for Intel and Arm in one file
+X86 = UNIVERSAL or (sysconfig.get_platform().endswith("x86_64") and sys.maxsize > 2**32)
 
 # platform.h's cpu_level() must test for everything that these allow.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
@@ -24,6 +25,7 @@ AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefe
 WIDE_FLAGS = {"avx2": [*AVX2, "-DNIGHTMARE_AVX2"], "avx512": [*AVX512, "-DNIGHTMARE_AVX512"]}
 
 # These count on inlining to turn arguments such as the lane width into constants.
+# Before 3.3, Cython marks recursive helpers of its own as inline too, and that does not compile.
 SPECIALISED = ("portable", "avx2", "avx512", "best_timer", "scanner")
 
 SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
@@ -35,9 +37,9 @@ FLAGS = {
 
 
 def extension(source: Path) -> Extension:
-    flags = [*FLAGS, "-fno-strict-aliasing", *WIDE_FLAGS.get(source.stem, [])]
-    if X86:
-        flags.append("-DNIGHTMARE_WIDE_BUILDS")
+    flags = [*FLAGS, "-fno-strict-aliasing"]
+    for flag in ["-DNIGHTMARE_WIDE_BUILDS", *WIDE_FLAGS.get(source.stem, [])] if X86 else []:
+        flags += ["-Xarch_x86_64", flag] if UNIVERSAL else [flag]
     if BUILD == "fast" and source.stem in SPECIALISED:
         flags.append("-DCYTHON_INLINE=inline __attribute__((always_inline))")
     return Extension(
@@ -61,6 +63,7 @@ setup(
             "initializedcheck": CHECKED,
             "wraparound": False,
             "cdivision": True,
+            "freethreading_compatible": True,
             "auto_pickle": False,
             "autotestdict": False,
         },

@@ -1,4 +1,7 @@
-"""Run the main job in an installed copy, from outside the checkout, on every instruction set that the CPU has."""
+"""Run the main job in an installed copy, from outside the checkout, on every instruction set that the CPU has.
+
+With --extras, use each optional dependency too.
+"""
 
 import os
 import subprocess
@@ -27,4 +30,13 @@ with tempfile.TemporaryDirectory() as folder:
             out = subprocess.check_output([command, name], cwd=folder, env={**os.environ, "NIGHTMARE_ISA": isa})
             assert list(map(int, out.split())) == expected[:count], isa
     assert b"main" in subprocess.check_output([command, "export", "--judge", "hdu", "--language", "c"], cwd=folder)
+    if "--extras" in sys.argv:
+        from distributed import Client
+
+        assert nightmare.draw(grids[0]).width > 0
+        study = ["survey", "--size", "8x8", "--count", "2000", "--seed", "1", "--resets", "0.1,0.2"]
+        with Client(processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None) as client:
+            shared = subprocess.check_output([command, *study, "--scheduler", client.scheduler.address], cwd=folder)
+        assert subprocess.check_output([command, *study, "--plot", "plot.png"], cwd=folder) == shared
+        assert Path(folder, "plot.png").stat().st_size
 print(f"works: Python {sys.version.split()[0]}, NumPy {np.__version__}, {', '.join(_core.available_isas())}")

@@ -9,6 +9,7 @@ import argparse
 import collections
 import ctypes
 import itertools
+import os
 import subprocess
 import sys
 import tempfile
@@ -43,7 +44,7 @@ class DifferenceError(Exception):
 class Unpruned:
     def __init__(self, folder: str) -> None:
         source, library = Path(__file__).with_name("unpruned.c"), Path(folder, "unpruned.so")
-        subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", library], check=True)
+        subprocess.run([os.environ.get("CC", "cc"), "-O2", "-shared", "-fPIC", source, "-o", library], check=True)
         self.search = ctypes.CDLL(str(library)).solve_stack
 
     def __call__(self, stack: np.ndarray, timers: Timers, maps: bool = False) -> np.ndarray:

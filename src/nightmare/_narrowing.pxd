@@ -143,7 +143,8 @@ cdef inline void narrow(const Numbers* numbers, Py_ssize_t first, Py_ssize_t cou
     """Convert `count` cells, from the one that is `first` in reading order."""
     cdef bint contiguous = is_contiguous(numbers)
     cdef Py_ssize_t rows = numbers.shape[1], cols = first + count if contiguous else numbers.shape[2]
-    cdef Py_ssize_t stride = numbers.size if contiguous else numbers.strides[2], grid = 0, row = 0, col = first, run
+    cdef Py_ssize_t stride = numbers.size if contiguous else numbers.strides[2]
+    cdef Py_ssize_t grid = 0, row = 0, col = first, run, offset
     if not contiguous:
         grid, row, col = first // cols // rows, first // cols % rows, first % cols
     while count:

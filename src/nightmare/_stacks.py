@@ -62,8 +62,8 @@ def batches(grids: Any, stack: NDArray[Any] | None, threads: int) -> Iterator[Ba
         yield ArrayBatch(stack)
         return
     rest = iter(grids if stack is None else stack)
-    if hasattr(rest, "_whole_batches"):  # `read` gave it
-        yield from rest._whole_batches()
+    if hasattr(rest, "_next_batch"):  # `read` gave it
+        yield from iter(rest._next_batch, None)
     while True:
         packed, error = pack(rest, CACHED_CELLS if threads == 1 else SHARED_CELLS * threads, threads)
         if packed[1]:

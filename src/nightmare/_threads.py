@@ -25,9 +25,9 @@ def thread_count(threads: object) -> int:
     """Check a `threads` argument; None means the cores that this process may use."""
     if threads is not None:
         return whole_number("threads", threads, 1)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    if hasattr(os, "process_cpu_count"):  # from Python 3.13; it honours PYTHON_CPU_COUNT
+        return os.process_cpu_count() or 1
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def share_out(

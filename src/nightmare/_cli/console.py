@@ -1,5 +1,6 @@
 """Results go to standard output, and messages to standard error."""
 
+import errno
 import os
 import sys
 
@@ -27,4 +28,5 @@ def emit(result: bytes | bytearray | memoryview | str) -> None:
 
                 select.select([], [1], [])
     except OSError as error:
-        raise OSError(error.errno, error.strerror, "standard output") from None
+        is_closed_pipe = sys.platform == "win32" and error.errno == errno.EINVAL
+        raise OSError(errno.EPIPE if is_closed_pipe else error.errno, error.strerror, "standard output") from None

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import threading
 import warnings
 from collections.abc import Generator, Iterator, Mapping
 from typing import IO, Any
@@ -46,25 +47,28 @@ def read(
 
 
 class _Grids(Generator[NDArray[np.uint8], None, None]):
-    """Grids one by one, unless a bulk call takes the rest of them whole."""
+    """Grids one by one, unless a bulk call takes the rest of them whole. Threads may share it."""
 
     def __init__(self, batches: Generator[Batch, None, None]) -> None:
         self._batches = batches
         self._in_hand: Iterator[NDArray[np.uint8]] = iter(())
+        self._lock = threading.RLock()
 
     def send(self, value: None) -> NDArray[np.uint8]:
-        while (grid := next(self._in_hand, None)) is None:
-            self._in_hand = _apart(next(self._batches))
-        return grid
+        with self._lock:
+            while (grid := next(self._in_hand, None)) is None:
+                self._in_hand = _apart(next(self._batches))
+            return grid
 
     def throw(self, *error: Any) -> Any:
-        self._in_hand = iter(())
-        return self._batches.throw(*error)
+        with self._lock:
+            self._in_hand = iter(())
+            return self._batches.throw(*error)
 
-    def _whole_batches(self) -> Iterator[Batch]:
-        if begun := list(self._in_hand):
-            yield Batch(*pack(iter(begun), 0, len(begun))[0])
-        yield from self._batches
+    def _next_batch(self) -> Batch | None:
+        with self._lock:
+            begun = list(self._in_hand)
+            return Batch(*pack(iter(begun), 0, len(begun))[0]) if begun else next(self._batches, None)
 
 
 def _apart(batch: Batch) -> Iterator[NDArray[np.uint8]]:

@@ -34,16 +34,23 @@ PRIMITIVE uint64_t load64(const void *from) { uint64_t word; memcpy(&word, from,
 PRIMITIVE void store64(void *to, uint64_t word) { memcpy(to, &word, 8); }
 
 /* 0 portable, 1 AVX2, 2 AVX-512. The built-in also asks whether the system saves the wide registers. */
-PRIMITIVE int cpu_level(void) {
 #if defined(NIGHTMARE_WIDE_BUILDS)
-    if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-          __builtin_cpu_supports("popcnt"))) return 0;
-    return 1 + (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-                __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"));
-#else
-    return 0;
-#endif
+#include <cpuid.h>
+PRIMITIVE int cpu_level(void) {
+    /* What the flags in setup.py imply, under GCC or clang. SSE4.2 includes CRC32. */
+    const unsigned with_avx2 = bit_SSE3 | bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT | bit_XSAVE | bit_AVX;
+    const unsigned with_avx512 = bit_FMA | bit_F16C;
+    unsigned eax, ebx, features, edx;
+    __cpuid(1, eax, ebx, features, edx);
+    if (!((features & with_avx2) == with_avx2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+          __builtin_cpu_supports("bmi2"))) return 0;
+    return 1 + ((features & with_avx512) == with_avx512 && __builtin_cpu_supports("avx512f") &&
+                __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                __builtin_cpu_supports("avx512vl"));
 }
+#else
+PRIMITIVE int cpu_level(void) { return 0; }
+#endif
 
 /* Zeroed memory that costs nothing until it is touched. Sanitizers guard only calloc. */
 #if defined(__linux__) && !defined(NIGHTMARE_CHECKED)

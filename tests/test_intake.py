@@ -1,5 +1,8 @@
 """What the calls accept, and what they say about the rest."""
 
+import contextlib
+import ctypes
+import itertools
 import mmap
 import os
 import sys
@@ -234,8 +237,6 @@ def test_past_the_largest_grid_nothing_is_copied():
 @pytest.mark.skipif(sys.platform != "linux", reason="uses mprotect")
 @pytest.mark.parametrize("shape", [(1, 2), (3, 3), (8, 8), (9, 9), (11, 13), (33, 31), (64, 64), (16, 144), (139, 133)])
 def test_nothing_is_read_outside_the_array(isa, shape):
-    import ctypes
-
     page, pages = mmap.PAGESIZE, 1 + 19 * shape[0] * shape[1] // mmap.PAGESIZE
     memory = np.frombuffer(mmap.mmap(-1, (pages + 2) * page), np.uint8)
     for guard in (0, pages + 1):
@@ -251,6 +252,38 @@ def test_nothing_is_read_outside_the_array(isa, shape):
         assert (nightmare.distances_many(fenced) == nightmare.distances_many(stack)).all()
         assert [nightmare.solve(grid) for grid in fenced] == expected
         assert [getattr(nightmare.route(grid), "steps", -1) for grid in fenced] == expected
+        assert (nightmare.min_timer_many(fenced) == nightmare.min_timer_many(stack)).all()
+        fenced[np.isin(fenced, (1, 4))] = 0  # so that bisection runs out of grids
+        assert (nightmare.min_timer_many(fenced) > 0).tolist() == (nightmare.solve_many(fenced) > 0).tolist()
+
+
+@pytest.mark.parametrize("name", ["c_uint8", "c_int", "c_double"])
+def test_ctypes_arrays_have_no_strides(name):
+    row = getattr(ctypes, name) * 3
+    rows = [row(2, 0, 3), row(1, 1, 1)]
+    assert nightmare.solve(rows) == nightmare.solve((row * 2)(*rows)) == nightmare.solve_many([rows])[0] == 4
+
+
+def test_an_array_that_is_another_each_time_it_is_asked_for():
+    class Fickle:
+        kinds = itertools.cycle([np.uint8, np.uint8, object])
+
+        def __array__(self, dtype=None, copy=None):
+            return np.array([[1, 1, 3]], next(self.kinds))
+
+    for _ in range(3):
+        with pytest.raises(InputError, match="no start"):
+            nightmare.solve(Fickle())
+
+
+def test_a_copy_is_checked_and_not_its_source():
+    grid = np.ones((250, 250), np.uint8)
+    again = np.lib.stride_tricks.as_strided(grid, (40, 250, 250), (0, 250, 1))
+    values = np.resize(np.uint8([200, 1]), 40)[:, None, None]
+    with meanwhile(lambda: np.copyto(again, values)):
+        for _ in range(5000):
+            with contextlib.suppress(InputError):
+                assert nightmare.Maze(grid).__getstate__()["grid"].max() == 1
 
 
 def test_the_forced_instruction_set_is_the_one_loaded(isa):

@@ -276,7 +276,7 @@ cdef class Searcher:
             if cells is None or not is_valid_shape(numbers.shape[1], numbers.shape[2]) or last > numbers.shape[0]:
                 raise ValueError("the stack is invalid")
             if job.question == DISTANCES:
-                listing = lend_maps(&job, extra, last, numbers.shape[1] * numbers.shape[2])
+                _maps = lend_maps(&job, extra, last, numbers.shape[1] * numbers.shape[2])
                 job.maps += first * numbers.shape[1] * numbers.shape[2] * job.map_width
             with nogil:
                 done = answer_numbers(work, &numbers, first, last - first, &job)

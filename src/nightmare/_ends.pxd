@@ -1,16 +1,14 @@
 """The ends of a question on a Maze, from Python objects."""
 
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize, PyByteArray_GET_SIZE
+from cpython.long cimport PyLong_AsLongAndOverflow
 
 from nightmare._kernels.common cimport Grid, Point, Points, is_open
-
-cdef extern from "Python.h":
-    long PyLong_AsLongAndOverflow(object number, int* overflow) except? -1
 
 
 cdef inline bint read_plain_end(end, const Grid* grid, Point* point) except -1:
     """False unless this is a tuple or list of two ints, on an open cell."""
-    cdef int overflow
+    cdef int overflow  # gives -1, which is outside the grid
     if (type(end) is not tuple and type(end) is not list) or len(end) != 2:
         return False
     row, col = end

@@ -7,6 +7,7 @@ cimport cython
 from cpython.buffer cimport PyBUF_RECORDS_RO, PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.long cimport PyLong_AsLongAndOverflow
 from libc.stdint cimport uint8_t, uintptr_t
 from libc.string cimport memcpy
 
@@ -19,7 +20,6 @@ from nightmare._rules import InputError, check_size, shown, start_error
 cdef extern from "Python.h":
     int PyByteArray_Resize(object array, Py_ssize_t size) except -1
     void** PySequence_Fast_ITEMS(object sequence)
-    long PyLong_AsLongAndOverflow(object number, int* overflow) except? -1
 
 cdef enum:
     ADDRESS_SLOTS = 16
@@ -98,7 +98,7 @@ cdef Py_ssize_t copy_numbers(const Numbers* numbers, uint8_t* cells) except -1:
             narrow_cells(numbers, done, count, target)
         elif cells:
             memcpy(target, numbers.data + done, count)
-        good = count_good(numbers.data + done if is_bytes else target, count)
+        good = count_good(numbers.data + done if is_bytes and not cells else target, count)  # the source may change
         done += good
         if good < count:
             break
@@ -212,7 +212,8 @@ cdef int copy_rows(rows, Py_ssize_t count, Py_ssize_t cols, uint8_t* cells) exce
             copy_row(row, index, cols, cells)
         cells, since_pause = cells + cols, since_pause + cols
         if since_pause > BLOCK_CELLS:
-            since_pause = let_others_in()
+            let_others_in()
+            since_pause = 0
     return 0
 
 
@@ -335,9 +336,9 @@ def find_starts(grid):
     cdef Grid cells
     cdef Numbers numbers
     cdef Py_ssize_t row, col
-    _held = hold_grid(grid, &cells, None)
-    if type(_held) is Borrowed:
-        copy_grid(open_grid(grid, &numbers, None), &numbers, NULL)
+    held = hold_grid(grid, &cells, None)
+    if type(held) is Borrowed and read_numbers(&(<Borrowed>held).view, &numbers):  # bytes, which are not yet checked
+        copy_grid(held, &numbers, NULL)
     starts = []
     for row in range(cells.rows):
         for col in range(cells.cols):

@@ -40,9 +40,11 @@ cdef inline bint read_numbers(const Py_buffer* view, Numbers* numbers) noexcept:
     numbers.data, numbers.size, numbers.is_real = <const uint8_t*>view.buf, view.itemsize, code[0] in b"efdg"
     if not (0 <= missing < 3 and (numbers.is_real or code[0] in b"?bBhHiIlLqQnN") and not code[1]):
         return False
-    for axis in range(3):
+    cdef Py_ssize_t packed = view.itemsize  # ctypes gives no strides, even when asked
+    for axis in range(2, -1, -1):
         numbers.shape[axis] = view.shape[axis - missing] if axis >= missing else 1
-        numbers.strides[axis] = view.strides[axis - missing] if axis >= missing else 0
+        numbers.strides[axis] = view.strides[axis - missing] if view.strides and axis >= missing else packed
+        packed *= numbers.shape[axis]
     return True
 
 
@@ -107,7 +109,7 @@ cdef inline void narrow_run(
         for at in range(count):
             for byte in range(size):
                 aligned[at * size + byte] = source[at * stride + (size - 1 - byte if numbers.is_swapped else byte)]
-    elif stride == size and not <uintptr_t>source & size - 1:
+    elif stride == size and not <uintptr_t>source & (size - 1):
         aligned = <uint8_t*>source
         for at in range(0, count * size, 64):
             prefetch(source, 4096 + at)

@@ -4,6 +4,7 @@ import functools
 import re
 import subprocess
 import sys
+import time
 
 import hard_grids
 import numpy as np
@@ -179,6 +180,23 @@ def test_a_grid_that_another_thread_rewrites(force, kernel):
             except nightmare.InputError as error:
                 assert re.search("changed|start|is not|cell|budget", str(error))
     assert nightmare.solve_many(stack).tolist() == nightmare.solve_many(versions[0], method="best-timer").tolist()
+
+
+def test_a_route_that_is_walled_up_between_the_beam_and_the_sweep():
+    grid = np.ones((600, 600), np.uint8)
+    grid[::2, ::2], grid[0, 0], grid[-1, -1] = 4, 2, 3
+
+    def cut():
+        for code in (0, 1):
+            grid[301] = code
+            time.sleep(2e-5)
+
+    with meanwhile(cut):
+        for _ in range(1500):
+            try:
+                assert nightmare.solve(grid) in (-1, *range(1198, 3000))
+            except nightmare.InputError as error:
+                assert "changed" in str(error)
 
 
 @pytest.mark.slow

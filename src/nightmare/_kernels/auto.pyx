@@ -5,10 +5,10 @@ from libc.stdint cimport int64_t
 from nightmare._kernels.best_timer cimport best_timer
 from nightmare._kernels.classic cimport memo_dfs, reset_bfs
 from nightmare._kernels.common cimport (
-    ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BIT_TILES, BYTE_TILES, BYTE_TIMER, DISTANCES, LISTED_EXITS, MIN_TIMER,
-    NOTHING, NO_ROUTE, PAST_BOUND, REFILLS, RESET_BFS, ROUTE, SHORT_TILES, SHORT_TIMER, TOO_FAR, TOO_SPARSE, UNBOUNDED,
-    UNDECIDED, WALL, WAVE_TIMER, Ends, Found, Grid, Job, Map, Point, Points, Query, Timer, cell_at, full_timer,
-    is_answer, is_failure, is_steps, manhattan, nearest_exit, no_timer,
+    ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BIT_TILES, BYTE_TILES, BYTE_TIMER, DISTANCES, GRID_CHANGED, LISTED_EXITS,
+    MIN_TIMER, NOTHING, NO_ROUTE, PAST_BOUND, REFILLS, RESET_BFS, ROUTE, SHORT_TILES, SHORT_TIMER, TOO_FAR, TOO_SPARSE,
+    UNBOUNDED, UNDECIDED, WALL, WAVE_TIMER, Ends, Found, Grid, Job, Map, Point, Points, Query, Timer, cell_at,
+    full_timer, is_answer, is_failure, is_steps, manhattan, nearest_exit, no_timer,
 )
 from nightmare._kernels.maps cimport clear_map, has_overflowed, note_distance
 from nightmare._kernels.min_timer cimport smallest_timer
@@ -19,6 +19,7 @@ from nightmare._kernels.workspace cimport Sweep, Workspace
 
 cdef enum:
     WIDENING = 4  # of the beam and of the effort, each time that they fall short
+    LAST_BUDGET_SHARE = 64  # a search of over this part of the grid gets no budget, since a second would cost too much
 
 
 cdef int kernel_for(const Workspace* work, Py_ssize_t rows, Py_ssize_t cols, Timer timer) noexcept nogil:
@@ -39,7 +40,9 @@ cdef int kernel_for(const Workspace* work, Py_ssize_t rows, Py_ssize_t cols, Tim
 cdef bint looks_like_corridors(const Grid* grid) noexcept nogil:
     """Whether two bands across the grid lack any open square of 2 x 2 cells. Random grids are full of them."""
     cdef Py_ssize_t band, row, col
-    for band in range(1, 3 if grid.rows > 2 else 1):
+    if grid.rows <= 2:
+        return True
+    for band in range(1, 3):
         row = band * (grid.rows - 2) // 3
         for col in range(grid.cols - 1):
             if min(
@@ -126,11 +129,11 @@ cdef Found search_with(Workspace* work, const Query* query, int kernel, int64_t 
                 return found
         else:  # a search that goes far beyond the exit may be looking for one that is shut in
             sweep.beam = 0
-            sweep.budget = WIDENING * covered if WIDENING * WIDENING * WIDENING * covered < cells else UNBOUNDED
+            sweep.budget = WIDENING * covered if LAST_BUDGET_SHARE * covered < cells else UNBOUNDED
             found = search_once(work, query, &sweep)
             if found.steps != UNDECIDED:
                 return found
-            covered *= WIDENING
+            covered *= WIDENING  # which is what its budget has just covered
         beam, covered = WIDENING * beam, min(cells, WIDENING * covered)
 
 
@@ -166,6 +169,8 @@ cdef Found search_auto(Workspace* work, const Query* query) noexcept nogil:
         found = search_within(work, &untimed, query.timer.first - 1)
     if found.steps == PAST_BOUND:
         found = search_within(work, query, UNBOUNDED)
+    if found.steps == PAST_BOUND:  # the route that a beam found is no longer there
+        found.steps = GRID_CHANGED
     work.ran |= 1 << found.kernel
     return found
 
@@ -217,11 +222,19 @@ cdef int64_t find_min_timer(Workspace* work, const Query* query) noexcept nogil:
     return works
 
 
+cdef inline bint starts_on_exit(const Query* query) noexcept nogil:
+    cdef Py_ssize_t at
+    if not query.marked:
+        for at in range(query.exits.count):
+            if not manhattan(query.starts.at[0], query.exits.at[at]):
+                return True
+    return False
+
+
 cdef int64_t answer_query(Workspace* work, Query* query, const Job* job, Py_ssize_t index) noexcept nogil:
     """Do a job for the grid at `index`, and give its outcome."""
     cdef Found found
     cdef Map map
-    cdef Py_ssize_t at
     if job.method != AUTO:
         work.ran |= 1 << job.method
         if job.method == BEST_TIMER:
@@ -233,12 +246,7 @@ cdef int64_t answer_query(Workspace* work, Query* query, const Job* job, Py_ssiz
         map = Map(job.maps + index * query.grid.rows * query.grid.cols * job.map_width, job.map_width, True, False)
         return map_distances(work, query, &map)
     query.notes = REFILLS if job.question == ROUTE else NOTHING
-    for at in range(0 if query.marked else query.exits.count):
-        if not manhattan(query.starts.at[0], query.exits.at[at]):
-            found = Found(0, AUTO, no_timer(), query.starts.at[0])
-            break
-    else:
-        found = search_auto(work, query)
+    found = Found(0, AUTO, no_timer(), query.starts.at[0]) if starts_on_exit(query) else search_auto(work, query)
     if job.question == ROUTE and is_steps(found.steps):
         return trace_route(work, query, &found, index) or found.steps
     return found.steps

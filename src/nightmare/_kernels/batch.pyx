@@ -49,7 +49,7 @@ cdef int try_timer(
     cdef Job job = Job(MIN_TIMER, AUTO, Timer(timer, timer), NULL, NULL, 0)
     cdef LanePlan plan = plan_lanes(work, &some, &job)
     job.question, outcomes[0] = STEPS, NULL
-    if plan.kernel == AUTO or not count:
+    if plan.kernel == AUTO:
         return 0
     if not reserve(&work.gathered, stack.count * (cells + sizeof(int64_t)), False):
         return NO_MEMORY
@@ -162,7 +162,7 @@ cdef inline void pad_grid(const Stack* source, const Entry* entry, const Stack* 
     cdef Py_ssize_t rows = entry.rows, cols = entry.cols, row
     cdef uint64_t row_mask
     if shape.cols == 8 and source.end - cells >= 64:  # with no branch on the shape, which would be mispredicted
-        row_mask = ~<uint64_t>0 >> 64 - 8 * cols
+        row_mask = ~<uint64_t>0 >> (64 - 8 * cols)
         for row in range(8):
             store64(target + 8 * row, load64(cells + row * cols) & row_mask & -<uint64_t>(row < rows))
         return

@@ -13,7 +13,7 @@ value orders everything in one comparison: the codes below, then timers, then wa
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
-from nightmare._kernels.borders cimport bordered, bordered_size, list_moves, unbordered
+from nightmare._kernels.borders cimport bordered, bordered_size, list_moves, unbordered, without_border
 from nightmare._kernels.common cimport (
     ARRIVALS, BEST_TIMER, EXIT, NOTHING, NO_MEMORY, NO_ROUTE, NO_TIMER, PAST_BOUND, REFILLS, RESET, STOPPED, UNDECIDED,
     WALL, Found, Grid, Point, Query, Timer, full_timer, is_open, low_bits, must_stop, rarely, timer_on_start,
@@ -128,7 +128,7 @@ cdef inline uint32_t expand(
         elif notes == ARRIVALS:
             if walk.step > walk.bound:
                 break
-            note_distance(query.map, at - walk.stride + 1 - <uint32_t>at // <uint32_t>walk.stride, walk.step)
+            note_distance(query.map, without_border(at, walk.stride), walk.step)
         if (notes != ARRIVALS or arriving != UNSEEN) and (
             enter(walk, state, at + 1, arriving, predictable)
             or enter(walk, state, at - 1, arriving, predictable)
@@ -222,12 +222,14 @@ cdef int64_t search_plane(
         queue.head, queue.tail = walk.head - queue.items, walk.tail - queue.items
         if walk.step + (at != 0 and query.notes != ARRIVALS) > bound:
             return PAST_BOUND
-        for move in range(4 if at else 0):
+        if not at:
+            continue
+        for move in range(4):
             load_around(plane, query, state, at + moves[move])
             if state[at + moves[move]] == GOAL:
                 arrival[0] = unbordered(&query.grid, at + moves[move])
                 while query.notes == REFILLS and walk.head != walk.tail:  # a stamp left at 0 could pass for a real one
-                    stamps[walk.head[0]] = <state_t>(walk.step + (walk.head >= walk.level_end) >> 1)
+                    stamps[walk.head[0]] = <state_t>((walk.step + (walk.head >= walk.level_end)) >> 1)
                     walk.head += 1
                 return walk.step + 1
     return NO_ROUTE

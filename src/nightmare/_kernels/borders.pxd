@@ -21,3 +21,8 @@ cdef inline Point unbordered(const Grid* grid, uint32_t at) noexcept nogil:
 cdef inline void list_moves(const Grid* grid, Py_ssize_t* moves) noexcept nogil:
     """The offsets of a position's four neighbours in a bordered plane."""
     moves[0], moves[1], moves[2], moves[3] = grid.cols + 1, 1, -grid.cols - 1, -1
+
+
+cdef inline size_t without_border(size_t at, size_t stride) noexcept nogil:
+    """The place in reading order of the cell at a position."""
+    return at - stride + 1 - <uint32_t>at // <uint32_t>stride

@@ -97,9 +97,9 @@ cdef struct Map:
 cdef struct Query:
     Grid grid
     Timer timer
-    Points starts  # all of one chessboard colour, and just one unless a map is wanted
-    Points exits
-    bint marked  # the exits are the EXIT cells, and are all listed only if few; otherwise those cells are roads
+    Points starts  # just one unless a map is wanted; a kernel takes those of one chessboard colour
+    Points exits  # if marked, a count past LISTED_EXITS means "many", and only so many are listed
+    bint marked  # the exits are the EXIT cells; otherwise those cells are roads
     int notes
     Map* map
 

@@ -1,11 +1,11 @@
 """Whether a stack is faster in lanes or a grid at a time, by rough counts of cycles."""
 
-from libc.stdint cimport INT32_MAX, int64_t
+from libc.stdint cimport INT8_MAX, INT32_MAX, int64_t
 
 from nightmare._kernels.auto cimport kernel_for, looks_like_corridors
 from nightmare._kernels.common cimport (
-    AUTO, BEST_TIMER, BYTE_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, WAVE_TIMER,
-    WORD_CELLS, WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer,
+    AUTO, BEST_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, WAVE_TIMER, WORD_CELLS,
+    WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer,
 )
 from nightmare._kernels.workspace cimport Workspace
 
@@ -44,7 +44,7 @@ cdef inline int64_t room_for_steps(
     if job.question == ROUTE:
         return min(work.tuning.lane_history // (frame_vectors * work.kernels.vector_bytes), 4 * stack.rows * stack.cols)
     if job.question == DISTANCES:
-        return BYTE_TIMER if job.map_width == 1 else LANE_MAP_STEPS
+        return INT8_MAX if job.map_width == 1 else LANE_MAP_STEPS
     return INT32_MAX
 
 
@@ -52,7 +52,7 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
     cdef Py_ssize_t cells = stack.rows * stack.cols, reach = stack.rows + stack.cols
     cdef Timer timer = job.timer
     cdef LanePlan plan = LanePlan(WORD_LANES if cells <= WORD_CELLS else ROW_LANES, timer, 0)
-    if max(stack.rows, stack.cols) > ROW_CELLS or timer.first == 1 or job.method != AUTO:
+    if not stack.count or max(stack.rows, stack.cols) > ROW_CELLS or timer.first == 1 or job.method != AUTO:
         return LanePlan(AUTO, timer, 0)
     if work.forced != AUTO:
         plan.kernel = work.forced if work.forced in (plan.kernel, ROW_LANES) and timer.full <= WAVE_TIMER else AUTO

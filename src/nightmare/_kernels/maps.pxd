@@ -17,7 +17,7 @@ cdef enum:
 
 cdef inline uint64_t too_far(const Map* map) noexcept nogil:
     """The least distance that does not fit, which stands for all the others."""
-    return <uint64_t>1 << 8 * map.width - 1
+    return <uint64_t>1 << (8 * map.width - 1)
 
 
 cdef inline uint64_t number_at(const void* numbers, int width, Py_ssize_t index) noexcept nogil:

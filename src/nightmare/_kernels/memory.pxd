@@ -40,7 +40,7 @@ cdef inline bint reserve(Buffer* buffer, uint64_t size, bint dense) noexcept nog
     buffer.pages = pages_new(size + LINE, dense)
     if not buffer.pages:
         return False
-    buffer.data = <uint8_t*>buffer.pages + (-<uintptr_t>buffer.pages & LINE - 1)
+    buffer.data = <uint8_t*>buffer.pages + (-<uintptr_t>buffer.pages & (LINE - 1))
     buffer.size = size
     return True
 

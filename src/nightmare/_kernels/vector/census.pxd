@@ -79,7 +79,7 @@ cdef inline int census(const Grid* grid, Ends* ends, Watch* watch) noexcept nogi
                     for at in range(count):
                         gathered[at] = cells[at * grid.col_stride]
                 cells = gathered
-            for at in range(0, 256, 64):
+            for at in range(0, <int>CENSUS_BLOCK, 64):
                 prefetch(cells, 4096 + at)
             if not is_plain_block(cells, ends.exit_count <= LISTED_EXITS):
                 if not note_block(grid, cells, row * grid.cols + first, ends):

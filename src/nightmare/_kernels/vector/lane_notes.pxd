@@ -89,7 +89,7 @@ cdef inline int trace_lane(
             holds(frame + slot, places[point.row - 1] + point.col) & (point.row > 0)
             | (holds(frame + slot, place + 1) & (point.col + 1 < stack.cols)) << 1
             | (holds(frame + slot, places[point.row + 1] + point.col) & (point.row + 1 < stack.rows)) << 2
-            | 8
+            | 8  # left is the only way that remains
         )
         back = lowest_bit(ways)
         moves[steps] = back ^ 2 | REFILLED * (cells[point.row * stack.cols + point.col] == RESET)

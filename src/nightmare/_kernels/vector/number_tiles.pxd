@@ -11,8 +11,8 @@ A record is the two planes, then two of stamps for REFILLS.
 from libc.stdint cimport int16_t, int64_t, int8_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, BYTE_TILES, BYTE_TIMER, EXIT, NO_TIMER, REFILLS, SHORT_TIMER, WALL, Query, full_timer, low_bits,
-    lowest_bit, rarely,
+    ARRIVALS, BYTE_TILES, BYTE_TIMER, EXIT, NO_TIMER, REFILLS, SHORT_TILES, SHORT_TIMER, WALL, Query, full_timer,
+    low_bits, lowest_bit, rarely,
 )
 from nightmare._kernels.maps cimport number_at
 from nightmare._kernels.vector.simd cimport (
@@ -84,10 +84,11 @@ cdef inline Py_ssize_t step_number_tile(
     cdef Vector zero = bytes_fill(0), lowest = numbers_fill(highest_number(kind) + 1, width), before, offered, fresh
     cdef Vector now = numbers_fill(search.step >> 1 & 0xFFFF, width)
     cdef Vector near[MOST_VECTORS]
-    cdef uint64_t exits
+    cdef uint64_t exits, early
     if notes == ARRIVALS:  # shorts hold both colours' stamps, and bytes have a plane for each
         stamps = stamps_of(search, tile, kind) + (colour * count if kind == BYTE_TILES else 0)
-        now = numbers_fill(search.stamp_ends[search.homes[tile].order] - search.step << 8 * colour * (width - 1), width)
+        early = search.stamp_ends[search.homes[tile].order] - search.step
+        now = numbers_fill(early << (8 * colour if kind == SHORT_TILES else 0), width)
 
     spread(&sources, 0, colour, kind, near)
     for at in range(count):

@@ -2,7 +2,7 @@
  *
  * Vector      VECTOR_BYTES bytes, seen as lanes of `width` 4 or 8 bytes, or as numbers of `width` 1 or 2.
  *
- * v_load, v_store           unaligned memory access
+ * v_load                    from any address
  * v_and, v_or, v_xor        bitwise; v_andnot(a, b) is a & ~b; v_select(m, a, b) takes a where m is 1
  * v_or3, v_or_and           a | b | c, and a | (b & c)
  * v_any                     whether any bit is set
@@ -18,7 +18,7 @@
  *                           unless f, drop the last n, and prepend the last n of `beside`
  * rim_of_shorts             only for 64 bytes, seen as 32 rows of 16 bits: a bit for each of 3 x 3 parts that is not
  *                           zero. They are the first 4, all, or the last 4 rows, by the low 2, all, or high 2 bits.
- * rows_slide                the same within each 16 bytes, by 1 or 2
+ * rows_slide                as v_slide within each 16 bytes, by 1 or 2
  * copy_between(to, from, first, last, n)  copy n (16 or 32) bytes, as zeros outside first <= i < last; each of
  *                           those is from -32 to 64
  * rows_split(p, stride, ..) read 16 bytes for each 8-byte lane; give the even and the odd bytes

@@ -11,7 +11,6 @@ cdef extern from "vector/simd.h" nogil:
         pass
 
     Vector v_load(const void* source)
-    void v_store(void* target, Vector v)
     Vector v_and(Vector a, Vector b)
     Vector v_or(Vector a, Vector b)
     Vector v_xor(Vector a, Vector b)

@@ -8,7 +8,6 @@ typedef __m256i Shift;
 #define OP(name) _mm256_##name
 
 PRIMITIVE Vector v_load(const void *from) { return _mm256_loadu_si256((const __m256i *)from); }
-PRIMITIVE void v_store(void *to, Vector v) { _mm256_storeu_si256((__m256i *)to, v); }
 PRIMITIVE Vector v_and(Vector a, Vector b) { return _mm256_and_si256(a, b); }
 PRIMITIVE Vector v_or(Vector a, Vector b) { return _mm256_or_si256(a, b); }
 PRIMITIVE Vector v_xor(Vector a, Vector b) { return _mm256_xor_si256(a, b); }

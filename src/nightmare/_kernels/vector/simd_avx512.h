@@ -8,7 +8,6 @@ typedef __m512i Shift;
 #define OP(name) _mm512_##name
 
 PRIMITIVE Vector v_load(const void *from) { return _mm512_loadu_si512(from); }
-PRIMITIVE void v_store(void *to, Vector v) { _mm512_storeu_si512(to, v); }
 /* Operators, unlike intrinsics, are merged into three-input instructions. */
 PRIMITIVE Vector v_and(Vector a, Vector b) { return a & b; }
 PRIMITIVE Vector v_or(Vector a, Vector b) { return a | b; }

@@ -30,6 +30,9 @@ from nightmare._kernels.vector.tile_layout cimport (
 from nightmare._kernels.vector.tile_maps cimport clear_stamps, renew_stamps, write_map
 from nightmare._kernels.workspace cimport Sweep, Tiles
 
+cdef enum:
+    LEAST_BEAM = 32  # steps behind its leader that a beam always keeps: the side of the largest tile
+
 
 cdef inline Py_ssize_t steps_from_tile(const Waker* waker, Point goal, int kind) noexcept nogil:
     """A lower bound. The Manhattan distance is the larger of those along the two diagonals."""
@@ -122,7 +125,20 @@ cdef inline int64_t edge_of_beam(const TileSearch* search, int kind) noexcept no
         worst = max(worst, <int64_t>search.awake[index].rank)
         if search.flags[search.awake[index].tile] & ACTIVE:
             best = min(best, <int64_t>search.awake[index].rank)
-    return max(worst - excess, best + tile_cols(BIT_TILES))
+    return max(worst - excess, best + LEAST_BEAM)
+
+
+cdef inline bint is_needed(uint64_t above, uint64_t level, uint64_t below) noexcept nogil:
+    """Whether any of a 3x3 neighbourhood has the NEEDS bit that faces its middle. A word is a row's three flags."""
+    cdef uint64_t facing = 4 | 2 << 16 | <uint64_t>1 << 32
+    return (above & facing << 6 | level & facing << 3 | below & facing) != 0
+
+
+cdef inline unsigned awake_around(uint64_t above, uint64_t level, uint64_t below) noexcept nogil:
+    """The AWAKE bits of the same neighbourhood, in the order of NEEDS, with junk above those."""
+    cdef uint64_t each = 0x000100010001
+    cdef uint64_t columns = above >> 15 & each | (level >> 15 & each) << 3 | (below >> 15 & each) << 6
+    return columns | columns >> 15 | columns >> 30
 
 
 cdef inline void regroup(TileSearch* search, int kind) noexcept nogil:
@@ -131,7 +147,7 @@ cdef inline void regroup(TileSearch* search, int kind) noexcept nogil:
     cdef Waker* listed = search.spare
     cdef const Waker* waker
     cdef const uint16_t* flags
-    cdef uint64_t above, level, below, awake, facing = 4 | 2 << 16 | <uint64_t>1 << 32, lanes = 0x000100010001
+    cdef uint64_t above, level, below
     cdef unsigned due
     cdef int side, down, along, top, left
     if search.sweep.beam:
@@ -140,15 +156,14 @@ cdef inline void regroup(TileSearch* search, int kind) noexcept nogil:
         waker = search.awake + index
         flags = search.flags + waker.tile
         above, level, below = load64(flags - pitch - 1), load64(flags - 1), load64(flags + pitch - 1)
-        if not (above & facing << 6 | level & facing << 3 | below & facing and admits(search, waker)):
+        if not (is_needed(above, level, below) and admits(search, waker)):
             retire(search, waker, kind)
             continue
         listed[0] = waker[0]
         listed += 1
-        awake = above >> 15 & lanes | (level >> 15 & lanes) << 3 | (below >> 15 & lanes) << 6
-        due = flags[0] & NEEDS & ~(awake | awake >> 15 | awake >> 30)
+        due = flags[0] & NEEDS & ~awake_around(above, level, below)
         while due:
-            side, due = lowest_bit(due), due & due - 1
+            side, due = lowest_bit(due), due & (due - 1)
             down, along = side // 3 - 1, side % 3 - 1
             top, left = waker.top + down * tile_rows(kind), waker.left + along * tile_cols(kind)
             listed[0] = Waker(waker.tile + down * pitch + along, top, left, 0, 0)

@@ -138,6 +138,7 @@ cdef inline Vector search_words(
     cdef Vector waves[WAVE_TIMER]
     cdef Vector nothing = lanes_fill(0, width), found = nothing, entered, searching = lanes_are_zero(found, width)
     cdef Vector steps = lanes_sub(nothing, lanes_are_zero(boards[1].start, width), width)
+    cdef Vector unfound
     cdef int64_t step = 1
     cdef int age, colour
     # A start with part of the timer is a refill that happened earlier.
@@ -155,8 +156,8 @@ cdef inline Vector search_words(
             steps = lanes_sub(steps, searching, width)
             if colour == 0 and (step >= cap - 1 or not v_any(v_and(searching, waves[oldest]))):
                 arrivals[0] = found
-                entered = v_or(lanes_are_zero(waves[oldest], width), lanes_fill(<uint64_t>UNDECIDED, width))
-                return v_select(searching, entered, steps)  # all ones is NO_ROUTE
+                unfound = v_or(lanes_are_zero(waves[oldest], width), lanes_fill(<uint64_t>UNDECIDED, width))
+                return v_select(searching, unfound, steps)  # all ones is NO_ROUTE
             entered, step = step_words(waves, oldest, &boards[1 - colour], &moves[1 - colour], width), step + 1
 
 

@@ -35,6 +35,7 @@ with tempfile.TemporaryDirectory() as folder:
 
         assert nightmare.draw(grids[0]).width > 0
         study = ["survey", "--size", "8x8", "--count", "2000", "--seed", "1", "--resets", "0.1,0.2"]
+        study += ["--walls", "0.2", "-o", "-"]
         with Client(processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None) as client:
             shared = subprocess.check_output([command, *study, "--scheduler", client.scheduler.address], cwd=folder)
         assert subprocess.check_output([command, *study, "--plot", "plot.png"], cwd=folder) == shared

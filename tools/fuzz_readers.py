@@ -1,28 +1,37 @@
-"""Feed the readers damaged files:  tools/sanitized.sh tools/fuzz_readers.py --seconds 600
+"""A coverage-guided fuzzer for the readers; tools/fuzz.sh builds and runs it.
 
 Any input must give grids or an InputError, and the same result however it is split into chunks.
-Inputs that give a new kind of result are kept and mutated further.
+An input's first two bytes choose the format, the legend, the chunks and the wrapping.
 """
 
-import argparse
-import faulthandler
 import gzip
 import io
-import random
-import re
 import sys
-import time
 import warnings
+from pathlib import Path
 
-import nightmare
-from nightmare._formats import READ_FORMATS, WRITE_FORMATS
+import atheris
+import numpy as np
 
-PIECES = [
-    *(bytes([byte]) for byte in b"0123459 \t\n\r,;\"'[]{}/#.SERe+-x\x00\x0b\x1a\x1c\xa0\xa1\xa3\xff"),
-    *(b"//", b"\r\n", b"\n\n", b"0 0\n", b"1.0", b"1,0", b"1e9", b",0,1,2\n", b"Sample Input\n", b"Output\n"),
-    *(b"9" * 70, b"1" * 70, b" " * 70_000, b"1 " * 40_000, b"32768 32768\n", b"4294967297"),
-    *(char.encode() for char in "\ufeff\u00a0\u3000\uff12\u6837\u2028\u0663\u00b2"),
-]
+with atheris.instrument_imports(include=["nightmare"]):
+    import nightmare
+    import nightmare._formats.arrays
+    import nightmare._formats.drawings
+    import nightmare._formats.matrix
+    import nightmare._formats.npy
+    from nightmare._formats import READ_FORMATS, WRITE_FORMATS
+
+LEGENDS = ({"road": " "}, {"start": "A", "exit": "B", "wall": "+-|\u2588"}, {"wall": "1/", "road": "0"})
+READINGS = [{}] * 8 + [{"format": format} for format in READ_FORMATS] + [{"legend": legend} for legend in LEGENDS]
+CHUNK_SIZES = (1, 2, 3, 17, 64)
+# Random bytes seldom find these. Each stands in for a byte, so that an input can be long without being slow to mutate.
+LONG_PIECES = {b"\xf8": b"9" * 70, b"\xf9": b" " * 70_000, b"\xfa": b"1 " * 40_000, b"\xfb": b"32768 32768\n"}
+SAMPLES = (
+    *("type octile\nheight 2\nwidth 3\nmap\n.@G\nST.\n", ",0,1,2\n0,2,1,1\n1,0,4,3\n", "2,0;1,0\n4,0;3,0\n"),
+    *("Sample Input\n2 3\nS.#\n..E\nSample Output\n3\n", "#####\n#S E#\n#####\n", "+-+\n|A B|\n", "2\t1\t\n\t1\t3"),
+    *("```\n2 1 3 // a note\n```\n", "array([[2, 1, ..., 3]], dtype=uint8)", "Unnamed: 0,a,b\n0,2.0e0,3\n"),
+    "\ufeff\u6837\u4f8b\r\n\uff12\u3000\uff13\u00a01\r\n\x1a",
+)
 
 
 class Pipe(io.RawIOBase):
@@ -33,11 +42,11 @@ class Pipe(io.RawIOBase):
         return self.data.read(min(size, self.size))
 
 
-def outcome(data: bytes, format: str, chunk_size: int) -> tuple[list, list[str]]:
+def outcome(data: bytes, reading: dict, chunk_size: int) -> tuple[list, list[str]]:
     grids = []
     with warnings.catch_warnings(record=True, action="always") as notes:
         try:
-            for grid in nightmare.read(Pipe(data, chunk_size), format=format):
+            for grid in nightmare.read(Pipe(data, chunk_size), **reading):
                 assert grid.size and grid.max() <= 4
                 grids.append((grid.shape, grid.tobytes()))
         except nightmare.InputError as error:
@@ -45,54 +54,35 @@ def outcome(data: bytes, format: str, chunk_size: int) -> tuple[list, list[str]]
     return grids, [str(note.message) for note in notes]
 
 
+def check(given: bytes) -> None:
+    (choice, shape), data = given[:2].ljust(2, b"\0"), given[2:]
+    if shape // 16 == 13:
+        for byte, piece in LONG_PIECES.items():
+            data = data.replace(byte, piece, 2)
+    elif shape // 16 == 14:
+        data = data.decode("latin-1").encode("utf-16")
+    elif shape // 16 == 15:
+        data = gzip.compress(data, mtime=0)
+    reading, chunk_size = READINGS[choice % len(READINGS)], CHUNK_SIZES[shape % 5] if len(data) < 9000 else 999
+    whole, split = outcome(data, reading, 1 << 30), outcome(data, reading, chunk_size)
+    # zlib gives nothing of a chunk that has damage in it, so there the chunks do matter.
+    assert whole == split or "gzip data is damaged" in "".join(whole[1]), (data[:999], reading, whole[1], split[1])
+
+
 def first_inputs() -> list[bytes]:
-    inputs = [b"type octile\nheight 2\nwidth 3\nmap\n.@G\nST.\n", b",0,1,2\n0,2,1,1\n1,0,4,3\n", b"2,0;1,0\n4,0;3,0\n"]
-    for format in WRITE_FORMATS:
-        for shape in [(1, 2), (3, 3), (2, 9), (5, 17)]:
-            file = io.BytesIO()
-            nightmare.write(nightmare.generate(1 if format == "luogu" else 3, shape, seed=0), file, format=format)
-            inputs.append(file.getvalue())
-    return inputs
-
-
-def mutate(rng: random.Random, data: bytes, others: list[bytes]) -> bytes:
-    for _ in range(rng.choice([1, 1, 2, 5])):
-        at = rng.choice([0, len(data), *[rng.randint(0, len(data))] * 6])
-        piece = rng.choice([b"", rng.choice(others)[rng.randrange(40) :][:40], *rng.choices(PIECES, k=6)])
-        data = data[:at] + piece + data[at + rng.choice([0, 0, 1, 1, 2, 9, 999]) :]
-    wrapping = rng.random()
-    if wrapping < 0.03:
-        return gzip.compress(data, mtime=0)[: rng.choice([None, None, rng.randrange(60)])]
-    return data.decode("latin-1").encode("utf-16") if wrapping < 0.06 else data
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seconds", type=float, default=600)
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    rng, inputs, kinds, tried = random.Random(args.seed), first_inputs(), set(), 0
-    deadline = time.monotonic() + args.seconds
-    while time.monotonic() < deadline:
-        data, format = mutate(rng, rng.choice(inputs), inputs), rng.choice(["auto", rng.choice(READ_FORMATS)])
-        chunk_size = rng.choice([1, 2, 3, 17, 64]) if len(data) < 2000 else rng.choice([999, 4096])
-        faulthandler.dump_traceback_later(20, exit=True)  # a hang is a find too
-        try:
-            grids, messages = whole = outcome(data, format, 1 << 30)
-            split = outcome(data, format, chunk_size)
-            # zlib gives nothing of a chunk that has damage in it, so there the chunks do matter.
-            assert whole == split or "gzip data is damaged" in messages[-1], (messages, split[1])
-        except Exception:
-            runs = re.sub(rb"(?s)(..)\1{50,}", lambda run: b"<%b x %d>" % (run[1], len(run[0]) // 2), data)
-            print(f"format {format}, chunks of {chunk_size}: {runs!r}", file=sys.stderr)
-            raise
-        tried += 1
-        kind = format, min(len(grids), 4), re.sub(r"""\d+|'.*'|".*"|`.*`""", "", "\n".join(messages))
-        if kind not in kinds and len(data) < 2000:
-            kinds.add(kind)
-            inputs.append(data)
-    print(f"no fault in {tried:,} inputs, with {len(kinds):,} kinds of result")
+    files = [io.BytesIO(sample.encode()) for sample in SAMPLES]
+    for shape in [(1, 2), (3, 3), (2, 9), (5, 17)]:
+        grids = nightmare.generate(5, shape, seed=0)
+        for format in WRITE_FORMATS:
+            nightmare.write(grids[:1] if format == "luogu" else grids, file := io.BytesIO(), format=format)
+            files.append(file)
+        np.savez(file := io.BytesIO(), grids, grids[0].T.astype(">f4"))
+        files.append(file)
+    return [b"\0\0" + file.getvalue() for file in files]
 
 
 if __name__ == "__main__":
-    main()
+    for number, data in enumerate(first_inputs()):
+        Path(sys.argv[1], f"first-{number}").write_bytes(data)
+    atheris.Setup(sys.argv, check)
+    atheris.Fuzz()

@@ -166,7 +166,6 @@ def test_other_spellings(text):
         ("2 1 0\n4 1 3\n\nCase 2:\n2 1 0\n4 1 3", 2, "line 4: skipped the title 'Case 2:'"),
         (",Maze,\n2,1,0\n4,1,3", 1, "skipped the title"),
         ("\tSample Input\n2\t1\t0\n4\t1\t3", 1, "skipped the title"),
-        ("[[2,1,0],[4,1,3]]\n```\n", 1, "line 2: skipped the title"),
         ("2 3\n2 1 0\n4 1 3\nCase 2, output omitted\n2 3\n2 1 0\n4 1 3", 2, "line 4: skipped the title"),
         ("V1,V2,V3\n2,1,0\n4,1,3", 1, "skipped the column labels"),
         ("A,B,C\n2,1,0\n4,1,3", 1, "skipped the column labels"),

@@ -83,8 +83,8 @@ class Text:
         return line
 
     def skip(self, line: Line, what: str) -> None:
-        self.skipped += 1
-        if self.skipped <= MOST_SKIP_NOTES:
+        if self.skipped < MOST_SKIP_NOTES and not line.raw.lstrip().startswith((b"```", b"~~~")):
+            self.skipped += 1
             more = "; any more such lines are skipped with no note" * (self.skipped == MOST_SKIP_NOTES)
             self.warn(f"line {self.scanner.line}: skipped the {what} {quoted(line.raw)}{more}")
         self.scanner.skip_line()

@@ -44,7 +44,7 @@ cdef inline int64_t room_for_steps(
     if job.question == ROUTE:
         return min(work.tuning.lane_history // (frame_vectors * work.kernels.vector_bytes), 4 * stack.rows * stack.cols)
     if job.question == DISTANCES:
-        return INT8_MAX if job.map_width == 1 else LANE_MAP_STEPS
+        return <int64_t>INT8_MAX if job.map_width == 1 else LANE_MAP_STEPS
     return INT32_MAX
 
 

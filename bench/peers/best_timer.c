@@ -80,9 +80,11 @@ search(const Workspace *space, const uint8_t *cells, size_t rows, size_t cols, u
                 const unsigned held = plane[around[move]];
                 if (BRANCHING && held >= left) continue;
                 if (__builtin_expect(held == TARGET, 0)) return (int64_t)steps + 1;
-                /* As arithmetic, since GCC makes a branch of the plain choice between `full` and `left`. */
+                /* GCC makes a branch of a plain choice of `full`, which pays only where resets are rare. */
                 const unsigned refill = full & -(held == FRESH_RESET), best = held > left ? held : left;
-                plane[around[move]] = (STATE)(BRANCHING ? (held == FRESH_RESET ? full : left) : best > refill ? best : refill);
+                if (BRANCHING) plane[around[move]] = (STATE)(held == FRESH_RESET ? full : left);
+                else if (sizeof(STATE) == 1) plane[around[move]] = (STATE)(best > refill ? best : refill);
+                else plane[around[move]] = (STATE)(__builtin_expect(held == FRESH_RESET, 0) ? full : best);
                 *arrived = (uint32_t)around[move];
                 arrived += held < left;
             }

@@ -40,6 +40,8 @@ def check_examples(text, name, names):
 
 @pages_with("pycon")
 def test_python_examples(in_scratch_folder, page):
+    if page.name == "recipes.md":
+        pytest.importorskip("dask.array")
     check_examples("\n".join(blocks(page, "pycon")), page.name, {})
 
 

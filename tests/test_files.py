@@ -146,3 +146,9 @@ def test_an_extra_that_fails_to_load_is_not_called_missing(tmp_path, monkeypatch
 
 def test_validate_names_standard_input_as_the_others_do():
     assert run("validate", "--judge", "hdu", stdin="x")[2].startswith("nightmare: <stdin>: ")
+
+
+def test_a_name_that_ends_in_a_slash_is_no_file(tmp_path):
+    with pytest.raises(OSError, match="new"):
+        nightmare.write([[[2, 3]]], f"{tmp_path}/new/")
+    assert not list(tmp_path.iterdir())

@@ -73,7 +73,8 @@ def test_the_default_threads_are_those_of_the_process(monkeypatch):
 
 @pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="this Python always has the GIL")
 def test_the_gil_stays_off():
-    script = "import nightmare as n, sys; [getattr(n, name) for name in n.__all__]; n.generate(1, (3, 3), seed=1, family='maze')"
+    script = "import nightmare as n, sys; [getattr(n, name) for name in n.__all__]"
+    script += "; n.generate(1, (3, 3), seed=1, family='maze')"
     script += "; import nightmare._formats.json_lines; sys.exit(sys._is_gil_enabled())"
     assert subprocess.run([sys.executable, "-W", "error", "-c", script]).returncode == 0
 

@@ -30,6 +30,7 @@ with tempfile.TemporaryDirectory() as folder:
             out = subprocess.check_output([command, name], cwd=folder, env={**os.environ, "NIGHTMARE_ISA": isa})
             assert list(map(int, out.split())) == expected[:count], isa
     assert b"main" in subprocess.check_output([command, "export", "--judge", "hdu", "--language", "c"], cwd=folder)
+    subprocess.run([command, "testset", "--judge", "zoj", "set"], cwd=folder, check=True, capture_output=True)
     if "--extras" in sys.argv:
         from distributed import Client
 

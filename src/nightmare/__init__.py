@@ -39,12 +39,12 @@ if TYPE_CHECKING:
     from nightmare._drawing.picture import draw
     from nightmare._formats.arrays import read
     from nightmare._formats.writing import write
-    from nightmare._generators import generate
+    from nightmare._generators.series import generate
     from nightmare._maze import Maze
     from nightmare._route import Route, Routes
     from nightmare._rules import InputError, LimitError
     from nightmare._solver import distances, isa, min_timer, route, solve
-    from nightmare._survey import survey
+    from nightmare._survey.running import survey
 else:
     # Names load on first use, so that the command starts without NumPy.
     _HOMES = {
@@ -54,9 +54,9 @@ else:
         **dict.fromkeys(("InputError", "LimitError"), "_rules"),
         "Maze": "_maze",
         "draw": "_drawing.picture",
-        "generate": "_generators",
+        "generate": "_generators.series",
         "read": "_formats.arrays",
-        "survey": "_survey",
+        "survey": "_survey.running",
         "write": "_formats.writing",
     }
 

@@ -13,7 +13,7 @@ from nightmare._intake import grid_error
 from nightmare._route import Routes, int64_array
 from nightmare._rules import DEFAULT_TIMER, InputError, placed
 from nightmare._solver import map_type
-from nightmare._stacks import GridError, as_stack, batches
+from nightmare._stacks import as_stack, batches
 from nightmare._threads import THREAD_CELLS, answer_batch, share_out, thread_count
 
 Grids = ArrayLike | Iterable[ArrayLike]
@@ -38,8 +38,6 @@ def _answer_all(
             done += batch.count
     except Refused as refusal:
         raise placed(refusal.error or grid_error(batch.grid(refusal.index)), f"grid {done + refusal.index}") from None
-    except GridError as invalid:
-        raise placed(invalid.error, f"grid {done}") from None
     answers.resize(done, refcheck=False)
     return answers
 

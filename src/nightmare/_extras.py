@@ -4,10 +4,6 @@ from importlib import import_module
 from typing import Any
 
 
-class MissingExtraError(ImportError):
-    """An optional dependency is not installed."""
-
-
 def require(module: str, extra: str, purpose: str) -> Any:
     """Import `module`, or say in one line which extra brings it."""
     try:
@@ -16,4 +12,4 @@ def require(module: str, extra: str, purpose: str) -> Any:
         hint = f'in the nightmare checkout, run: pip install ".[{extra}]"'
         if not isinstance(error, ModuleNotFoundError):
             hint = f"it is installed, but could not be loaded: {error}"
-        raise MissingExtraError(f"{purpose} needs {module.partition('.')[0]}; {hint}") from error
+        raise ImportError(f"{purpose} needs {module.partition('.')[0]}; {hint}") from error

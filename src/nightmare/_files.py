@@ -28,7 +28,8 @@ def descriptor_behind(name: str) -> str | None:
 
 def is_replaceable(name: str) -> bool:
     """A descriptor, a pipe or a device is written to instead."""
-    return descriptor_behind(name) is None and (os.path.isfile(name) or not os.path.exists(name))
+    is_new = not os.path.exists(name) and bool(os.path.basename(name))
+    return descriptor_behind(name) is None and (is_new or os.path.isfile(name))
 
 
 @contextlib.contextmanager
@@ -97,7 +98,8 @@ def _removed_at_the_end(path: str) -> Iterator[None]:
     if threading.current_thread() is threading.main_thread():
         for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
             handler = signal.getsignal(number)
-            if number not in before and (handler == signal.SIG_DFL or getattr(handler, "__module__", "") == __name__):
+            is_ours = getattr(handler, "__module__", "") == __name__  # from an enclosing block
+            if number not in before and (handler == signal.SIG_DFL or is_ours):
                 before[int(number)] = signal.signal(number, remove_and_die)
     try:
         yield

@@ -98,10 +98,8 @@ class Maze:
             raise InputError(f"there are {len(origins)} starts but {len(goals)} exits")
         origins, goals = np.broadcast_arrays(np.atleast_2d(origins), np.atleast_2d(goals))
         if len(goals) > 2 and SEARCH_WIDTH * np.abs(origins - goals).sum() > self._cells.size:
-            # A route reversed is a route, if it began with a full timer.
-            for shared, others in [(origins, goals), (goals, origins)][
-                : 2 if start_timer in (None, self._timer) else 1
-            ]:
+            is_reversible = start_timer in (None, self._timer)  # a route reversed is a route, given a full timer
+            for shared, others in [(origins, goals)] + [(goals, origins)] * is_reversible:
                 if (shared == shared[0]).all():
                     with contextlib.suppress(LimitError):
                         fewest = self.distances(shared[0], start_timer=start_timer, dtype=np.int32)
@@ -118,7 +116,7 @@ class Maze:
 
     def _ask(self, question: str, start: Any, exit: Any, start_timer: int | None, allocate: Any) -> Any:
         found = ask_between(question, self._cells, self._timer, start_timer, start, exit, allocate, self._idle)
-        if found is not NotImplemented:
+        if found is not NotImplemented:  # which means that the ends are invalid, or are not plain ints
             return found
         start = self._ends("start", start).tolist() if question == "distances" else self._end("start", start)
         exit = self._ends("exit", exit).tolist()

@@ -1,15 +1,16 @@
 """Routes, as the caller sees them."""
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
-int64_array: Callable[[Any], NDArray[np.int64]] = partial(np.empty, dtype=np.int64)
+
+def int64_array(shape: Any) -> NDArray[np.int64]:
+    return np.empty(shape, np.int64)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,13 +16,6 @@ CACHED_CELLS = 1 << 18  # a part this size stays in the cache
 SHARED_CELLS = 1 << 21  # for each thread, when there are several
 
 
-class GridError(Exception):
-    """The grid after those that have been handed out is invalid; `error` says how."""
-
-    def __init__(self, error: InputError) -> None:
-        self.error = error
-
-
 class ArrayBatch(Batch):
     """A stack of any type of number, which the solver converts as it goes."""
 
@@ -61,21 +54,22 @@ def batches(grids: Any, stack: NDArray[Any] | None, threads: int) -> Iterator[Ba
     if stack is not None and len(stack) and is_numbers(stack):
         yield ArrayBatch(stack)
         return
-    rest = iter(grids if stack is None else stack)
+    rest, done = iter(grids if stack is None else stack), 0
     if hasattr(rest, "_next_batch"):  # `read` gave it
         yield from iter(rest._next_batch, None)
     while True:
         packed, error = pack(rest, CACHED_CELLS if threads == 1 else SHARED_CELLS * threads, threads)
         if packed[1]:
             yield Batch(*packed)
+        done += packed[1]
         if error:
-            raise GridError(error)
+            raise placed(error, f"grid {done}")
         if not packed[1]:
             return
 
 
-def checked_parts(stack: NDArray[Any], part_cells: int = CACHED_CELLS) -> Iterator[Cells]:
-    """A stack of numbers as contiguous stacks of valid cells. The grids before a bad one come before its GridError."""
+def checked_parts(stack: NDArray[Any], noun: str, number: int, part_cells: int = CACHED_CELLS) -> Iterator[Cells]:
+    """Contiguous stacks of valid cells, up to the first bad grid. Errors call the first grid `noun number`."""
     step = max(1, part_cells // max(1, stack.shape[1] * stack.shape[2]))
     for first in range(0, len(stack), step):
         part = stack[first : first + step]
@@ -83,4 +77,4 @@ def checked_parts(stack: NDArray[Any], part_cells: int = CACHED_CELLS) -> Iterat
         if good:
             yield np.frombuffer(cells, np.uint8).reshape(part.shape)[:good]
         if good < len(part):
-            raise GridError(grid_error(part[good]))
+            raise placed(grid_error(part[good]), f"{noun} {number + first + good}")

@@ -27,6 +27,14 @@ def cells(*drawings):
         ("## ##\n S  #\n##E##", None, ["##.##", ".S..#", "##E##"]),
         (" S#\n#E ", None, [".S#", "#E."]),
         ("S #\n   \n# E", None, ["S.#", "...", "#.E"]),
+        ("   \nS#E", {"road": " "}, ["...", "S#E"]),
+        ("     \n     \nS #E#\n     \n", None, [".....", ".....", "S.#E#", "....."]),
+        ("   \nS#E\n   \n", None, ["S#E"]),
+        ("#####\nS # E\n     ", None, ["#####", "S.#.E", "....."]),
+        (f"S{'#' * 90}\n{' ' * 90}E", None, [f"S{'#' * 90}", f"{'.' * 90}E"]),
+        ("3 3\nS  \n   \n  E", None, ["S..", "...", "..E"]),
+        ("2 3\nS.#\n   \n..E", None, ["S.#", "..E"]),
+        ("3 5\n#####\n#A B#\n#####", {"start": "A", "exit": "B"}, BOX),
         ("S . E", None, ["S.E"]),
         ("S\tR\tE", None, ["SRE"]),
         ("#####\n#A B#\n#####", {"start": "A", "exit": "B"}, BOX),
@@ -53,7 +61,10 @@ def test_read_with_no_warning(text, legend, rows):
         ("#####\n#S E\n#####", None, [["#####", "#S.E.", "#####"]], "line 2: this row is short"),
         ("Level one\n#####\n#S E#\n#####\n\nSE\n", None, [BOX, ["SE"]], "skipped the title"),
         ("My maze\n#####\n#A B#\n#####\n", {"start": "A", "exit": "B"}, [BOX], "skipped the title"),
-        ("1 2\nAE\n1 3\nA.E\n", {"start": "A"}, [["SE"], ["S.E"]], "skipped the size"),
+        ("2\n1 2\nAE\n1 3\nA.E\n", {"start": "A"}, [["SE"], ["S.E"]], "skipped the count"),
+        ("S   #   R\nR   R   E", None, [["S#R", "RRE"]], "read the spaces as gaps"),
+        ("S R E\n###", None, [["SRE", "###"]], "read the spaces as gaps"),
+        ("S # E\n     \nS R E", None, [["S#E"], ["SRE"]], "read the spaces as gaps"),
     ],
 )
 def test_read_with_a_warning(text, legend, drawings, note):
@@ -116,3 +127,39 @@ def test_the_flag(command, begins):
     status, out, err = run(command, *legend, stdin="=====\n|A B|\n=====\n")
     assert (status, err) == (0, "") and out.startswith(begins)
     assert "expected KIND=CHARACTERS" in run(command, "--legend", "A")[2]
+
+
+@pytest.mark.parametrize("row", ["SRE ", "  SRE", "#S E#", "#R#", "#R# "])
+def test_a_line_of_spaces_between_whole_grids_parts_them(row):
+    assert outcome(f"{row}\n{' ' * len(row)}\n{row}") == (2 * outcome(row)[0], [], None)
+
+
+@pytest.mark.parametrize(
+    ("format", "text"), [("luogu", "3 5\n{}\n"), ("hdu", "1\n3 5\n{}\n"), ("zoj", "5 3\n{}\n0 0\n")]
+)
+def test_floor_under_a_named_judge(format, text):
+    assert outcome(text.format("#####\n#S E#\n#####"), format) == (cells(BOX), [], None)
+    assert outcome(text.format("S###E\r\n     \r\n ### "), format)[0] == cells(["S###E", ".....", ".###."])
+
+
+@pytest.mark.parametrize(
+    ("text", "legend", "cause"),
+    [
+        ("S01E\n0510\n0000", {"road": "0", "wall": "1"}, "line 2, column 2, case 1: '5' is not a cell"),
+        ("0510\nS01E", {"road": "0", "wall": "1"}, "line 1, column 2, case 1: '5' is not a cell"),
+        ("3 3\nA#E\n.#.", {"start": "A"}, "this grid is 2 by 3, but the header says 3 by 3"),
+        ("A # E\n. . .", {"start": "A"}, "' ' is not a cell.*'road= '"),
+    ],
+)
+def test_a_damaged_drawing_is_refused(text, legend, cause):
+    grids, _, error = outcome(text, legend=legend)
+    assert grids == [] and re.search(cause, error)
+
+
+@pytest.mark.parametrize("heading", ["left_row,b,c", "Unnamed: 0,b,c"])
+def test_a_first_column_that_does_not_count_is_cells(heading):
+    assert outcome(f"{heading}\n2,1,1\n1,1,3\n")[::2] == ([[[2, 1, 1], [1, 1, 3]]], None)
+
+
+def test_a_tab_before_a_row_is_no_label():
+    assert outcome("\t2,0,1\n\t1,1,1\n\t3,1,0\n") == ([[[2, 0, 1], [1, 1, 1], [3, 1, 0]]], [], None)

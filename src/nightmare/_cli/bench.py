@@ -4,6 +4,8 @@ import argparse
 import json
 import platform
 
+import numpy as np
+
 import nightmare
 from nightmare._benchmark.machine import cpu_name
 from nightmare._benchmark.race import Result, Row, Run, race
@@ -63,7 +65,7 @@ def _workloads(args: argparse.Namespace) -> list[Workload]:
     if args.start is not None and args.start == args.exit:
         raise InputError("--start and --exit are the same cell, so there is no search to time")
     cases = read_cases(args.file, args.format, options.legend(args), args.start, args.exit)
-    workload = sampled(name, (case.grid() for case in cases if not case.is_trivial))
+    workload = sampled(name, (np.asarray(case.cells) for case in cases if not case.is_trivial))
     if not len(workload.grids):
         raise InputError(f"{name}: there are no cases to time")
     return [workload]

@@ -14,9 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    import numpy as np
-    from numpy.typing import NDArray
-
     from nightmare._formats.legend import Legend
 
     Point = tuple[int, int]
@@ -27,10 +24,6 @@ class Part:
 
     def __init__(self, batch: Batch, name: str, before: int, start_hint: str) -> None:
         self.batch, self.name, self.before, self.start_hint = batch, name, before, start_hint
-
-    def place(self, index: int) -> str:
-        line = self.batch.line(index)
-        return f"{self.name}: {'' if line is None else f'line {line}, '}case {self.before + index + 1}"
 
 
 def file_name(path: str) -> str:
@@ -54,7 +47,8 @@ class Case:
 
     def __init__(self, part: Part, index: int, start: Point | None = None, exit: Point | None = None) -> None:
         self.number = part.before + index + 1
-        self.place = part.place(index)
+        line = part.batch.line(index)
+        self.place = f"{part.name}: {'' if line is None else f'line {line}, '}case {self.number}"
         self.cells = part.batch.grid(index)
         try:
             exit = exit and check_end("--exit", exit, self.cells)
@@ -69,11 +63,6 @@ class Case:
         self.is_trivial = self.start == exit if exit else self.cells[self.start] == EXIT
         if start or exit:
             self.cells = _with_ends(self.cells, self.start, exit)
-
-    def grid(self) -> NDArray[np.uint8]:
-        import numpy as np
-
-        return np.asarray(self.cells)
 
 
 def _with_ends(cells: memoryview, start: Point, exit: Point | None) -> memoryview:

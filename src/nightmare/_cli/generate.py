@@ -34,16 +34,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     count, first = check_slice(args.count, args.first)
+    walls = DEFAULT_WALLS if args.walls is None else args.walls
     recipe = check_recipe(
-        args.size,
-        seed=args.seed,
-        family=args.family,
-        walls=DEFAULT_WALLS if args.walls is None else args.walls,
-        resets=args.resets,
-        ends=args.ends,
-        solvable=args.solvable,
-        timer=args.timer,
-        exact_shares=args.exact_shares,
+        args.size, args.seed, walls, args.resets, args.ends, args.exact_shares, args.family, args.solvable, args.timer
     )
     for message in rounding_notes([recipe]):
         note(message)

@@ -50,8 +50,7 @@ def dispatch(words: list[str]) -> int:
     parser = Parser(prog=f"nightmare {name}", allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter)
     command.configure(parser)
     # Intermixed parsing lets flags stand between file names, but it mishandles `--`.
-    parse = (
-        parser.parse_intermixed_args if name in ("solve", "validate") and "--" not in arguments else parser.parse_args
-    )
+    is_intermixed = name in ("solve", "validate") and "--" not in arguments
+    parse = parser.parse_intermixed_args if is_intermixed else parser.parse_args
     status: int = command.run(parse(arguments))
     return status

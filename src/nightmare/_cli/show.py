@@ -4,6 +4,8 @@ import argparse
 import os
 import shutil
 
+import numpy as np
+
 from nightmare._cli import options
 from nightmare._cli.cases import Case, file_name, read_parts
 from nightmare._cli.console import emit
@@ -33,9 +35,8 @@ def run(args: argparse.Namespace) -> int:
     if args.output is not None:
         require("PIL.Image", "image", "a PNG picture")
     start_timer, case = options.start_timer(args), _chosen_case(args)
-    scene = compose(
-        case.grid(), args.timer, None if case.starts_on_reset else start_timer, starts_on_exit=case.is_trivial
-    )
+    start_timer = None if case.starts_on_reset else start_timer
+    scene = compose(np.asarray(case.cells), args.timer, start_timer, starts_on_exit=case.is_trivial)
     headline = f"case {case.number}: {scene.verdict}"
     if args.output is None:
         width = max(NARROWEST, shutil.get_terminal_size((100, 24)).columns)

@@ -17,12 +17,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example:\n  nightmare testset --judge hdu test"
     parser.add_argument("folder", type=Path, metavar="DIR", help="made if it does not exist")
     parser.add_argument("--judge", choices=JUDGES, required=True, help="whose format and limits apply")
-    parser.add_argument(
-        "--layout",
-        choices=LAYOUTS,
-        default="oj",
-        help="oj: NAME.in and NAME.out (the default); kattis: data/sample and data/secret, with NAME.ans",
-    )
+    layouts = "oj: NAME.in and NAME.out (the default); kattis: data/sample and data/secret, with NAME.ans"
+    parser.add_argument("--layout", choices=LAYOUTS, default="oj", help=layouts)
     parser.add_argument("--seed", type=options.whole, default=0, metavar="S", help="for the random tests (default 0)")
     parser.add_argument("--force", action="store_true", help="overwrite files that have the set's names")
 

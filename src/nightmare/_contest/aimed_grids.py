@@ -1,58 +1,14 @@
 """Grids chosen for what they test. Each is legal for the judge: within its limits, with one start and one exit."""
 
+import tomllib
+from importlib.resources import files
+
 from nightmare._contest.grids import Grid, area, drawn, painted, shape, squared, transposed, turned
 from nightmare._contest.judges import Judge
 from nightmare._contest.mistakes import ONE_CASE_MISTAKES
 from nightmare._rules import EXIT, RESET, ROAD, START, WALL
 
-# For each size, the longest route that simulated annealing found; none is proven the longest. Sizes that a smaller
-# one beats are left out. Tried in order, these break a step bound with few cells, which shrinking alone cannot.
-# Five resets allow 30 steps at most.
-LONG_ROUTES = (
-    "S.#E/#.#R/R...",  # 9
-    "E#R#R#S/.......",  # 12
-    "S..R#/##.#E/R....",  # 13
-    "S.#R/#.../E#.#/...R",  # 14
-    "........./S#R#R#R#E",  # 16
-    "S..R#E/##.##R/R....R",  # 15
-    "#R.#R/E#.../...#./#R#S.",  # 17
-    "R.....R/R#R#.##/.S#R..E",  # 19
-    ".......R/R##R#.##/.RS#R..E",  # 21
-    "E..R#/##.#R/R..../###.#/S...R",  # 22
-    "R.......R/##.#R#.##/S..R#R..E",  # 26
-    ".S#R.#R/.#...../...##.#/R#.R#.E",  # 24
-    ".E#S../.#R#.R/...#../.#...#/R#R#.R",  # 26
-    "R.....#R/#.#R#.../...##R#./R#.RE#S.",  # 28
-    "R......R/#.#R#.##/...#R.#S/R#.E#...",  # 29
-    "R#R...#/..#...R/......#/.#R#.../.S#E.#R",  # 30
-    ".S#E.#R/.#R#.../....##./.##..../R#R.#R#",  # 30
-    "#R.#.R..R/##...##.#/...#R#.../E#.R#S.#R",  # 31
-    "...R#.S#/.#.#R.#R/E#.R#.../#..#R#.#/R......R",  # 36
-    "#R#R#R#.E/#.#.#.#.#/........./.#.#.#.#R/S#R#R#R#.",  # 40
-    "R......R/#.#R#.##/...#R.#R/R#.R#.../##.#E#.#/R....#.S",  # 44
-    "R..S#R.#R/#.##E#.../...#...../R#.R#R#../##.#R#R#R/R........",  # 48
-    "R#.R#.R#/.##...#R/....#.../.#R#R.#./.R#R##R./.#...E#./R..###S.",  # 48
-    "R.R#R.#R./.#RR#...#/.S#...#../##R#R#.../E..##R.#R/##.#R#.##/R.......R",  # 53
-    "#.E#R.#R/R.#S#.../#.#...#./...#R#R./R#.R#R#./#R.#..../##.#.##./R....R#R",  # 58
-    "R.......R/.#R##R#.#/.R#.S#.../..#.#R.#R/.##.R#..#/.R#.#R#.R/.#....#.#/E#R##...R",  # 61
-    "E.#R#.R#R/#R....#../R####..../.....#R#./.#R#.R#R./.R#R.#R#./.#S#.#.../...#...#./R##R.#R#R",  # 72
-)
-# Found likewise, against breadth-first searches that use each cell or edge only so often. Between them they break,
-# in every order of moves, each such cap that any grid was found to break.
-CAPPED_USES = (
-    "##E##/#..#S/#.##./R..../#...#/#RRR#",
-    "###R##/#....R/E.#..R/####.R/#S...#",
-    "###R##/#....R/E.#..R/###..R/#S..##",
-    "##.RS/#...R/R...#/#.###/#.E##",
-    "##R##/R..../..##./RR##R/S###E",
-)
-# Found likewise, to keep a right search going longest before it finds the exit: 152 to 323 states.
-MOST_STATES = (
-    ".E.....#/......../....R.../....R.../....R.../....R.../....R.../..#.S.#.",
-    "..R..R#E/..R...../..R....#/..R....R/..R....R/..R....R/..R....R/..S....R",
-    "E.....R../..R...R../..R...R../..R...R../..R...R../..R...R../..R...R../..R...R../..R...S..",
-    "..R....S./R...R..R./........./.R....R../....R..../..R....R./.....R.../#..R....R/E.....R..",
-)
+FOUND = tomllib.loads((files("nightmare._contest") / "found_grids.toml").read_text("ascii"))
 
 
 def aimed_grids(judge: Judge) -> dict[str, Grid]:
@@ -61,7 +17,7 @@ def aimed_grids(judge: Judge) -> dict[str, Grid]:
     grids |= {f"unsolvable-{name}": grid for name, grid in _unsolvable(judge).items()}
     grids |= {"longest-{}x{}".format(*shape(grid)): grid for grid in long_routes(judge)[-3:]}
     against = {mistake.key: mistake.pictures for mistake in ONE_CASE_MISTAKES}
-    for key, pictures in (against | {"capped-uses": CAPPED_USES, "short-queue": MOST_STATES}).items():
+    for key, pictures in (against | FOUND["against"]).items():
         group = list(filter(judge.allows, map(drawn, pictures)))
         grids |= {f"against-{key}" + f"-{number}" * (len(group) > 1): grid for number, grid in enumerate(group, 1)}
     return grids
@@ -69,7 +25,7 @@ def aimed_grids(judge: Judge) -> dict[str, Grid]:
 
 def long_routes(judge: Judge) -> list[Grid]:
     """Smallest first."""
-    return sorted(filter(judge.allows, map(drawn, LONG_ROUTES)), key=area)
+    return sorted(filter(judge.allows, map(drawn, FOUND["longest"])), key=area)
 
 
 def far_edges(judge: Judge) -> dict[str, Grid]:

@@ -10,20 +10,12 @@ from typing import Any
 import numpy as np
 
 import nightmare
+from nightmare._contest import mistakes as known
 from nightmare._contest.aimed_grids import aimed_grids, far_edges, long_routes
 from nightmare._contest.faulty_search import Faults, faulty_answer
 from nightmare._contest.grids import Cases, Grid, area, drawn, painted, places, shape, squared, turned
 from nightmare._contest.judges import JUDGES, Judge
-from nightmare._contest.mistakes import (
-    LEFTOVER_STATE,
-    ONE_CASE_MISTAKES,
-    PAIRS,
-    SMALL_ARRAYS,
-    STEP_BOUND,
-    SWAPPED,
-    WRAPS,
-    Mistake,
-)
+from nightmare._contest.mistakes import Mistake
 from nightmare._contest.random_inputs import random_inputs
 from nightmare._contest.verdicts import Submission, Trial
 from nightmare._rules import EXIT, ROAD, START
@@ -51,21 +43,20 @@ def likely_mistakes(submission: Submission, failure: Trial) -> tuple[Mistake, ..
         return ()
     if len(failure.cases) > 1:
         has_every_answer = failure.verdict == "WA" and len(failure.lines) == len(failure.cases)
-        return (LEFTOVER_STATE,) if has_every_answer and all(map(submission.passes, failure.cases)) else ()
+        return (known.LEFTOVER_STATE,) if has_every_answer and all(map(submission.passes, failure.cases)) else ()
 
     judge = submission.judge
     probes = (*failure.cases, *probes_for(judge))
     mistakes = explain(probes, _fits(submission))
-    if mistakes == (STEP_BOUND,):
+    if mistakes == (known.STEP_BOUND,):
         mistakes = explain((*probes, *_either_side_of_bound(submission)), _fits(submission))
     if mistakes:
         return mistakes
     # A program that misreads the header shows the rest of itself once the header is turned round.
-    mistakes = explain(
-        probes, _fits(replace(submission, judge=replace(judge, is_width_first=not judge.is_width_first)))
-    )
+    turned_round = replace(judge, is_width_first=not judge.is_width_first)
+    mistakes = explain(probes, _fits(replace(submission, judge=turned_round)))
     if mistakes is not None:
-        return (SWAPPED, *(mistake for mistake in mistakes if mistake not in (SWAPPED, STEP_BOUND)))
+        return (known.SWAPPED, *(mistake for mistake in mistakes if mistake not in (known.SWAPPED, known.STEP_BOUND)))
     return tuple(islice(_shown_by_cure(submission, probes), 1))
 
 
@@ -78,16 +69,18 @@ def _shown_by_cure(submission: Submission, probes: Cases) -> Iterator[Mistake]:
     def wraps(grid: Grid) -> bool:
         return submission.attempt((grid,)).lines == ["1"] and submission.attempt((turned(grid),)).lines != ["1"]
 
-    if not any(map(submission.passes, SWAPPED.witnesses)) and passes_all(map(squared, probes)):
-        yield SWAPPED
-    thick = [squared(grid) for grid in WRAPS.witnesses]  # in which no index gets as far as -2
-    if any(map(wraps, (*WRAPS.witnesses, *thick))) and passes_all(
-        squared(grid, max(shape(grid)) + 1) for grid in probes
-    ):
-        yield WRAPS
+    if not any(map(submission.passes, known.SWAPPED.witnesses)) and passes_all(map(squared, probes)):
+        yield known.SWAPPED
+    thick = [squared(grid) for grid in known.WRAPS.witnesses]  # in which no index gets as far as -2
+    padded = (squared(grid, max(shape(grid)) + 1) for grid in probes)
+    if any(map(wraps, (*known.WRAPS.witnesses, *thick))) and passes_all(padded):
+        yield known.WRAPS
     small = (grid for grid in probes if max(shape(grid)) <= SMALL_SIDE)
-    if not passes_all(far_edges(submission.judge).values()) and passes_all(small):
-        yield SMALL_ARRAYS
+    # A step off the edge may end in a signal too, so that counts only where nothing comes near the edge.
+    far = (submission.attempt((grid,)) for grid in far_edges(submission.judge).values())
+    is_lost = any(trial.verdict != "AC" and (trial.outcome.status or 0) >= 0 for trial in far)
+    if (is_lost or not submission.passes(squared(EASY[0], submission.judge.max_side))) and passes_all(small):
+        yield known.SMALL_ARRAYS
 
 
 def _fits(submission: Submission) -> Fits:
@@ -125,7 +118,7 @@ def explain(probes: Cases, fits: Fits) -> tuple[Mistake, ...] | None:
             (answer := faulty_answer(grid, faults)) is None or fits(grid, answer) for grid in probes
         )
 
-    for theories in ([()], combinations(ONE_CASE_MISTAKES, 1), PAIRS):
+    for theories in ([()], combinations(known.ONE_CASE_MISTAKES, 1), known.PAIRS):
         found = [theory for theory in theories if any(map(holds, product(*(part.variants for part in theory))))]
         if found:
             return found[0] if len(found) == 1 else None

@@ -46,10 +46,8 @@ def investigate(submission: Submission, failure: Trial, later_inputs: Iterator[C
         deadline = time.monotonic() + SHRINK_SECONDS
         inputs = chain([failure.cases], takewhile(lambda _: time.monotonic() < deadline, later_inputs))
         if not (slow := next((trial for trial in map(submission.attempt, inputs) if trial.verdict == "TLE"), None)):
-            hint = (
-                f"no input took {CLEARLY_SLOW} times the limit, so this one was not shrunk, and may pass on another run"
-            )
-            return Finding(failure, True, hints=(hint,))
+            hint = f"no input took {CLEARLY_SLOW} times the limit, so this one was not shrunk"
+            return Finding(failure, True, hints=(f"{hint}, and may pass on another run",))
         failure = slow
     # Only a step bound needs a big grid to fail on. Most changes to such a grid leave no route, and a bound cannot
     # be wrong about that, so those runs are saved.

@@ -38,10 +38,8 @@ def write_testset(folder: Path, judge: Judge, layout: str, seed: int, *, overwri
     for number, (name, cases) in enumerate(tests.items(), 1):
         stem, answer_suffix = folder / f"{number:02}-{name}", ".out"
         if layout == "kattis":
-            stem, answer_suffix = (
-                folder / "data" / ("sample" if number <= len(SAMPLES) else "secret") / stem.name,
-                ".ans",
-            )
+            group = "sample" if number <= len(SAMPLES) else "secret"
+            stem, answer_suffix = folder / "data" / group / stem.name, ".ans"
         files[stem.with_suffix(".in")] = judge.input_text(cases)
         files[stem.with_suffix(answer_suffix)] = output_text(map(nightmare.solve, cases))
     if not overwrite and (taken := [path for path in files if os.path.lexists(path)]):

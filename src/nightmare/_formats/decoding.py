@@ -21,7 +21,7 @@ PLAIN: dict[int, int | str | None] = {
 
 
 def plain_text(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Bytes that are not UTF-8 pass through, since a title may hold them."""
+    """Give plain UTF-8. Bytes that are not UTF-8 pass through, since a title may hold them."""
     head, chunks = peek(chunks, 4)
     encoding = "utf-8"
     if not head[:4].isascii() or 0 in head[:4]:

@@ -20,9 +20,8 @@ def detect(text: Text, first: Line) -> str:
     """Give the format's name, or "sized" for luogu, zoj or cases, which the rows tell apart."""
     if first.is_nested():
         return "json"
-    if 2 * sum(char in SYMBOLS for char in first.fields[0]) > len(first.fields[0]) or first.fields[0].startswith(
-        ("##", ".")
-    ):
+    word = first.fields[0]
+    if 2 * sum(char in SYMBOLS for char in word) > len(word) or word.startswith(("##", ".")):
         return "ascii"
     numbers = first.numbers() if len(first.fields) <= 2 else None
     if numbers is not None and len(first.fields[0]) < 20:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice, takewhile
+
 from nightmare._formats.stream import LONGEST_PEEK
 from nightmare._rules import SYMBOLS
 
@@ -82,10 +84,5 @@ def filled_lines(scanner: Scanner) -> Iterator[Line]:
 
 def first_block(scanner: Scanner, most: int) -> list[Line]:
     """Up to `most` lines, as far as the first blank one."""
-    block: list[Line] = []
-    for line in lines_ahead(scanner):
-        if line.is_blank or len(block) == most:
-            break
-        if line.fields:
-            block.append(line)
-    return block
+    block = takewhile(lambda line: not line.is_blank, lines_ahead(scanner))
+    return list(islice((line for line in block if line.fields), most))

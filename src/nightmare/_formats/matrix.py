@@ -90,14 +90,16 @@ def _labels_both(heading: Line, rows: list[Line], gap: str) -> bool:
     names, cells = _parts(heading, gap), _parts(rows[0], gap)
     if names and not has_empty_corner and not names[0][0].isdigit() and len(names) == len(cells) > 1:
         is_index = names[0].lower().replace("_", " ").split(" ")[-1] in INDEX_NAMES or names[0].startswith(UNNAMED)
-        return is_index or (len(names) > 2 and _counts_up(names[1:7]))
+        firsts = [row.fields[0] for row in rows]
+        are_numbered = _counts_up(firsts) or _counts_up(firsts, 1) or not set(firsts) <= set("01234")
+        return (is_index and are_numbered) or (len(names) > 2 and _counts_up(names[1:7]))
     are_words = len(names) > 1 and not any(name[0].isdigit() for name in names)
     are_labels = are_words or _counts_up(labels) or _counts_up(labels, 1)
     return are_labels and has_empty_corner and len(cells) == len(names) + 1
 
 
 def _parts(line: Line, gap: str) -> list[str]:
-    return [name for part in line.text.split(gap) if (name := part.strip(' "'))]
+    return [name for part in line.text.split(gap) if (name := part.strip(' "\t'))]
 
 
 def _counts_up(fields: list[str], first: int = 0) -> bool:

@@ -15,7 +15,7 @@ from nightmare._batch import Batch
 from nightmare._formats.source import ChunkFile, file_chunks
 from nightmare._intake import is_numbers
 from nightmare._rules import InputError, check_size, placed, shown
-from nightmare._stacks import GridError, checked_parts
+from nightmare._stacks import checked_parts
 
 PART_BYTES = 1 << 22
 
@@ -66,16 +66,12 @@ def read_npy(chunks: Iterator[bytes], warn: Callable[[str], None]) -> Iterator[B
         # In Fortran order every grid is spread over the whole file, so there are no parts.
         wanted = count if is_fortran else min(count - done, max(1, PART_BYTES // grid_bytes))
         data = stream.take(wanted * grid_bytes)
-        whole = len(data) // grid_bytes * (len(data) == wanted * grid_bytes or not is_fortran)
-        stack = np.frombuffer(data, dtype, whole * rows * cols).reshape(
-            (whole, rows, cols), order="F" if is_fortran else "C"
-        )
-        try:
-            for part in checked_parts(stack, PART_BYTES):
-                yield Batch(part, len(part), (rows, cols))
-                done += len(part)
-        except GridError as invalid:
-            raise placed(invalid.error, f"case {done + 1}") from None
+        whole = 0 if is_fortran and len(data) < wanted * grid_bytes else len(data) // grid_bytes
+        order: Any = "F" if is_fortran else "C"
+        stack = np.ndarray((whole, rows, cols), dtype, data, order=order)
+        for part in checked_parts(stack, "case", done + 1, PART_BYTES):
+            yield Batch(part, len(part), (rows, cols))
+        done += whole
         if whole < wanted:
             raise InputError(f"case {done + 1}: the file is cut short; its header promises shape {shape}")
     if stream.read(1):

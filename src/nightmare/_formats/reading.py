@@ -67,7 +67,8 @@ class Reading:
         if not head:
             raise InputError("the file is empty")
         arrays = _ARRAY_MAGICS.get(head[:4])
-        if (format := arrays if self._format == "auto" else self._format) in ("npy", "npz"):
+        format = arrays if self._format == "auto" else self._format
+        if format in ("npy", "npz") and arrays in (None, format):
             from nightmare._formats.npy import read_npy, read_npz
 
             return (read_npy if format == "npy" else read_npz)(chunks, self._warn)
@@ -93,11 +94,8 @@ def _read_text(text: Text, format: str) -> Iterator[Batch]:
     while (first := text.next_line()) is not None and first.is_title() and not opens_map(first):
         text.skip(title := first, "title")
     if first is None:
-        raise InputError(
-            f"the file has no grid in it{LEGEND_HINT}"
-            if title
-            else "the file is empty, or has only blanks and comments"
-        )
+        cause = f"has no grid in it{LEGEND_HINT}" if title else "is empty, or has only blanks and comments"
+        raise InputError(f"the file {cause}")
     if first.is_binary():
         raise InputError("this is binary: not text, .npy or gzip")
 

@@ -3,7 +3,6 @@ from libc.stdint cimport int64_t, uint8_t
 
 from nightmare._formats.stream cimport Cases
 from nightmare._formats.tokens cimport is_quote, is_space
-from nightmare._kernels.common cimport is_packed
 
 
 cdef class Rows(Cases):
@@ -17,6 +16,7 @@ cdef class Rows(Cases):
     cdef int64_t tabs  # in the last gap, or -1 if it had anything else
     cdef int64_t row_tabs  # between each two cells of the last row, or 0 if it had other gaps
     cdef int64_t widest_gap  # in this grid
+    cdef bint has_dots  # so spaces are not floor
     cdef bint is_headless  # no size is given, so nothing else would show that a cell is missing
     cdef public bint indexed  # each row begins with a label
 

@@ -54,7 +54,7 @@ cdef class Rows(Cases):
         """Read a line that is as wide as its header says only if its spaces are floor; False if this is not one."""
         cdef Py_ssize_t at, start = self.cursor.line_start - self.cursor.at, spaces = 0
         cdef int byte
-        if self.numeric or self.is_headless or self.cursor.line_start < 0 or self.symbols[c"R"] != RESET:
+        if self.numeric or self.is_headless or self.has_dots or self.cursor.line_start < 0:
             return False
         for at in range(start, start + cols):
             byte = self.peek(at)
@@ -96,6 +96,7 @@ cdef class Rows(Cases):
         cdef int byte = self.peek(0)
         while most and byte != END and self.symbols[byte] != NOT_A_SYMBOL:
             self.add_cell(self.symbols[byte])
+            self.has_dots |= byte == c"."
             self.cursor.at += 1
             byte, most = self.peek(0), most - 1
         if not self.ends_number(0):
@@ -118,6 +119,8 @@ cdef class Rows(Cases):
                 return END
             if not self.ends_line(0):
                 break
+            if cols and self.read_drawn_row(cols):
+                return cols
             gap = self.peek(0)
             self.skip_line()
             if gap != c"/":  # a line with only a comment is no line at all

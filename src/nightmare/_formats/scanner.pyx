@@ -46,7 +46,7 @@ cdef class Scanner(Rows):
 
     def expect_rows(self, int64_t rows, int64_t cols):
         """One grid, whose size has been read."""
-        self.layout, self.rows, self.cols, self.order = SIZED, rows, cols, ROWS_FIRST
+        self.layout, self.rows, self.cols, self.order, self.has_dots = SIZED, rows, cols, ROWS_FIRST, True
 
     def expect_headers(self, order, bint by_line, bint may_close, promised):
         """Cases with a size. `order` is one of ORDERS; `promised` is their count, if known."""
@@ -170,18 +170,34 @@ cdef class Scanner(Rows):
 
     cdef int read_freely(self, int64_t rows, int64_t cols) except -1:
         for _ in range(rows):
-            self.skip_gaps()
-            self.settle_symbols()
-            if not self.read_clean_row(cols):
+            if self.may_use_symbols is not None or self.numeric:
+                self.skip_gaps()
+                self.settle_symbols()
+            if not self.numeric:
+                self.read_free_symbols(cols)
+            elif not self.read_clean_row(cols):
                 for _ in range(cols):
                     self.skip_gaps()
-                    if self.numeric:
-                        self.add_cell(self.read_number(RESET, "cell"))
-                    elif self.peek(0) == END or self.symbols[self.peek(0)] > RESET:
-                        raise self.unexpected("cell")
-                    else:
-                        self.add_cell(self.symbols[self.peek(0)])
-                        self.cursor.at += 1
+                    self.add_cell(self.read_number(RESET, "cell"))
+        return 0
+
+    cdef int read_free_symbols(self, int64_t cols) except -1:
+        """A line that is a row only with its spaces as floor is read so. Otherwise any whitespace is a gap."""
+        if self.column() > 1 and self.ends_line(0):
+            self.skip_line()
+        self.begin_line()
+        if self.read_drawn_row(cols):
+            return 0
+        self.skip_gaps()
+        if self.read_drawn_row(cols):
+            return 0
+        for _ in range(cols):
+            self.skip_gaps()
+            if self.peek(0) == END or self.symbols[self.peek(0)] > RESET:
+                raise self.unexpected("cell")
+            self.has_dots |= self.peek(0) == c"."
+            self.add_cell(self.symbols[self.peek(0)])
+            self.cursor.at += 1
         return 0
 
     cdef int read_headed(self) except -1:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from itertools import chain
 
 from nightmare._rules import InputError
 
@@ -33,13 +34,7 @@ def peek(chunks: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
     head = b""
     while len(head) < size and (chunk := next(chunks, None)) is not None:
         head += chunk
-
-    def again() -> Iterator[bytes]:
-        if head:
-            yield head
-        yield from chunks
-
-    return head, again()
+    return head, chain([head] if head else [], chunks)
 
 
 class ChunkFile(io.RawIOBase):

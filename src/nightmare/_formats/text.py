@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 MOST_SKIP_NOTES = 3
 BLANK_LINE_HINT = "; in this format a blank line separates grids"
-LEGEND_HINT = "; for a maze drawn with other characters, name them with --legend, as in --legend start=A"
+LEGEND_HINT = "; for a maze drawn with other characters, name them with --legend, as in --legend start=A or 'road= '"
 SYMBOL_RULE = f"cells are # wall, . road, S start, E exit, R reset{LEGEND_HINT}"
 
 _CAUSES = {
@@ -54,6 +54,7 @@ class Text:
         self.warn = warn
         self.cell_rule = ""  # if it is not the usual one
         self.skipped = 0
+        self.space_rows, self.space_width = range(0), 0  # the last blank lines skipped, which may prove to be floor
         self.layout_hint = ""  # for faults that another --format may cure
         self.start_hint = ""  # likewise for a missing or doubled start
 
@@ -69,9 +70,8 @@ class Text:
         if "\ufffd" in cause:
             cause += "; if the text looks right, save the file as UTF-8"
         place = f"line {fault.line}, column {fault.column}, case {self.scanner.cases + 1}"
-        return (LimitError if fault.kind == "too large" else InputError)(
-            f"{place}: {cause}".replace(" 1 cells", " 1 cell")
-        )
+        kind = LimitError if fault.kind == "too large" else InputError
+        return kind(f"{place}: {cause}".replace(" 1 cells", " 1 cell"))
 
     def next_line(self) -> Line | None:
         """Move to the next line that holds anything, and look at it."""
@@ -79,8 +79,14 @@ class Text:
             if not line.ended and line.is_blank:  # too long to see whole, or the last
                 self.scanner.skip_gaps()
             else:
-                self.scanner.skip_line()
+                self.skip_blank(line)
         return line
+
+    def skip_blank(self, line: Line) -> None:
+        at, width = self.scanner.line, 0 if line.raw.strip(b" ") else len(line.raw)
+        first = self.space_rows.start if (at, width) == (self.space_rows.stop, self.space_width) else at
+        self.space_rows, self.space_width = range(first, at + 1), width
+        self.scanner.skip_line()
 
     def skip(self, line: Line, what: str) -> None:
         if self.skipped < MOST_SKIP_NOTES and not line.raw.lstrip().startswith((b"```", b"~~~")):

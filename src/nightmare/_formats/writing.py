@@ -19,33 +19,14 @@ from nightmare._files import whole_file
 from nightmare._formats import WRITE_FORMATS
 from nightmare._intake import checked_copy, is_numbers
 from nightmare._rules import SYMBOLS, InputError, check_choice, placed
-from nightmare._stacks import CACHED_CELLS, Cells, GridError, as_stack, checked_parts
+from nightmare._stacks import CACHED_CELLS, Cells, as_stack, checked_parts
 
 Sink = Callable[[bytes], object]
 
 MISLEADING_EXTENSIONS = (
-    "npz",
-    "csv",
-    "tsv",
-    "xls",
-    "xlsx",
-    "png",
-    "jpg",
-    "jpeg",
-    "gif",
-    "pgm",
-    "svg",
-    "pdf",
-    "map",
-    "zip",
-    "bz2",
-    "xz",
-    "zst",
-    "jsonl",
-    "pkl",
-    "pickle",
-    "parquet",
-    "h5",
+    *("csv", "tsv", "xls", "xlsx", "jsonl", "map", "npz", "pkl", "pickle", "parquet", "h5"),
+    *("png", "jpg", "jpeg", "gif", "pgm", "svg", "pdf"),
+    *("zip", "bz2", "xz", "zst"),
 )
 
 
@@ -120,7 +101,7 @@ def _checked_stacks(grids: Any, must_count: bool) -> tuple[Iterable[Cells], int]
     """The grids as stacks of valid cells, and their count, which is 0 if unknown and not needed."""
     stack = as_stack(grids)
     if stack is not None and is_numbers(stack):
-        return _parts(stack), len(stack)
+        return checked_parts(stack, "grid", 0), len(stack)
     grids = grids if stack is None else stack
     singles = (_checked(grid, index) for index, grid in enumerate(grids))
     if hasattr(grids, "__len__") or not must_count:
@@ -134,16 +115,6 @@ def _checked(grid: object, index: int) -> Cells:
         return np.asarray(checked_copy(grid))[None]
     except InputError as error:
         raise placed(error, f"grid {index}") from None
-
-
-def _parts(stack: Any) -> Iterator[Cells]:
-    done = 0
-    try:
-        for part in checked_parts(stack):
-            yield part
-            done += len(part)
-    except GridError as invalid:
-        raise placed(invalid.error, f"grid {done}") from None
 
 
 def write_stacks(stacks: Iterable[Cells], count: int, sink: Sink, format: str) -> None:

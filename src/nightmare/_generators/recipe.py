@@ -64,15 +64,14 @@ class Recipe:
 
 def check_recipe(
     shape: object,
-    *,
     seed: object,
     walls: object,
     resets: object,
     ends: object,
+    exact_shares: object = False,
     family: object = "random",
     solvable: object = False,
     timer: object = None,
-    exact_shares: object = False,
 ) -> Recipe:
     rows, cols = check_shape(shape)
     family = check_choice("family", family, FAMILIES)
@@ -84,8 +83,7 @@ def check_recipe(
         walls=check_share("walls", walls),
         resets=check_share("resets", resets),
         ends=check_choice("ends", ends, ENDS),
-        solvable=check_switch("solvable", solvable)
-        or family == "revisit",  # its kernel leaves a failed draw without an exit
+        solvable=check_switch("solvable", solvable) or family == "revisit",  # which leaves a failed draw with no exit
         timer=check_timer(timer),
         exact_shares=check_switch("exact_shares", exact_shares),
     )
@@ -125,9 +123,8 @@ def rounding_notes(recipes: Iterable[Recipe]) -> list[str]:
         remedy = "; use --exact-shares (exact_shares=True)" * (is_random and not recipe.exact_shares)
         for name, share in [("walls", recipe.walls * is_random), ("resets", recipe.resets)]:
             if abs((used := round(share * steps) / steps) - share) > ROUNDING_OF_NOTE * share:
-                notes.setdefault(
-                    name, f"shares go in steps of 1/{steps}, so {name} {share:g} is drawn as {used:.3g}{remedy}"
-                )
+                note = f"shares go in steps of 1/{steps}, so {name} {share:g} is drawn as {used:.3g}{remedy}"
+                notes.setdefault(name, note)
     return list(notes.values())
 
 

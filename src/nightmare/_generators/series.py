@@ -57,17 +57,7 @@ def generate(
     True
     """
     count, first = check_slice(count, first)
-    recipe = check_recipe(
-        shape,
-        seed=seed,
-        family=family,
-        walls=walls,
-        resets=resets,
-        ends=ends,
-        solvable=solvable,
-        timer=timer,
-        exact_shares=exact_shares,
-    )
+    recipe = check_recipe(shape, seed, walls, resets, ends, exact_shares, family, solvable, timer)
     for message in rounding_notes([recipe]):
         warnings.warn(message, stacklevel=2)
     try:

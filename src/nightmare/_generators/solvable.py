@@ -12,13 +12,9 @@ from nightmare._generators.recipe import Recipe
 from nightmare._rules import LimitError
 
 
-def redraw_limit(recipe: Recipe) -> int:
-    return min(max(2**27 // recipe.size, 100), 1_000_000)
-
-
 def redraw_unsolvable(recipe: Recipe, grids: NDArray[np.uint8], first: int) -> None:
     """Replace the unsolvable ones among `grids`, which are numbered from `first`."""
-    limit = redraw_limit(recipe)
+    limit = min(max(2**27 // recipe.size, 100), 1_000_000)
     # Each entry is some places in `grids`, and how often those have been redrawn. The lowest places are seen
     # through first, so a hopeless recipe costs the limit of one grid and not of all.
     waiting = [(np.flatnonzero(~are_solvable(recipe, grids)), 0)]
@@ -27,7 +23,7 @@ def redraw_unsolvable(recipe: Recipe, grids: NDArray[np.uint8], first: int) -> N
         if not len(places):
             continue
         if tried == limit:
-            raise give_up(recipe, first + int(places[0]))
+            raise give_up(recipe, first + int(places[0]), limit)
         each = min(max(tried, 2), recipe.stack_count, limit - tried)
         places, later = np.split(places, [recipe.stack_count // each])
 
@@ -44,11 +40,11 @@ def are_solvable(recipe: Recipe, grids: NDArray[np.uint8]) -> NDArray[np.bool_]:
     return solve_many(grids, timer=recipe.timer, threads=1) >= 0
 
 
-def give_up(recipe: Recipe, number: int) -> LimitError:
+def give_up(recipe: Recipe, number: int, limit: int) -> LimitError:
     wanted, advice = "was solvable", "more resets or a larger timer"
     if recipe.family == "revisit":
         wanted, advice = "had a route that must revisit cells", "a larger grid or a smaller timer"
     elif recipe.family == "random":
         advice = f"fewer walls, {advice}"
-    draws = f"{redraw_limit(recipe):,} draws of {recipe.rows}x{recipe.cols}"
+    draws = f"{limit:,} draws of {recipe.rows}x{recipe.cols}"
     return LimitError(f"gave up on grid {number}: none of {draws} {wanted} at timer {recipe.timer}; try {advice}")

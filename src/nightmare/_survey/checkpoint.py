@@ -22,7 +22,7 @@ SAVE_SECONDS = 1.0
 class Checkpoint:
     def __init__(self, output: str, ledger: Ledger) -> None:
         self.path = (os.path.realpath(output) if os.path.islink(output) else output) + SUFFIX
-        self.ledger = ledger
+        self.ledger, self.parameters = ledger, dataclasses.asdict(ledger.study)
         self.due = time.monotonic() + SAVE_SECONDS
 
     def load(self) -> None:
@@ -43,7 +43,7 @@ class Checkpoint:
             raise self.refusal("is damaged: its checksum does not match")
         if state["version"] == 1:
             state["study"]["exact_shares"] = False
-        for name, value in json.loads(json.dumps(self.parameters())).items():
+        for name, value in json.loads(json.dumps(self.parameters)).items():
             if (saved := state["study"].get(name)) != value:
                 difference = f"{name} {shown(saved)}, not {shown(value)}"
                 raise self.refusal(f"holds an unfinished survey with other parameters ({difference})")
@@ -53,7 +53,7 @@ class Checkpoint:
         ]
 
     def save(self) -> None:
-        state = {"format": FORMAT, "version": FORMAT_VERSION, "study": self.parameters(), "points": self.ledger.entries}
+        state = {"format": FORMAT, "version": FORMAT_VERSION, "study": self.parameters, "points": self.ledger.entries}
         with whole_file(self.path) as file:
             file.write(json.dumps({**state, "checksum": checksum(state)}).encode() + b"\n")
         self.due = time.monotonic() + SAVE_SECONDS
@@ -65,9 +65,6 @@ class Checkpoint:
     def discard(self) -> None:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(self.path)
-
-    def parameters(self) -> dict[str, Any]:
-        return dataclasses.asdict(self.ledger.study)
 
     def refusal(self, cause: str) -> InputError:
         return InputError(f"{self.path} {cause}; delete it to start again, or name another output file")

@@ -85,9 +85,8 @@ def plain_errors(client: Any, scheduler: str) -> Iterator[None]:
         if client.status != "running" or (isinstance(error, OSError | CancelledError) and not _answers(client)):
             raise ConnectionError(f"lost {scheduler}") from error
         if isinstance(error, CancelledError):
-            raise ConnectionError(
-                f"{scheduler} cancelled the survey's tasks, as a restart of the cluster does"
-            ) from error
+            cause = "cancelled the survey's tasks, as a restart of the cluster does"
+            raise ConnectionError(f"{scheduler} {cause}") from error
         raise
 
 

@@ -5,7 +5,6 @@ import errno
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import Any
 
 from nightmare._files import is_replaceable, sole_writer, whole_file
@@ -14,7 +13,7 @@ from nightmare._rules import DEFAULT_TIMER, InputError, shown
 from nightmare._survey.checkpoint import Checkpoint
 from nightmare._survey.cluster import run_on_cluster
 from nightmare._survey.connection import check_client
-from nightmare._survey.ledger import Ledger, Record
+from nightmare._survey.ledger import Ledger
 from nightmare._survey.local import run_on_threads
 from nightmare._survey.progress import progress_bar
 from nightmare._survey.study import Study, check_study
@@ -22,7 +21,6 @@ from nightmare._survey.table import Row, as_csv, rows_of
 from nightmare._survey.tasks import Tally, Task
 from nightmare._threads import thread_count
 
-Engine = Callable[[Ledger, Record], None]
 Tell = Callable[[str], None]
 
 
@@ -71,9 +69,7 @@ def survey(
     >>> [(row["resets"], row["solved"]) for row in rows]
     [(0.05, 347), (0.2, 945)]
     """
-    study = check_study(
-        count, shapes=shapes, walls=walls, resets=resets, timers=timers, seed=seed, ends=ends, exact_shares=exact_shares
-    )
+    study = check_study(count, shapes, walls, resets, timers, seed, ends, exact_shares)
     for message in rounding_notes(study.points):
         warnings.warn(message, stacklevel=2)
     if not isinstance(output, str | os.PathLike | None):
@@ -85,50 +81,32 @@ def survey(
 def run_study(
     study: Study, *, threads: int | None, client: Any, output: str | None, progress: bool, tell: Tell
 ) -> list[Row]:
-    engine, ledger = choose_engine(threads, client, tell), Ledger(study)
-    with open_checkpoint(output, ledger) as checkpoint:
-        return finish(ledger, engine, checkpoint, output, progress, tell)
-
-
-def finish(
-    ledger: Ledger, engine: Engine, checkpoint: Checkpoint | None, output: str | None, progress: bool, tell: Tell
-) -> list[Row]:
-    if checkpoint and ledger.work_done():
-        tell(f"resuming from {checkpoint.path}, {percent_done(ledger)} done")
+    threads, ledger = thread_count(threads), Ledger(study)
+    if client is not None:
+        check_client(client)
 
     def record(task: Task, tallies: list[Tally]) -> None:
         ledger.add(task, tallies)
-        advance(ledger.study.work(task.point, task.last - task.first))
+        advance(study.work(task.point, task.last - task.first))
         if checkpoint:
             checkpoint.save_if_due()
 
-    try:
+    with open_checkpoint(output, ledger, tell) as checkpoint:
         with progress_bar(ledger, progress) as advance:
-            engine(ledger, record)
+            if client is None:
+                run_on_threads(ledger, record, threads=threads)
+            else:
+                run_on_cluster(ledger, record, client=client, tell=tell)
         rows = rows_of(ledger)
         if output is not None:
             with whole_file(output) as file:
                 file.write(as_csv(rows))
-    except BaseException:
-        if checkpoint and ledger.work_done():
-            checkpoint.save()
-            tell(f"stopped with {percent_done(ledger)} saved in {checkpoint.path}; the same command resumes")
-        raise
-    if checkpoint:
-        checkpoint.discard()
     return rows
 
 
-def choose_engine(threads: int | None, client: Any, tell: Tell) -> Engine:
-    threads = thread_count(threads)
-    if client is None:
-        return partial(run_on_threads, threads=threads)
-    check_client(client)
-    return partial(run_on_cluster, client=client, tell=tell)
-
-
 @contextlib.contextmanager
-def open_checkpoint(output: str | None, ledger: Ledger) -> Iterator[Checkpoint | None]:
+def open_checkpoint(output: str | None, ledger: Ledger, tell: Tell) -> Iterator[Checkpoint | None]:
+    """Resume any saved work. Save it again if the block fails, and otherwise discard it."""
     if output is not None:
         check_writable(output)
     if output is None or not is_replaceable(output):  # a descriptor, a pipe or a device has no place beside it
@@ -137,7 +115,16 @@ def open_checkpoint(output: str | None, ledger: Ledger) -> Iterator[Checkpoint |
     with sole_writer(output):
         checkpoint = Checkpoint(output, ledger)
         checkpoint.load()
-        yield checkpoint
+        if ledger.work_done():
+            tell(f"resuming from {checkpoint.path}, {percent_done(ledger)} done")
+        try:
+            yield checkpoint
+        except BaseException:
+            if ledger.work_done():
+                checkpoint.save()
+                tell(f"stopped with {percent_done(ledger)} saved in {checkpoint.path}; the same command resumes")
+            raise
+        checkpoint.discard()
 
 
 def check_writable(path: str) -> None:

@@ -25,9 +25,7 @@ class Study:
     @cached_property
     def points(self) -> list[Recipe]:
         return [
-            check_recipe(
-                shape, seed=self.seed, walls=walls, resets=resets, ends=self.ends, exact_shares=self.exact_shares
-            )
+            check_recipe(shape, self.seed, walls, resets, self.ends, self.exact_shares)
             for shape, walls, resets in product(self.shapes, self.walls, self.resets)
         ]
 
@@ -38,7 +36,6 @@ class Study:
 
 def check_study(
     count: object,
-    *,
     shapes: object,
     walls: object,
     resets: object,

@@ -25,23 +25,22 @@ def rows_of(ledger: Ledger) -> list[Row]:
     for recipe, entry in zip(study.points, ledger.entries, strict=True):
         for timer, tally in zip(study.timers, entry.tallies, strict=True):
             low, high = wilson_interval(tally.solved, study.count)
-            rows.append(
-                {
-                    "rows": recipe.rows,
-                    "cols": recipe.cols,
-                    "walls": recipe.walls,
-                    "resets": recipe.resets,
-                    "timer": timer,
-                    "count": study.count,
-                    "solved": tally.solved,
-                    "share": tally.solved / study.count,
-                    "share_low": low,
-                    "share_high": high,
-                    "mean_steps": tally.steps / tally.solved if tally.solved else None,
-                    "min_steps": tally.fewest if tally.solved else None,
-                    "max_steps": tally.most if tally.solved else None,
-                }
-            )
+            row = {
+                "rows": recipe.rows,
+                "cols": recipe.cols,
+                "walls": recipe.walls,
+                "resets": recipe.resets,
+                "timer": timer,
+                "count": study.count,
+                "solved": tally.solved,
+                "share": tally.solved / study.count,
+                "share_low": low,
+                "share_high": high,
+                "mean_steps": tally.steps / tally.solved if tally.solved else None,
+                "min_steps": tally.fewest if tally.solved else None,
+                "max_steps": tally.most if tally.solved else None,
+            }
+            rows.append(row)
     return rows
 
 

@@ -56,17 +56,17 @@ def draw_chart(measurements, machine, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("results", type=Path, help="the file that --benchmark-json wrote")
+    parser.add_argument(
+        "results", type=Path, nargs="+", help="what --benchmark-json wrote; of several runs, the best counts"
+    )
     parser.add_argument("--chart", type=Path, metavar="PICTURE", help="also draw each peer's time over ours")
     args = parser.parse_args()
 
-    results = json.loads(args.results.read_text())
-    measurements = [
-        {**each["extra_info"], "seconds": each["stats"]["min"]}
-        for each in results["benchmarks"]
-        if "table" in each["extra_info"]
-    ]
-    info = results["machine_info"]
+    runs, best = [json.loads(path.read_text()) for path in args.results], {}
+    for each in (each for run in runs for each in run["benchmarks"] if "table" in each["extra_info"]):
+        seconds = min(each["stats"]["min"], best.get(each["fullname"], {}).get("seconds", float("inf")))
+        best[each["fullname"]] = {**each["extra_info"], "seconds": seconds}
+    measurements, info = list(best.values()), runs[0]["machine_info"]
     machine = f"{info['cpu'].get('brand_raw', info['machine'])}, {info['isa']}, Python {info['python_version']}"
     print(f"{machine}. Best times, and in brackets their ratio to the first column.\n")
     print(tables.as_markdown(measurements))

@@ -17,7 +17,7 @@ import pytest
 from support import COMMAND, random_grids, run
 
 import nightmare
-from nightmare._extras import MissingExtraError, require
+from nightmare._extras import require
 from nightmare._files import sole_writer, whole_file
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX descriptors, modes and signals")
@@ -140,7 +140,7 @@ def test_a_name_chooses_the_format(tmp_path, name, begins, warns):
 def test_an_extra_that_fails_to_load_is_not_called_missing(tmp_path, monkeypatch):
     (tmp_path / "starved.py").write_text("raise ImportError('failed to map segment')")
     monkeypatch.syspath_prepend(tmp_path)
-    with pytest.raises(MissingExtraError, match="it is installed, but could not be loaded: failed to map segment"):
+    with pytest.raises(ImportError, match="it is installed, but could not be loaded: failed to map segment"):
         require("starved", "image", "a picture")
 
 

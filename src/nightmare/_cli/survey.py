@@ -7,7 +7,6 @@ import os
 from nightmare._cli import options
 from nightmare._cli.console import emit, note
 from nightmare._cli.grid_options import add_stream_options, several, share, size
-from nightmare._extras import MissingExtraError
 from nightmare._generators.recipe import rounding_notes
 from nightmare._rules import DEFAULT_TIMER, InputError
 from nightmare._survey.connection import connect
@@ -72,7 +71,7 @@ def can_show_bar() -> bool:
         return False
     try:
         import_tqdm()
-    except MissingExtraError as error:
+    except ImportError as error:
         note(str(error))
         return False
     return True

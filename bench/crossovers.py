@@ -75,6 +75,7 @@ WORKLOADS = {
     "probe_cells": [mazes(63, 16), mazes(255, 16), built("H tree", lambda: families.h_tree(512), copies=8)],
     "peek_cells": [batch(64, 64, 20, "threshold"), batch(256, 256, 6, "threshold"), batch(256, 256, 6)],
     "peek_share": [*SEALED, batch(1024, 1024, 6, "threshold"), batch(1024, 1024, 6)],
+    "second_peek_cells": [batch(side, side, 6, "threshold") for side in (256, 1024)],
     "walk_cells": [batch(256, 256, 6), built("cut", lambda: families.cut_in_two(1024), copies=4)],
     "walk_share": [*SEALED, batch(1024, 1024, 6)],
     "beam_cells": BEAMS,

@@ -110,12 +110,14 @@ cdef Found search_with(Workspace* work, const Query* query, int kernel, int64_t 
     cdef int64_t straight = manhattan(query.starts.at[0], nearest_exit(query))
     cdef int64_t beam = tuning.beam_cells + query.timer.full * tuning.beam_timer_cells
     cdef int64_t covered = min(cells, 2 * straight * straight)  # by a search that spreads evenly until it is there
+    cdef int64_t suspicion = 0  # where a beam dies, an exit is often shut in too
     cdef Found found = Found(UNDECIDED, kernel, query.timer, Point(0, 0))
     cdef Query scout = query[0]
     scout.notes = NOTHING
     while True:
-        if covered > peeked[0]:
-            found.steps, peeked[0] = rule_out(work, query, kernel, covered), covered
+        if max(covered, suspicion) > peeked[0]:
+            peeked[0] = max(covered, suspicion)
+            found.steps = rule_out(work, query, kernel, peeked[0])
             if found.steps != UNDECIDED:
                 return found
         covered = max(covered, tuning.peek_cells)
@@ -127,6 +129,7 @@ cdef Found search_with(Workspace* work, const Query* query, int kernel, int64_t 
                 return search_once(work, query, &sweep)
             if found.steps not in (UNDECIDED, PAST_BOUND):
                 return found
+            suspicion = tuning.second_peek_cells
         else:  # a search that goes far beyond the exit may be looking for one that is shut in
             sweep.beam = 0
             sweep.budget = WIDENING * covered if LAST_BUDGET_SHARE * covered < cells else UNBOUNDED

@@ -70,11 +70,11 @@ def check_choice(name: str, value: object, choices: tuple[str, ...]) -> str:
     return value
 
 
-def check_size(rows: int, cols: int) -> None:
+def check_size(rows: int, cols: int, prefix: str = "") -> None:
     if rows < 1 or cols < 1:
-        raise InputError(f"the grid is empty ({rows}x{cols})")
+        raise InputError(f"{prefix}the grid is empty ({rows}x{cols})")
     if rows * cols > MAX_CELLS:
-        raise LimitError(f"a {rows}x{cols} grid is past the limit of {MAX_CELLS} (2^30) cells")
+        raise LimitError(f"{prefix}a {rows}x{cols} grid is past the limit of {MAX_CELLS} (2^30) cells")
 
 
 def check_end(name: str, point: object, cells: memoryview) -> tuple[int, int]:

@@ -42,10 +42,7 @@ def as_stack(grids: object) -> NDArray[Any] | None:
         hint = "; put a single grid in a list" if stack.ndim == 2 else ""
         raise InputError(f"an array of grids must have 3 dimensions, not shape {stack.shape}{hint}")
     if len(stack):
-        try:
-            check_size(*stack.shape[1:])
-        except InputError as error:
-            raise placed(error, "grid 0") from None
+        check_size(stack.shape[1], stack.shape[2], "grid 0: ")
     return stack
 
 

@@ -129,6 +129,7 @@ def test_a_forced_format_reads_as_split_does(grids, gaps):
         "2,0;1,0;0,0\n4,0;1,0;3,0",
         "20e-1 +1 -0\n04 1. 0.3E1",
         "2,3,\n2,1,0\n4,1,3",
+        ",1,,\n,2,3,\n,2,1,0\n,4,1,3",
         "2 3\n\n2 1 0\n\n4 1 3",
         "2 3\n210\n413",
         "S,.,#\nR,.,E",
@@ -227,7 +228,7 @@ def test_naming_matrix_settles_doubtful_labels_as_cells():
         ("2\n1 2\n2 3\n2 3\n2 1 1\n1 3\n", 1, "line 6, column 4, case 2: this row has 2 cells, but 3"),
         ("2\n1 2\n2 3\n2 3\n2 1 1\n1 3 1 1\n", 1, "line 6, column 7, case 2: this row has 4 cells, but 3"),
         ("3 3\n2 1\n1 1 0\n1 1 3\n", 0, "line 2, column 4, case 1: this row has 2 cells, but 3"),
-        ("1 3\n2 1 3\n3 1\n2 1 3\n", 1, "line 4, column 3, case 2: this row has 3 cells, but 1"),
+        ("1 3\n2 1 3\n3 1\n2 1 3\n", 1, "line 4, column 3, case 2: this row has 3 cells, but 1 was"),
         ("5\n1 2\n2 3\n", 1, "case 2: the count promises 5 cases, but the file ends after 1"),
         ("2\n1 2\n2 3\n2 3\n2 1 1\n1", 1, "line 6, column 2, case 2: the file is cut short"),
         ("1\n0 3\n", 0, "line 2, column 1, case 1: the header says 0 by 3"),
@@ -237,6 +238,12 @@ def test_naming_matrix_settles_doubtful_labels_as_cells():
         ),
         *((f"2 1 {bad}", 0, "is not a cell") for bad in ["1.5", "nan", "1e400", "1e", ".", "1.0000000000000000001"]),
         ("2,,3\n1,,1", 0, "line 1, column 3, case 1: a cell is empty"),
+        *(
+            (text.replace(",", gap), before, "a cell is empty")
+            for text, before in [(",1,3\n4,2,1", 0), (",,0,\n2,,0,3", 0), ("1,3,\n4,2,1\n1,1,1", 1), ("0,,\n2,1,3", 0)]
+            for gap in ",;\t"
+        ),
+        ("2 1\n1 3\n\n1 2\n3 1\n", 1, "`2 1` was read as its size.*--format matrix"),
         (",2,1,3\n1,1,1,\n", 0, "line 2, column 1, case 1: a cell is empty"),
         ("2\t\t1\t3\n1\t\t1\t1", 0, "line 1, column 3, case 1: a cell is empty"),
         ("0,1,2,3\n1,0,1,1\n1,1,1,1", 0, "the first row, 0 1 2, may be labels or cells.*--format matrix"),

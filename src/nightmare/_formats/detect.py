@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from nightmare._formats.judge import FREE_LAYOUT_HINT
 from nightmare._formats.lines import filled_lines, lines_ahead
 from nightmare._rules import RESET, START, SYMBOLS
@@ -25,11 +27,16 @@ def detect(text: Text, first: Line) -> str:
         return "ascii"
     numbers = first.numbers() if len(first.fields) <= 2 else None
     if numbers is not None and len(first.fields[0]) < 20:
-        lines = filled_lines(text.scanner)
-        next(lines)
+        lines = islice(filled_lines(text.scanner), 1, None)
+        second = next(lines, None)
+        for gap in ";\t,":  # a spreadsheet fills up a short line with empty cells
+            if second is not None and first.text.count(gap) == second.text.count(gap) >= len(numbers):
+                text.may_have_holes = True
+                if len({line.text.partition(line.fields[0])[0].count(gap) for line in (first, second)}) > 1:
+                    return "matrix"  # a header would begin in the same column as its rows
         if len(numbers) == 1:
-            return _detect_counted(text, first, next(lines, None)) or "matrix"
-        if judge := _detect_sized(text, first, numbers, lines):
+            return _detect_counted(text, first, second) or "matrix"
+        if judge := _detect_sized(text, first, numbers, second, lines):
             return judge
     _refuse_if_also_judge(text)
     text.layout_hint = FREE_LAYOUT_HINT if len(first.fields) == 2 else ""
@@ -48,11 +55,10 @@ def _detect_counted(text: Text, first: Line, second: Line | None) -> str | None:
     raise text.error(f"{number} may be a count with no cases, or a packed row; name --format hdu or --format matrix")
 
 
-def _detect_sized(text: Text, first: Line, sides: list[int], lines: Iterator[Line]) -> str | None:
+def _detect_sized(text: Text, first: Line, sides: list[int], second: Line | None, lines: Iterator[Line]) -> str | None:
     """Two numbers are the size of a case, or a row of a matrix with two columns."""
     if max(sides) > RESET:
         return "sized"
-    second = next(lines, None)
     if min(sides) <= 0:
         return "sized" if sides == [0, 0] and second is None else None
     size = " ".join(first.fields)

@@ -3,6 +3,7 @@
 Once a `.` or a separator shows that spaces are not floor, the scanner reads the rest of the file.
 """
 
+import re
 from collections.abc import Iterator
 from struct import pack
 from typing import Literal
@@ -10,11 +11,12 @@ from typing import Literal
 from nightmare._batch import Batch
 from nightmare._formats.legend import USUAL, Legend
 from nightmare._formats.lines import Line
-from nightmare._formats.text import BLANK_LINE_HINT, LEGEND_HINT, SYMBOL_RULE, Text, announces_answers
-from nightmare._rules import MAX_CELLS, ROAD, START, InputError, check_size, placed
+from nightmare._formats.text import BLANK_LINE_HINT, FLOOR_HINT, LEGEND_HINT, SYMBOL_RULE, Text, announces_answers
+from nightmare._rules import MAX_CELLS, ROAD, START, InputError, check_size
 
 SEPARATORS = frozenset("\t,;\"'")
 WIDEST_GAP = 2  # spaces that are taken to separate the symbols of a lone row
+FEWEST_SPACED = 6  # symbols; fewer may well leave every other column blank by chance
 
 Rows = dict[int, str]  # by line
 Spaces = Literal["cells", "floor", "gaps", "margin"]
@@ -40,9 +42,11 @@ def read_ascii(text: Text, legend: Legend | None) -> Iterator[Batch]:
         cells, cols, short = _cells(text, rows, legend or USUAL, spaces)
         if size and sorted(size) != sorted((len(rows), cols)):
             raise text.error(f"this grid is {len(rows)} by {cols}, but the header says {size[0]} by {size[1]}")
+        if spaces == "floor" and not size and _may_be_spaced(list(rows.values())):
+            raise text.error(f"every other column is blank; for spaces as gaps, draw the floor as `.`; {FLOOR_HINT}")
         if spaces not in noted and (short or spaces == "gaps"):
             noted.add(spaces)
-            gaps = f"line {first}: read the spaces as gaps between cells; for floor, use --legend 'road= '"
+            gaps = f"line {first}: read the spaces as gaps between cells; {FLOOR_HINT}"
             text.warn(f"line {short}: this row is short, so the rest of it was read as spaces" if short else gaps)
         for _ in range(scanner.line, last + 1):
             scanner.skip_line()
@@ -138,6 +142,14 @@ def _are_spaced(rows: list[str]) -> bool:
     return is_aligned or len(set(map(len, rows))) > 1
 
 
+def _may_be_spaced(rows: list[str]) -> bool:
+    """Whether this may be symbols that stand apart with blanks for floor, which would double every step across."""
+    if all(any(row[parity::2].strip() for row in rows) for parity in (0, 1)):
+        return False
+    symbols = sum(len(row.split()) for row in rows)
+    return len(rows) > 1 and symbols >= FEWEST_SPACED and any(re.search(r"\S \S", row) for row in rows)
+
+
 def _cells(text: Text, rows: Rows, symbols: Legend, spaces: Spaces) -> tuple[bytearray, int, int]:
     """Give the cells, the columns, and the line of a row that had to be filled up with floor, or 0."""
     has_floor, case = spaces in ("cells", "floor"), f"case {text.scanner.cases + 1}"
@@ -148,10 +160,7 @@ def _cells(text: Text, rows: Rows, symbols: Legend, spaces: Spaces) -> tuple[byt
     cols = len(lines[0])
     if spaces == "floor" or (spaces == "cells" and len(set(map(len, lines))) > 1):
         cols = max(len(line.rstrip()) for line in lines)
-    try:
-        check_size(len(lines), cols)
-    except InputError as error:
-        raise placed(error, f"line {min(rows)}, column 1, {case}") from None
+    check_size(len(lines), cols, f"line {min(rows)}, column 1, {case}: ")
     symbols = {" ": ROAD, **symbols} if has_floor else symbols
     codes, cells, short = {ord(character): code for character, code in symbols.items()}, bytearray(), 0
     for (number, row), line in zip(rows.items(), lines, strict=True):
@@ -167,5 +176,5 @@ def _cells(text: Text, rows: Rows, symbols: Legend, spaces: Spaces) -> tuple[byt
         else:
             cells += line.translate(codes).encode()
             continue
-        raise InputError(f"line {number}, column {at + 1}, {case}: {cause}")
+        raise InputError(f"line {number}, column {at + 1}, {case}: {cause}".replace(" 1 were", " 1 was"))
     return cells, cols, short

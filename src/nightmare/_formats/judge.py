@@ -26,7 +26,7 @@ def read_judge(text: Text, format: str, by_line: bool) -> Iterator[Batch]:
     order = None if format == "sized" else "width height" if format == "zoj" else "rows cols"
     scanner.may_use_symbols = {symbol: code for code, symbol in enumerate(SYMBOLS)}
     scanner.expect_headers(order, by_line, format in ("zoj", "sized"), promised)
-    text.layout_hint = FREE_LAYOUT_HINT if by_line else ""
+    text.layout_hint = text.start_hint + FREE_LAYOUT_HINT if by_line else ""
 
     def is_luogu() -> bool:
         """Whether what follows a lone case is spare rows or a pasted answer, rather than a damaged header."""

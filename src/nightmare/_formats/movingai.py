@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nightmare._rules import ROAD, WALL, InputError, check_size, placed
+from nightmare._rules import ROAD, WALL, check_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,10 +39,7 @@ def read_map(text: Text) -> Iterator[Batch]:
     _read_header_line(text, "type", 1)
     scanner.skip_line()
     rows, cols = _read_side(text, "height"), _read_side(text, "width")
-    try:
-        check_size(rows, cols)
-    except InputError as error:
-        raise placed(error, f"line {scanner.line - 1}, column 1, case 1") from None
+    check_size(rows, cols, f"line {scanner.line - 1}, column 1, case 1: ")
     _read_header_line(text, "map", 0)
     scanner.skip_line()
 

@@ -16,7 +16,7 @@ cdef class Rows(Cases):
     cdef int64_t tabs  # in the last gap, or -1 if it had anything else
     cdef int64_t row_tabs  # between each two cells of the last row, or 0 if it had other gaps
     cdef int64_t widest_gap  # in this grid
-    cdef bint has_dots  # so spaces are not floor
+    cdef readonly bint has_dots  # so spaces are not floor
     cdef bint is_headless  # no size is given, so nothing else would show that a cell is missing
     cdef public bint indexed  # each row begins with a label
 

@@ -4,6 +4,7 @@ from nightmare._formats.stream import Cases
 
 @disjoint_base
 class Rows(Cases):
+    has_dots: bool
     indexed: bool
     numeric: bool
     may_use_symbols: dict[str, int] | None

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 MOST_SKIP_NOTES = 3
 BLANK_LINE_HINT = "; in this format a blank line separates grids"
 LEGEND_HINT = "; for a maze drawn with other characters, name them with --legend, as in --legend start=A or 'road= '"
+FLOOR_HINT = "for spaces as floor, use --legend 'road= '"
 SYMBOL_RULE = f"cells are # wall, . road, S start, E exit, R reset{LEGEND_HINT}"
 
 _CAUSES = {
@@ -24,7 +25,7 @@ _CAUSES = {
     "cut short": "the file is cut short, in the middle of this case",
     "elided": "NumPy left cells out here, as `...`; save the array itself, with numpy.save",
     "empty cell": "a cell is empty; {rule}",
-    "floor": "this grid has wide spaces and no `.`, unlike the first; for spaces as floor, use --legend 'road= '",
+    "floor": f"this grid has wide spaces and no `.`, unlike the first; {FLOOR_HINT}",
     "gap in a run": "there is a gap in a row of packed cells; {rule}",
     "labels": "the first grid has row labels, but this one lacks its line of column labels; give it a file of its own",
     "long header": "a case must begin with two numbers, its size, but this line has more{hint}",
@@ -55,6 +56,7 @@ class Text:
         self.cell_rule = ""  # if it is not the usual one
         self.skipped = 0
         self.space_rows, self.space_width = range(0), 0  # the last blank lines skipped, which may prove to be floor
+        self.may_have_holes = False  # what passed for a header may be a spreadsheet's row, with empty cells
         self.layout_hint = ""  # for faults that another --format may cure
         self.start_hint = ""  # likewise for a missing or doubled start
 
@@ -67,11 +69,13 @@ class Text:
         if rule == CELL_RULE and fault.kind == "cell" and not fault.details[0].lstrip(b"+-")[:1].isdigit():
             rule += LEGEND_HINT
         cause = _CAUSES[fault.kind].format(*details, rule=rule, hint=self.layout_hint)
+        if fault.kind in ("cut short", "row length") and not (self.scanner.numeric or self.scanner.has_dots):
+            cause += f"; {FLOOR_HINT}"
         if "\ufffd" in cause:
             cause += "; if the text looks right, save the file as UTF-8"
         place = f"line {fault.line}, column {fault.column}, case {self.scanner.cases + 1}"
         kind = LimitError if fault.kind == "too large" else InputError
-        return kind(f"{place}: {cause}".replace(" 1 cells", " 1 cell"))
+        return kind(f"{place}: {cause}".replace(" 1 cells", " 1 cell").replace(" 1 were", " 1 was"))
 
     def next_line(self) -> Line | None:
         """Move to the next line that holds anything, and look at it."""
@@ -118,8 +122,9 @@ class Text:
         """Warn if anything follows the last case; give whether it does."""
         if self.scanner.skip_gaps() < 0:
             return False
-        cases = self.scanner.cases
-        self.warn(f"line {self.scanner.line}: ignored the data after the last case ({cases} read)")
+        if self.may_have_holes:
+            raise self.error(f"the first line does not fit as a header, and as a row a cell is empty; {CELL_RULE}")
+        self.warn(f"line {self.scanner.line}: ignored the data after the last case ({self.scanner.cases} read)")
         return True
 
 

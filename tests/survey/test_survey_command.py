@@ -1,7 +1,10 @@
+import gzip
+import json
 import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -33,6 +36,16 @@ def test_the_csv_of_grids_whose_answers_are_known(capfd):
         "",
     )
     assert os.listdir() == []
+
+
+def test_a_name_gets_its_format_or_a_note(capfd):
+    for name in ("a.csv", "a.csv.gz", "a.JSON", "a.xlsx"):
+        assert command(f"{SMALL} -o {name}") == 0
+    assert capfd.readouterr().err == "nightmare: a.xlsx gets CSV, not xlsx; a survey writes .csv or .json\n"
+    with pytest.warns(UserWarning, match="gets CSV, not npy"):
+        rows = survey(100, shapes=[(8, 8)], walls=[0.1, 0.3], resets=[0, 0.2], seed=0, output="a.npy")
+    assert json.loads(Path("a.JSON").read_bytes()) == rows
+    assert gzip.decompress(Path("a.csv.gz").read_bytes()) == Path("a.csv").read_bytes() == Path("a.npy").read_bytes()
 
 
 def test_the_command_and_the_function_write_the_same_file(tmp_path, capfd):

@@ -7,12 +7,11 @@ import os
 from nightmare._cli import options
 from nightmare._cli.console import emit, note
 from nightmare._cli.grid_options import add_stream_options, several, share, size
-from nightmare._generators.recipe import rounding_notes
 from nightmare._rules import DEFAULT_TIMER, InputError
 from nightmare._survey.connection import connect
 from nightmare._survey.plot import import_figure, picture_format, save_plot
 from nightmare._survey.progress import import_tqdm
-from nightmare._survey.running import check_writable, run_study
+from nightmare._survey.running import check_writable, notes_on, run_study
 from nightmare._survey.study import check_study
 from nightmare._survey.table import as_csv
 
@@ -36,17 +35,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     engine.add_argument("--threads", type=options.positive, metavar="N", help="default: one for each core")
     engine.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://HOST:8786")
     add("--plot", metavar="FILE", help="also draw the result, as .png, .svg or .pdf")
-    add("-o", "--output", required=True, metavar="FILE.csv", help="- is standard output, and saves no work")
+    add("-o", "--output", required=True, metavar="FILE.csv", help="or .json; - is standard output, and saves no work")
 
 
 def run(args: argparse.Namespace) -> int:
     study = check_study(
         args.count, args.size, args.walls, args.resets, args.timer, args.seed, args.ends, args.exact_shares
     )
-    for message in rounding_notes(study.points):
-        note(message)
     if args.plot is not None:
         check_plot(args.plot, args.output)
+    for message in notes_on(study, args.output):
+        note(message)
     output = None if args.output == "-" else args.output
     with contextlib.nullcontext() if args.scheduler is None else connect(args.scheduler) as client:
         rows = run_study(study, threads=args.threads, client=client, output=output, progress=can_show_bar(), tell=note)

@@ -70,11 +70,14 @@ def write(
         write_stacks(stacks, count, lambda data: target.write(data.decode()), format)
 
 
-def format_named_by(name: object, warn: Callable[[str], None]) -> str:
-    name = os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) else ""
-    extension = os.path.splitext(name.lower().removesuffix(".gz"))[1][1:]
-    if extension in MISLEADING_EXTENSIONS:
-        warn(f"{name} gets hdu text, not {extension}; choose another with --format (format=)")
+def extension_of(name: Any) -> str:
+    path = os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) else ""
+    return os.path.splitext(path.lower().removesuffix(".gz"))[1][1:]
+
+
+def format_named_by(name: Any, warn: Callable[[str], None]) -> str:
+    if (extension := extension_of(name)) in MISLEADING_EXTENSIONS:
+        warn(f"{os.fsdecode(name)} gets hdu text, not {extension}; choose another with --format (format=)")
     return extension if extension in ("json", "npy") else "hdu"
 
 

@@ -1,11 +1,11 @@
 """A ledger on disk, from which an unfinished survey goes on. docs/surveys.md describes the format."""
 
-import contextlib
 import dataclasses
 import json
 import os
 import time
 import zlib
+from pathlib import Path
 from typing import Any
 
 from nightmare._files import whole_file
@@ -28,8 +28,7 @@ class Checkpoint:
     def load(self) -> None:
         """Put any saved work in the ledger. A file that is not this survey's is refused, and left as it is."""
         try:
-            with open(self.path, "rb") as file:
-                state = json.load(file)
+            state = json.loads(Path(self.path).read_bytes())
         except FileNotFoundError:
             return
         except (ValueError, RecursionError):
@@ -63,8 +62,7 @@ class Checkpoint:
             self.save()
 
     def discard(self) -> None:
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(self.path)
+        Path(self.path).unlink(missing_ok=True)
 
     def refusal(self, cause: str) -> InputError:
         return InputError(f"{self.path} {cause}; delete it to start again, or name another output file")

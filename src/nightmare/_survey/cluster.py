@@ -40,8 +40,7 @@ class Roster:
     """The cluster's workers, which may come and go. Each has its version checked when it is first seen."""
 
     def __init__(self, client: Any, tell: Callable[[str], None]) -> None:
-        self.client = client
-        self.tell = tell
+        self.client, self.tell = client, tell
         self.workers: dict[str, int] | None = None  # address: threads
         self.due = 0.0
 

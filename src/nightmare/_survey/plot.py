@@ -28,9 +28,8 @@ def picture_format(path: str) -> str:
 
 
 def save_plot(rows: list[Row], path: str) -> None:
-    figure = plot(rows)
     with whole_file(path) as file:
-        figure.savefig(file, format=picture_format(path), dpi=120)
+        plot(rows).savefig(file, format=picture_format(path), dpi=120)
 
 
 def plot(rows: list[Row]) -> Any:

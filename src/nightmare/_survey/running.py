@@ -2,12 +2,14 @@
 
 import contextlib
 import errno
+import json
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from nightmare._files import is_replaceable, sole_writer, whole_file
+from nightmare._files import is_replaceable, sole_writer
+from nightmare._formats.writing import MISLEADING_EXTENSIONS, extension_of, open_target
 from nightmare._generators.recipe import rounding_notes
 from nightmare._rules import DEFAULT_TIMER, InputError, shown
 from nightmare._survey.checkpoint import Checkpoint
@@ -50,7 +52,7 @@ def survey(
         seed, ends, exact_shares: As for `generate`.
         threads: How many local threads; by default, one for each core. Not used with a client.
         client: A `dask.distributed.Client` to run on. Its cluster needs this version of the package.
-        output: A CSV file to write. Until then, work is saved beside it, and the same call resumes from there.
+        output: A CSV or JSON file to write. Until then, work is saved beside it, and the same call resumes.
         progress: Show a progress bar on standard error; needs tqdm.
 
     Returns:
@@ -70,12 +72,18 @@ def survey(
     [(0.05, 347), (0.2, 945)]
     """
     study = check_study(count, shapes, walls, resets, timers, seed, ends, exact_shares)
-    for message in rounding_notes(study.points):
-        warnings.warn(message, stacklevel=2)
     if not isinstance(output, str | os.PathLike | None):
         raise InputError(f"output must be a path, not {shown(output)}")
     path = None if output is None else os.fsdecode(output)
+    for message in notes_on(study, path):
+        warnings.warn(message, stacklevel=2)
     return run_study(study, threads=threads, client=client, output=path, progress=progress, tell=lambda message: None)
+
+
+def notes_on(study: Study, output: str | None) -> Iterator[str]:
+    yield from rounding_notes(study.points)
+    if (extension := extension_of(output)) != "csv" and extension in ("npy", *MISLEADING_EXTENSIONS):
+        yield f"{output} gets CSV, not {extension}; a survey writes .csv or .json"
 
 
 def run_study(
@@ -99,8 +107,8 @@ def run_study(
                 run_on_cluster(ledger, record, client=client, tell=tell)
         rows = rows_of(ledger)
         if output is not None:
-            with whole_file(output) as file:
-                file.write(as_csv(rows))
+            with open_target(output) as file:
+                file.write(json.dumps(rows).encode() + b"\n" if extension_of(output) == "json" else as_csv(rows))
     return rows
 
 

@@ -35,14 +35,7 @@ class Study:
 
 
 def check_study(
-    count: object,
-    shapes: object,
-    walls: object,
-    resets: object,
-    timers: object,
-    seed: object,
-    ends: str,
-    exact_shares: object = False,
+    count: object, shapes: Any, walls: Any, resets: Any, timers: Any, seed: object, ends: str, exact: object = False
 ) -> Study:
     study = Study(
         count=whole_number("count", count, 1, MAX_WORD),
@@ -52,7 +45,7 @@ def check_study(
         timers=tuple(check_timer(timer) for timer in listed("timers", timers)),
         seed=whole_number("seed", seed, 0, MAX_WORD),
         ends=ends,
-        exact_shares=check_switch("exact_shares", exact_shares),
+        exact_shares=check_switch("exact_shares", exact),
     )
     _ = study.points  # an impossible combination is refused before any work
     return study

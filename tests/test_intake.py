@@ -297,3 +297,8 @@ def test_an_unknown_instruction_set_is_an_error():
     status, out, err = run(stdin="1 2\n2 3\n", env={**os.environ, "NIGHTMARE_ISA": "mmx"})
     assert (status, out) == (2, "")
     assert err.startswith("nightmare: NIGHTMARE_ISA: 'mmx' is unknown")
+
+
+def test_an_iterator_of_grids_is_pointed_to_the_bulk_call():
+    with pytest.raises(InputError, match="not an iterator; use route_many"):
+        nightmare.route(iter([[[2, 3]]]))

@@ -233,6 +233,8 @@ cdef object as_array(grid, str bulk_call):
         array = np.asarray(grid)
     except (BufferError, TypeError, ValueError) as error:
         raise InputError(f"the grid is not an array of numbers: {error}") from None
+    if hasattr(grid, "__next__") and not array.ndim:
+        raise dimensions_error("an iterator", 3, bulk_call)
     if array.ndim != 2:
         raise dimensions_error(f"shape {array.shape}" if array.ndim else type(grid).__name__, array.ndim, bulk_call)
     return array

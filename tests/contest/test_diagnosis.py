@@ -92,6 +92,12 @@ def test_a_program_that_reads_a_file_gets_a_hint(has_file, tmp_path, monkeypatch
     assert stress(capfd, "hdu", compiled("a.c", tmp_path / "a", "-DONLINE_JUDGE"), "hdu")[:3] == "AC:"
 
 
+@pytest.mark.parametrize("arguments", [("-c", "if"), ("no-such-program.py",)])
+def test_a_program_that_never_starts_gets_no_hint(arguments, capfd):
+    report = stress(capfd, "luogu", sys.executable, *arguments, flags=("--time-limit", 20))
+    assert report.startswith("RE:") and "hint" not in report
+
+
 @pytest.mark.parametrize(("judge", "meant"), [("hdu", "luogu"), ("luogu", "hdu"), ("hdu", "zoj")])
 def test_a_program_for_another_judge_gets_a_hint(judge, meant, tmp_path_factory, capfd):
     report = stress(capfd, judge, solution("right", tmp_path_factory), meant)

@@ -8,10 +8,7 @@ import threading
 from collections.abc import Iterator
 
 # The signal is only simulated, so any that the platform knows and nothing else uses will serve.
-if sys.platform == "win32":
-    ALARM = signal.SIGBREAK
-else:
-    ALARM = signal.SIGALRM
+ALARM = signal.Signals["SIGBREAK" if sys.platform == "win32" else "SIGALRM"]
 
 
 class TimeUp(BaseException):

@@ -55,11 +55,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _workloads(args: argparse.Namespace) -> list[Workload]:
+    if args.file is None and (args.format != "auto" or args.legend or args.start or args.exit):
+        raise InputError("--format, --legend, --start and --exit describe a FILE; name one, or - for standard input")
     if args.file is None:
-        if args.format != "auto" or args.legend or args.start or args.exit:
-            raise InputError(
-                "--format, --legend, --start and --exit describe a FILE; name one, or - for standard input"
-            )
         return generated(args.timer)
     name = file_name(args.file)
     if args.start is not None and args.start == args.exit:
@@ -86,9 +84,7 @@ def _table(result: Result) -> str:
         times = _time_per_grid(row.python), _time_per_grid(row.compiled)
         lines.append(COLUMNS.format(row.method, f"{row.python.count:,}", *times, _ratio(row)))
     if (copies := max(row.compiled.copies for row in result.rows)) > 1:
-        lines.append(
-            f"  Compiled code ran each grid up to {copies:,} times in one call, so that the search is timed.\n"
-        )
+        lines += [f"  Compiled code ran each grid up to {copies:,} times in one call, so that the search is timed.\n"]
     return "".join(lines)
 
 

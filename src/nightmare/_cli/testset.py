@@ -14,7 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "Write a reproducible set of tests with their answers: samples, edge sizes, unsolvable grids,\n"
         "the longest routes, a grid against each common mistake, and random grids."
     )
-    parser.epilog = "example:\n  nightmare testset --judge hdu test"
+    parser.epilog = "example:\n  nightmare testset --judge hdu cases"
     parser.add_argument("folder", type=Path, metavar="DIR", help="made if it does not exist")
     parser.add_argument("--judge", choices=JUDGES, required=True, help="whose format and limits apply")
     layouts = "oj: NAME.in and NAME.out (the default); kattis: data/sample and data/secret, with NAME.ans"

@@ -14,7 +14,7 @@ KATTIS_STATUSES = (42, 43, 2)  # in place of 0 for valid, 1 for invalid and 2 fo
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.description = "Check files strictly against a judge's format and limits, and name each one's first bad line."
-    parser.epilog = "example:\n  nightmare validate --judge hdu test/*.in"
+    parser.epilog = "example:\n  nightmare validate --judge hdu cases/*.in"
     parser.add_argument("files", nargs="*", metavar="FILE", help="none, or -, reads standard input")
     parser.add_argument("--judge", choices=JUDGES, required=True, help="whose format and limits apply")
     parser.add_argument("--kattis", action="store_true", help="exit with 42 for valid and 43 for invalid, not 0 and 1")

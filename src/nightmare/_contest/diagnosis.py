@@ -133,7 +133,8 @@ def hints(submission: Submission, failure: Trial) -> tuple[str, ...]:
         other = replace(submission, judge=judge)
         if all(map(other.passes, EASY)) and (not judge.has_many_cases or other.passes(*EASY)):
             return (f"the program passes as `{name}` on easy inputs; for that format, use --judge {name}",)
-    if failure.outcome.has_read and (failure.lines or failure.outcome.status):
+    is_unstarted = any(sign in failure.outcome.errors for sign in (b"SyntaxError", b"IndentationError", b"can't open"))
+    if is_unstarted or (failure.outcome.has_read and (failure.lines or failure.outcome.status)):
         return ()
     sign = "printed nothing" if failure.outcome.has_read else "read nothing from standard input"
     return (f"the program {sign}; if it opens files unless ONLINE_JUDGE is defined, compile with -DONLINE_JUDGE",)

@@ -65,8 +65,7 @@ def _excerpt(lines: list[str]) -> list[str]:
 def _route(grid: Grid, which: str) -> list[str]:
     route = nightmare.route(grid)
     if route is None:
-        needed = nightmare.min_timer(grid)
-        if needed is None:
+        if (needed := nightmare.min_timer(grid)) is None:
             return [f"no route{which}: walls cut the exit off"]
         return [f"no route{which}: the exit needs a timer of {needed}, and the timer is {DEFAULT_TIMER}"]
     assert route.timer_left is not None

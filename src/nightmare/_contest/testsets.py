@@ -26,9 +26,8 @@ def named_tests(judge: Judge, seed: int) -> dict[str, Cases]:
     tests |= {name: (grid,) for name, grid in aimed_grids(judge).items()}
     if judge.has_many_cases:
         tests[f"against-{LEFTOVER_STATE.key}"] = LEFTOVER_STATE.witnesses
-    for number, cases in enumerate(islice(random_inputs(judge, seed), RANDOM_TESTS), 1):
-        tests[f"random-{number}"] = cases
-    return tests
+    randoms = islice(random_inputs(judge, seed), RANDOM_TESTS)
+    return tests | {f"random-{number}": cases for number, cases in enumerate(randoms, 1)}
 
 
 def write_testset(folder: Path, judge: Judge, layout: str, seed: int, *, overwrite: bool) -> int:

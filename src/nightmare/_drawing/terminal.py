@@ -14,6 +14,7 @@ MOST_LINES = 130  # a terminal scrolls, but not usefully for thousands of lines
 OVERVIEW_LINES = 48
 MARGIN = 3  # cells kept around the route when the view is cropped
 
+CELL_KEYS = ("# wall", "S start", "E exit", "R reset")
 ARROWS = {(-1, 0): "^", (1, 0): "v", (0, -1): "<", (0, 1): ">"}
 
 # Both colours are set wherever the background is, so that dark and light terminals read alike.
@@ -94,15 +95,10 @@ def _roomy(scene: Scene, view: View, width: int) -> Drawing | None:
         fields = (mark for col in view.cols for mark in (Mark(" "), field(row, col)))
         lines.append([Mark(f"{row:{gutter}}", CELL_STYLES[WALL]), *fields])
 
-    legend = ["# wall", "S start", "E exit", "R reset"]
     if walk is None:
-        legend.append(": within reach")
-    else:
-        timed = scene.timer is not None
-        legend.append("5> timer left, next move" if timed else "> next move")
-        if walk.is_revisit.any():
-            legend.append("2v4> two visits")
-    return Drawing(lines, legend)
+        return Drawing(lines, [*CELL_KEYS, ": within reach"])
+    move = "> next move" if scene.timer is None else "5> timer left, next move"
+    return Drawing(lines, [*CELL_KEYS, move, *["2v4> two visits"] * bool(walk.is_revisit.any())])
 
 
 def _compact(scene: Scene, view: View, _width: int) -> Drawing:
@@ -120,13 +116,11 @@ def _compact(scene: Scene, view: View, _width: int) -> Drawing:
         mark = route.get((row, col)) or _plain(scene, row, col)
         return Mark("r", mark.style) if mark == ("R", REACHED_STYLE) else mark
 
-    legend = ["# wall", "S start", "E exit", "R reset"]
+    lines = [[character(row, col) for col in view.cols] for row in view.rows]
     if walk is None:
-        legend += [": within reach", "r reset within reach"]
-    else:
-        legend += ["> next move" if timers is None else "5 timer left", "* revisited"]
-        legend += ["@ reset used"] * bool(walk.is_refill.any())
-    return Drawing([[character(row, col) for col in view.cols] for row in view.rows], legend)
+        return Drawing(lines, [*CELL_KEYS, ": within reach", "r reset within reach"])
+    move = "> next move" if timers is None else "5 timer left"
+    return Drawing(lines, [*CELL_KEYS, move, "* revisited", *["@ reset used"] * bool(walk.is_refill.any())])
 
 
 def _overview(scene: Scene, view: View, width: int) -> Drawing:

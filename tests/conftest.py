@@ -1,9 +1,14 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from nightmare import _core
 
 pytest.register_assert_rewrite("oracle")
+
+# A shell starts a background job with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The differential check and the quick tests on other platforms:  tools/platforms.sh [clang] [3.14] [3.14t] [aarch64]
+# The differential check and the quick tests elsewhere:  tools/platforms.sh [clang] [plain] [3.14] [3.14t] [aarch64]
 # It needs x86-64 Linux, micromamba, and Debian's clang, qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross.
 # Each builds a copy of the tracked files. Emulation says nothing about speed.
 set -euo pipefail
@@ -35,7 +35,7 @@ emulated() {
         tests/{kernels,formats,generators} tests/test_{bulk,core,intake,maze,platforms,released}.py
 }
 
-[ $# -gt 0 ] || set -- clang 3.14 3.14t aarch64
+[ $# -gt 0 ] || set -- clang plain 3.14 3.14t aarch64
 for platform; do
     echo "== $platform"
     mkdir "$scratch/$platform"
@@ -44,6 +44,7 @@ for platform; do
         cd "$scratch/$platform"
         case $platform in
             clang) CC=clang LDSHARED='clang -shared' native python=3.11 ;;
+            plain) NIGHTMARE_BUILD=plain native python=3.11 ;;  # the C that MSVC gets
             3.14) native 'python=3.14.*=*_cp314' ;;
             3.14t) native python-freethreading=3.14 ;;
             aarch64) emulated ;;

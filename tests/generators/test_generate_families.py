@@ -102,6 +102,7 @@ def test_rare_solvable_grids_are_found():
 
 
 @pytest.mark.parametrize(("shape", "count"), [((8, 8), 100_000), ((128, 128), 100)])
+@pytest.mark.slow
 def test_hopeless_densities_are_given_up_on(shape, count):
     with pytest.raises(LimitError, match=r"gave up on grid 5: none of .* was solvable at timer 6; try fewer walls"):
         generate(count, shape, seed=1, first=5, ends="corners", resets=0, solvable=True)

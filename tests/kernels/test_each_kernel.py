@@ -67,6 +67,7 @@ def test_smallest_timers(force, kernel, shape):
 
 
 @pytest.mark.parametrize(("kernel", "timer"), [("bit-tiles", 64), ("byte-tiles", 127), ("short-tiles", 32767)])
+@pytest.mark.slow
 def test_the_largest_timer_of_each_kind_of_tile(force, kernel, timer):
     force(kernel)
     leg = [1] * (timer - 2)

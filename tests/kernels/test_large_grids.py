@@ -77,6 +77,7 @@ def test_a_leg_of_exactly_the_timer(timer):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_bounded_sweeps_match_the_plain_search(isa, seed):
     """Too large for the oracle; best-timer has no bounds, tiles or shortcuts, and meets the oracle above."""
     rng = np.random.default_rng(seed)

@@ -35,6 +35,7 @@ def every_tiny_grid(timer):
 
 
 @pytest.mark.parametrize("timer", range(1, 7))
+@pytest.mark.slow
 def test_every_grid_of_up_to_six_cells(isa, timer):
     for (stack, expected), method in itertools.product(every_tiny_grid(timer), ("auto", *CLASSIC)):
         assert nightmare.solve_many(stack, timer=timer, method=method).tolist() == expected

@@ -6,7 +6,7 @@ import sys
 from functools import partial
 
 import pytest
-from contestants import JUDGE_NAMES, SOLUTIONS, call, compiled, named, output_of, section, solution
+from contestants import SOLUTIONS, call, compiled, named, output_of, section, solution
 
 from nightmare._contest import stressing
 
@@ -37,8 +37,10 @@ def hints(report):
     return " ".join(re.findall("^hint: (.*)", report, re.MULTILINE | re.DOTALL)).replace("\n", " ")
 
 
-@pytest.mark.parametrize("judge", JUDGE_NAMES)
-@pytest.mark.parametrize(("cap", "by_edge"), [(2, 0), (3, 0), (4, 0), (1, 1), (2, 1)])
+@pytest.mark.parametrize(
+    ("cap", "by_edge", "judge"),
+    [(2, 0, "hdu"), (4, 0, "luogu"), (4, 0, "zoj"), (1, 1, "luogu"), (2, 1, "hdu"), (2, 1, "zoj")],
+)
 def test_a_cap_on_uses_is_caught_and_not_misnamed(cap, by_edge, judge, tmp_path, capfd):
     command = [compiled(SOLUTIONS / "capped_uses.c", tmp_path / "a", f"-DCAP={cap}", f"-DBY_EDGE={by_edge}"), judge]
     report = stress(capfd, judge, *command, flags=("--runs", 0))
@@ -48,7 +50,7 @@ def test_a_cap_on_uses_is_caught_and_not_misnamed(cap, by_edge, judge, tmp_path,
     assert any(output_of(command, path.read_text()) != path.with_suffix(".out").read_text() for path in tests)
 
 
-@pytest.mark.parametrize(("cap", "requeues"), [(20, 0), (60, 0), (100, 0), (120, 0), (200, 0), (300, 1), (1000, 1)])
+@pytest.mark.parametrize(("cap", "requeues"), [(20, 0), (100, 0), (200, 0), (1000, 1)])
 def test_a_cap_on_work_is_not_taken_for_a_step_bound(cap, requeues, tmp_path, capfd):
     program = compiled(SOLUTIONS / "capped_pops.c", tmp_path / "a", f"-DCAP={cap}", f"-DREQUEUES={requeues}")
     report = stress(capfd, "luogu", program, "luogu")

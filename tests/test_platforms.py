@@ -25,6 +25,7 @@ from nightmare._threads import share_out, thread_count
 
 def flags_on(platform, monkeypatch):
     """The compiler's flags for each extension, by its short name."""
+    monkeypatch.delenv("NIGHTMARE_BUILD", raising=False)
     found = {}
     extension = lambda name, sources, **options: found.update({name.split(".")[-1]: options["extra_compile_args"]})  # noqa: E731
     monkeypatch.setitem(sys.modules, "setuptools", Mock(Extension=extension))

@@ -55,9 +55,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _workloads(args: argparse.Namespace) -> list[Workload]:
-    if args.file is None and (args.format != "auto" or args.legend or args.start or args.exit):
-        raise InputError("--format, --legend, --start and --exit describe a FILE; name one, or - for standard input")
     if args.file is None:
+        if args.format != "auto" or args.legend or args.start or args.exit:
+            raise InputError(
+                "--format, --legend, --start and --exit describe a FILE; name one, or - for standard input"
+            )
         return generated(args.timer)
     name = file_name(args.file)
     if args.start is not None and args.start == args.exit:

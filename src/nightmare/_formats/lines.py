@@ -52,8 +52,10 @@ class Line:
             lead >= 0xB0 for lead in [byte for byte in self.raw if byte > 0x7F][::2]
         )
         has_word = "aa" in letters or is_gbk or any("\u3040" <= char <= "\ud7af" for char in self.text)
+        if self.is_fence:
+            return True
         if not has_word or self.is_binary() or self.is_nested():
-            return self.is_fence
+            return False
         is_heading = self.text.lstrip().startswith("#") and len(self.fields) > 1  # as numpy.savetxt and Markdown write
         return not (Line(self.raw.replace(b"#", b" ")) if is_heading else self).resembles_row()
 

@@ -98,7 +98,7 @@ def compare(what: str, ours: Any, expected: np.ndarray) -> None:
 
 def replay(stack: np.ndarray, routes: nightmare.Routes, timers: Timers) -> None:
     """Every route must be a legal walk from its start to an exit, with the timers that it claims."""
-    owners = np.repeat(np.arange(len(stack)), routes.steps + 1)
+    owners = np.repeat(np.arange(len(stack)), routes.steps.astype(np.intp) + 1)
     times = np.arange(len(owners)) - routes.offsets[owners]
     legal = ((routes.cells >= 0) & (routes.cells < stack.shape[1:])).all(axis=1)
     codes = stack[owners, routes.cells[:, 0] * legal, routes.cells[:, 1] * legal]
@@ -161,11 +161,23 @@ def check_maze(rng: np.random.Generator, grid: np.ndarray, timers: Timers, unpru
         compare("Maze.distances", maze.distances([start, other], **first)[None], nearer[None])
 
 
+def some_setups(rng: np.random.Generator, mode: str) -> list[tuple[str, str]]:
+    """Instruction sets and kernels. Every CPU makes the same draws, and takes its widest set for one that it lacks."""
+    if mode == "large":
+        kernels = ["auto", *rng.permutation(ALONE)[:2].tolist()]
+        levels = rng.integers(len(_core.ISAS), size=3).tolist()
+    else:
+        kernels = ["auto", "auto", "auto", str(rng.choice(["auto", "row-lanes", *ALONE]))]
+        levels = [0, 1, 2, rng.integers(len(_core.ISAS))]
+    isas = _core.available_isas()
+    return [(isas[min(level, len(isas) - 1)], kernel) for level, kernel in zip(levels, kernels, strict=True)]
+
+
 def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unpruned: Unpruned, mode: str) -> None:
     some = stack if mode != "random" else stack[: 1 + 30_000 // stack[0].size]
     fewest = unpruned(some, timers, maps=True)
     if mode == "large":  # the nearest exit in the map saves a second slow search
-        steps = np.array([min(fewest[(stack == 3) & (fewest >= 0)], default=-1)])
+        steps = np.array([min(fewest[(stack == 3) & (fewest >= 0)], default=-1)], np.int64)
     else:
         steps = unpruned(stack, timers)
         is_tiny = stack[0].size <= 64 and (timers["timer"] or 0) <= 8
@@ -174,11 +186,7 @@ def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unp
             twinned = stack if mode == "exhaustive" else stack[: 2 * is_tiny]
             twins = [nightmare.reference.solve(grid, **timers, method=method) for grid in twinned]
             compare(f"reference {method}", twins, steps[: len(twins)])
-    isas, kernels = _core.available_isas(), ("auto", "row-lanes", *ALONE)
-    setups = [(isa, "auto") for isa in isas] + [(isas[rng.integers(len(isas))], kernels[rng.integers(len(kernels))])]
-    if mode == "large":
-        setups = [(isas[rng.integers(len(isas))], kernel) for kernel in ("auto", *rng.permutation(ALONE)[:2].tolist())]
-    for isa, kernel in setups:
+    for isa, kernel in some_setups(rng, mode):
         _core.use_isa(isa)
         _core.force_kernel(kernel)
         tuning = EAGER if rng.random() < 0.5 else {}

@@ -205,7 +205,7 @@ def test_a_route_that_is_walled_up_between_the_beam_and_the_sweep():
     ("arguments", "kernels"),
     [
         ("--large --grids 150", (b"best-timer", b"bit-tiles", b"byte-tiles", b"short-tiles")),
-        ("--grids 100000 --seed 1", (b"best-timer", b"word-lanes", b"row-lanes")),
+        ("--grids 300000 --seed 1", (b"best-timer", b"word-lanes", b"row-lanes")),
     ],
 )
 def test_a_slice_of_the_differential_check(arguments, kernels):

@@ -31,8 +31,8 @@ def test_the_same_calls_work_with_enough_room():
     searcher, answers, maps, cells = _core.Searcher(), room(2), room(2, 1, 2), room(4, 2)
     searcher.answer(MAPS, PAIR, 0, 2, answers, maps)
     searcher.answer(STEPS, mixed(0, 1, 2, 0), 0, 1, answers)
-    searcher.answer_pairs(STEPS, GRID, np.array([[0, 0, 0, 1]] * 2), 1, 2, answers)
-    searcher.unfold(ROUTE, trail(), np.array([0, 2, 4]), cells, room(4))
+    searcher.answer_pairs(STEPS, GRID, np.int64([[0, 0, 0, 1]] * 2), 1, 2, answers)
+    searcher.unfold(ROUTE, trail(), np.int64([0, 2, 4]), cells, room(4))
     assert (answers.tolist(), maps.ravel().tolist(), cells[:, 1].tolist()) == ([1, 1], [0, 1, 0, 1], [0, 1, 0, 1])
 
 
@@ -55,12 +55,12 @@ def test_the_same_calls_work_with_enough_room():
         ),
         lambda searcher: searcher.answer_pairs(STEPS, GRID, room(1, 3), 0, 1, room(1)),
         lambda searcher: searcher.answer_pairs(STEPS, GRID, room(2, 4), 0, 2, room(1)),
-        lambda searcher: searcher.answer_pairs(STEPS, GRID, np.array([[0, 0, 0, 2]]), 0, 1, room(1)),
-        lambda searcher: searcher.unfold(ROUTE, trail(), np.array([0, 2]), room(4, 2), room(4)),
-        lambda searcher: searcher.unfold(ROUTE, trail(), np.array([0, 2, 4]), room(3, 2), room(4)),
-        lambda searcher: searcher.unfold(ROUTE, trail(), np.array([0, 2, 4]), room(4, 2), room(3)),
-        lambda searcher: searcher.unfold(ROUTE, trail(), np.array([-2, 0, 2]), room(4, 2), room(4)),
-        lambda searcher: searcher.unfold(ROUTE, trail(), np.array([0, 2, 99]), room(99, 2), room(99)),
+        lambda searcher: searcher.answer_pairs(STEPS, GRID, np.int64([[0, 0, 0, 2]]), 0, 1, room(1)),
+        lambda searcher: searcher.unfold(ROUTE, trail(), np.int64([0, 2]), room(4, 2), room(4)),
+        lambda searcher: searcher.unfold(ROUTE, trail(), np.int64([0, 2, 4]), room(3, 2), room(4)),
+        lambda searcher: searcher.unfold(ROUTE, trail(), np.int64([0, 2, 4]), room(4, 2), room(3)),
+        lambda searcher: searcher.unfold(ROUTE, trail(), np.int64([-2, 0, 2]), room(4, 2), room(4)),
+        lambda searcher: searcher.unfold(ROUTE, trail(), np.int64([0, 2, 99]), room(99, 2), room(99)),
         lambda _: _core.ask("distances", GRID, 6, None, "auto", lambda shape: room(1)),
         lambda _: _core.ask("route", GRID, 6, None, "auto", lambda shape: room(1)),
         lambda _: _core.Question("route", 6, None, "memo-dfs"),

@@ -55,7 +55,7 @@ def test_several_ends(force, kernel, timer, start_timer, count):
     grid, ends, maps = several_ends(timer, start_timer)
     maze, first = nightmare.Maze(grid, timer=timer), {"start_timer": start_timer}
     force(kernel)
-    nearest = np.array([np.full(grid.shape, -1), *maps[:count]]).view(np.uint64).min(axis=0).view(np.int64)
+    nearest = np.array([np.full(grid.shape, -1), *maps[:count]], np.int64).view(np.uint64).min(axis=0).view(np.int64)
     for starts in (ends[:count], np.array(ends[:count], np.uint8).reshape(-1, 2), tuple(ends[:count])):
         assert maze.distances(starts, **first, dtype=np.int16).tolist() == nearest.tolist()
     for start, fewest in zip(ends[-4:], maps[-4:], strict=True):

@@ -104,3 +104,21 @@ def test_signals_are_heard_all_through_long_work(call, tmp_path, monkeypatch):
     """Signals that come during one stretch of compiled code are heard as one."""
     monkeypatch.chdir(tmp_path)
     assert int(python(COUNTING_SIGNALS.format(call=call))[0]) >= 10
+
+
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer needs all of the address space")
+@pytest.mark.parametrize("call", ["solve", "Maze"])
+def test_no_room_for_a_copy_is_a_memory_error_alone(call):
+    program = f"""
+import resource, nightmare
+call, grid = nightmare.{call}, [[1] * 20000] * 20000
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + 100_000_000, -1))
+for _ in range(20):
+    [str(number) * 9 for number in range(99)]  # leaves junk where the next object will be
+    try:
+        call(grid)
+    except MemoryError:
+        print("refused")
+"""
+    assert python(program) == ["refused"] * 20

@@ -3,6 +3,7 @@
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize, PyByteArray_GET_SIZE
 from cpython.long cimport PyLong_AsLongAndOverflow
 
+from nightmare._bytearrays cimport new_bytearray
 from nightmare._kernels.common cimport Grid, Point, Points, is_open
 
 
@@ -28,7 +29,7 @@ cdef inline bytearray read_ends(ends, const Grid* grid):
         return None
     cdef tuple listed = tuple(ends)
     back = len(listed)
-    cdef bytearray points = PyByteArray_FromStringAndSize(NULL, back * sizeof(Point))
+    cdef bytearray points = new_bytearray(back * sizeof(Point))
     for end in listed:
         if not read_plain_end(end, grid, &point):
             return None

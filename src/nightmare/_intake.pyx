@@ -5,12 +5,13 @@ NumPy is imported only for what is neither lists nor a buffer. Typed memoryviews
 
 cimport cython
 from cpython.buffer cimport PyBUF_RECORDS_RO, PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
-from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
+from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsLongAndOverflow
 from libc.stdint cimport uint8_t, uintptr_t
 from libc.string cimport memcpy
 
+from nightmare._bytearrays cimport PyByteArray_Resize, new_bytearray
 from nightmare._kernels.common cimport RESET, START, WORD_CELLS, Entry, Grid, cell_at, rarely
 from nightmare._narrowing cimport Numbers, is_contiguous, narrow, read_numbers
 
@@ -18,7 +19,6 @@ from nightmare import _rules
 from nightmare._rules import InputError, check_size, shown, start_error
 
 cdef extern from "Python.h":
-    int PyByteArray_Resize(object array, Py_ssize_t size) except -1
     void** PySequence_Fast_ITEMS(object sequence)
 
 cdef enum:
@@ -29,12 +29,14 @@ cdef object array_type = None, byte_type = None  # numpy.ndarray and its uint8, 
 
 # Python has one object for each small int, so most cells can be told by their address alone.
 cdef tuple code_objects = tuple(range(RESET + 1))
-cdef uintptr_t known_addresses[ADDRESS_SLOTS]  # with the code in the low bits, which alignment leaves free
+cdef uintptr_t known_addresses[ADDRESS_SLOTS]  # of two that share a slot, one takes the slow way
+cdef uint8_t known_codes[ADDRESS_SLOTS]
 cdef uintptr_t address
 cdef int known
 for known in range(RESET + 1):
     address = <uintptr_t><void*>code_objects[known]
-    known_addresses[address // 16 % ADDRESS_SLOTS] = address | known
+    known_addresses[address // 16 % ADDRESS_SLOTS] = address
+    known_codes[address // 16 % ADDRESS_SLOTS] = known
 
 
 @cython.final
@@ -149,15 +151,18 @@ ctypedef fused row_t:
 cdef inline bint copy_small_ints(row_t row, Py_ssize_t cols, uint8_t* cells) except -1:
     """False unless the row is just so many cell codes."""
     cdef uintptr_t* addresses
-    cdef uintptr_t code, seen = 0
+    cdef uintptr_t address, slot, differences = 0
     cdef bint fits
     cdef Py_ssize_t col
     with cython.critical_section(row):
         addresses, fits = <uintptr_t*>PySequence_Fast_ITEMS(row), len(row) == cols
-        for col in range(cols if fits else 0):
-            code = addresses[col] ^ known_addresses[addresses[col] // 16 % ADDRESS_SLOTS]
-            cells[col], seen = code, seen | code
-    return fits and seen < 8
+        if fits:
+            for col in range(cols):
+                address = addresses[col]
+                slot = address // 16 % ADDRESS_SLOTS
+                differences |= address ^ known_addresses[slot]
+                cells[col] = known_codes[slot]
+    return fits and not differences
 
 
 @cython.boundscheck(True)
@@ -299,7 +304,7 @@ cdef object hold_grid(grid, Grid* cells, str bulk_call, uint8_t* room=NULL):
         return opened
     copy = None
     if not room or rows * cols > WORD_CELLS:
-        copy = PyByteArray_FromStringAndSize(NULL, rows * cols)
+        copy = new_bytearray(rows * cols)
         room = <uint8_t*>PyByteArray_AS_STRING(copy)
     cells[0] = Grid(room, rows, cols, cols, 1)
     copy_grid(opened, &numbers, room)
@@ -310,7 +315,7 @@ def checked_copy(grid):
     """A contiguous copy of the grid as a 2-D memoryview, every cell a code from 0 to 4."""
     cdef Numbers numbers
     opened = open_grid(grid, &numbers, None)
-    copy = PyByteArray_FromStringAndSize(NULL, numbers.shape[1] * numbers.shape[2])
+    copy = new_bytearray(numbers.shape[1] * numbers.shape[2])
     copy_grid(opened, &numbers, <uint8_t*>PyByteArray_AS_STRING(copy))
     return memoryview(copy).cast("B", (numbers.shape[1], numbers.shape[2]))
 
@@ -324,7 +329,7 @@ def checked_stack(stack):
     cdef Py_ssize_t cells = numbers.shape[1] * numbers.shape[2]
     if numbers.size == 1 and is_contiguous(&numbers):
         return stack, copy_numbers(&numbers, NULL) // cells
-    copy = PyByteArray_FromStringAndSize(NULL, numbers.shape[0] * cells)
+    copy = new_bytearray(numbers.shape[0] * cells)
     return copy, copy_numbers(&numbers, <uint8_t*>PyByteArray_AS_STRING(copy)) // cells
 
 

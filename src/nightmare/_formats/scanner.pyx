@@ -5,9 +5,10 @@ claims: the cells grow as they are read.
 """
 
 cimport cython
-from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
+from cpython.bytearray cimport PyByteArray_AS_STRING
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 
+from nightmare._bytearrays cimport new_bytearray
 from nightmare._formats.answers cimport LONGEST_ANSWER, write_lines
 from nightmare._formats.clean cimport past_clean_header, past_clean_rows
 from nightmare._formats.lists cimport read_listed
@@ -231,6 +232,6 @@ def answer_lines(bytearray answers not None, Py_ssize_t count):
     """The first `count` int64 of `answers`, one a line."""
     if not 0 <= count <= len(answers) // 8:
         raise ValueError("the buffer is too small")
-    cdef bytearray lines = PyByteArray_FromStringAndSize(NULL, LONGEST_ANSWER * count)
+    cdef bytearray lines = new_bytearray(LONGEST_ANSWER * count)
     cdef char* text = PyByteArray_AS_STRING(lines)
     return text[: write_lines(<const int64_t*>PyByteArray_AS_STRING(answers), count, text)]

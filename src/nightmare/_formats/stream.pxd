@@ -2,11 +2,9 @@ cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_GET_SIZE
 from libc.stdint cimport int64_t, uint8_t
 
+from nightmare._bytearrays cimport PyByteArray_Resize
 from nightmare._formats.tokens cimport is_break, is_digit, is_quote, is_space, whole_value
 from nightmare._kernels.common cimport MAX_CELLS, Entry, rarely
-
-cdef extern from "Python.h":
-    int PyByteArray_Resize(object array, Py_ssize_t size) except -1
 
 cdef enum:
     END = -1  # of the input

@@ -243,7 +243,7 @@ cdef Found best_timer(Workspace* work, const Query* query, int64_t bound, int64_
     # Half of each range is left over, so that a stamp tells apart the times that a route trace can meet.
     plane.width = 1 if query.timer.full <= 128 else 2 if query.timer.full <= 32768 else 4
     plane.stride, plane.chunks = query.grid.cols + 1, bordered_size(&query.grid) // CHUNK + 1
-    cdef Py_ssize_t size = plane.chunks * CHUNK * plane.width
+    cdef int64_t size = <int64_t>plane.chunks * CHUNK * plane.width
     plane.stamp_offset = size if query.notes == REFILLS else 0
     if not (reserve(&plane.values, size + plane.stamp_offset, True) and reserve(&plane.log, 4 * plane.chunks, False)):
         return found

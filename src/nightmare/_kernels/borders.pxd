@@ -1,12 +1,12 @@
 """The scalar searches' view of a grid: laid flat, with a wall between rows and all round."""
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int64_t, uint32_t
 
 from nightmare._kernels.common cimport Grid, Point
 
 
-cdef inline Py_ssize_t bordered_size(const Grid* grid) noexcept nogil:
-    return (grid.rows + 2) * (grid.cols + 1)
+cdef inline int64_t bordered_size(const Grid* grid) noexcept nogil:
+    return (<int64_t>grid.rows + 2) * (grid.cols + 1)
 
 
 cdef inline Py_ssize_t bordered(const Grid* grid, Point point) noexcept nogil:

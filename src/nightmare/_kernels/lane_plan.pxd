@@ -40,7 +40,7 @@ cdef inline int64_t room_for_steps(
     const Workspace* work, const Stack* stack, const Job* job, Timer timer
 ) noexcept nogil:
     """The most steps that the lanes can note."""
-    cdef Py_ssize_t frame_vectors = (stack.rows * stack.cols // 128 + 1) * (full_timer(timer) - 1)
+    cdef int64_t frame_vectors = (stack.rows * stack.cols // 128 + 1) * (full_timer(timer) - 1)
     if job.question == ROUTE:
         return min(work.tuning.lane_history // (frame_vectors * work.kernels.vector_bytes), 4 * stack.rows * stack.cols)
     if job.question == DISTANCES:

@@ -34,7 +34,9 @@ PRIMITIVE uint64_t load64(const void *from) { uint64_t word; memcpy(&word, from,
 PRIMITIVE void store64(void *to, uint64_t word) { memcpy(to, &word, 8); }
 
 /* 0 portable, 1 AVX2, 2 AVX-512. The built-in also asks whether the system saves the wide registers. */
-#if defined(NIGHTMARE_WIDE_BUILDS)
+#if defined(NIGHTMARE_CPU_LEVEL) /* tools/platforms.sh poses as other CPUs */
+PRIMITIVE int cpu_level(void) { return NIGHTMARE_CPU_LEVEL; }
+#elif defined(NIGHTMARE_WIDE_BUILDS)
 #include <cpuid.h>
 PRIMITIVE int cpu_level(void) {
     /* What the flags in setup.py imply, under GCC or clang. SSE4.2 includes CRC32. */

@@ -76,7 +76,8 @@ cdef inline int64_t find_leg(
 
 cdef inline int trace_route(Workspace* work, const Query* query, const Found* found, Py_ssize_t index) noexcept nogil:
     """Add the route that the last search found to the trail, as that of the grid at `index`. Give 0 or a failure."""
-    cdef Py_ssize_t reach = full_timer(found.timer) - 1, at
+    cdef int64_t reach = full_timer(found.timer) - 1
+    cdef Py_ssize_t at
     cdef Point refill = found.arrival, point = query.starts.at[0]
     cdef int64_t step = found.steps, length, taken
     cdef uint8_t* moves = add_track(&work.trail, index, point, step)

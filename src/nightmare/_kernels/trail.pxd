@@ -4,7 +4,7 @@ A trail is one Track after another, in any order of grids. Each is followed by a
 its steps: the heading of the move that led there, with REFILLED if that cell is a reset.
 """
 
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport SIZE_MAX, int16_t, int32_t, int64_t, uint64_t, uint8_t
 from libc.stdlib cimport realloc
 from libc.string cimport memcpy
 
@@ -26,13 +26,13 @@ cdef struct Trail:
 
 cdef inline uint8_t* add_track(Trail* trail, Py_ssize_t index, Point start, int64_t steps) noexcept nogil:
     """Give the room for its moves, or NULL if there is no memory."""
-    cdef size_t size = trail.size + sizeof(Track) + steps + 1
+    cdef uint64_t size = trail.size + sizeof(Track) + steps + 1, capacity = size + trail.size + 256
     cdef void* data
     if rarely(size > trail.capacity):
-        data = realloc(trail.data, size + trail.size + 256)
+        data = realloc(trail.data, capacity) if capacity <= SIZE_MAX else NULL
         if not data:
             return NULL
-        trail.data, trail.capacity = <uint8_t*>data, size + trail.size + 256
+        trail.data, trail.capacity = <uint8_t*>data, capacity
     cdef Track* track = <Track*>(trail.data + trail.size)
     track[0] = Track(trail.first + (trail.numbers[index] if trail.numbers else index), start.row, start.col)
     trail.size = size

@@ -41,9 +41,13 @@ PRIMITIVE Vector slide_16(Vector v, Vector beside, int forward) {
 
 #include "simd_x86.h"
 
+PRIMITIVE Vector every_other_row(const uint8_t *from, ptrdiff_t stride) {
+    Vector rows = _mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)from));
+    return _mm256_inserti128_si256(rows, _mm_loadu_si128((const __m128i *)(from + 2 * stride)), 1);
+}
+
 PRIMITIVE void rows_split(const uint8_t *from, ptrdiff_t stride, Vector *even, Vector *odd) {
-    Vector a = _mm256_loadu2_m128i((const __m128i *)(from + 2 * stride), (const __m128i *)from);
-    Vector b = _mm256_loadu2_m128i((const __m128i *)(from + 3 * stride), (const __m128i *)(from + stride));
+    Vector a = every_other_row(from, stride), b = every_other_row(from + stride, stride);
     Vector low = _mm256_set1_epi16(0xFF);
     *even = _mm256_packus_epi16(v_and(a, low), v_and(b, low));
     *odd = _mm256_packus_epi16(_mm256_srli_epi16(a, 8), _mm256_srli_epi16(b, 8));

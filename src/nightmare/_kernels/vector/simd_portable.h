@@ -96,7 +96,7 @@ PRIMITIVE Vector shorts_right(Vector v, int by) EACH(uint16_t, v, v, x >> by)
 
 /* The top bit of each byte. */
 PRIMITIVE unsigned top_bits(Vector v) {
-#if defined(__SSE2__) && !defined(NIGHTMARE_PLAIN_C)
+#if defined(__SSE2__) && defined(__GNUC__) && !defined(NIGHTMARE_PLAIN_C)
     typedef char Bytes __attribute__((vector_size(16)));
     return (unsigned)__builtin_ia32_pmovmskb128((Bytes)v);
 #else /* the product lines up eight of them in its top byte */

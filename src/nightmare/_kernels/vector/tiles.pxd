@@ -293,7 +293,7 @@ cdef inline bint prepare_tiles(TileSearch* search, int kind) noexcept nogil:
         and reserve(&tiles.records, <uint64_t>most * search.record_bytes, True)
         and reserve(&tiles.slots, <uint64_t>most * search.slot_bytes, False)
         and reserve(&tiles.stamps, <uint64_t>most * stamp_bytes, True)
-        and reserve(&tiles.lists, most * (2 * sizeof(uint32_t) + 2 * sizeof(Waker) + sizeof(int64_t)), False)
+        and reserve(&tiles.lists, <uint64_t>most * (2 * sizeof(uint32_t) + 2 * sizeof(Waker) + sizeof(int64_t)), False)
     ):
         return False
     search.homes = <Home*>tiles.directory.data

@@ -66,6 +66,8 @@ def _workloads(args: argparse.Namespace) -> list[Workload]:
         raise InputError("--start and --exit are the same cell, so there is no search to time")
     cases = read_cases(args.file, args.format, options.legend(args), args.start, args.exit)
     workload = sampled(name, (np.asarray(case.cells) for case in cases if not case.is_trivial))
+    if (unused := next(cases, None)) is not None:
+        unused.reading.finish()
     if not len(workload.grids):
         raise InputError(f"{name}: there are no cases to time")
     return [workload]

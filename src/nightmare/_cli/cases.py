@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 class Part:
     """A batch, and where in its file it came from."""
 
-    def __init__(self, batch: Batch, name: str, before: int, start_hint: str) -> None:
-        self.batch, self.name, self.before, self.start_hint = batch, name, before, start_hint
+    def __init__(self, batch: Batch, name: str, before: int, reading: Reading) -> None:
+        self.batch, self.name, self.before, self.reading = batch, name, before, reading
 
 
 def file_name(path: str) -> str:
@@ -38,7 +38,7 @@ def read_parts(path: str, format: str, legend: Legend | None = None) -> Iterator
     with open(0 if path == "-" else path, "rb", buffering=0, closefd=path != "-") as file:
         reading = Reading(file, name, format, legend, note)
         for batch in reading:
-            yield Part(batch, name, before, reading.start_hint)
+            yield Part(batch, name, before, reading)
             before += batch.count
 
 
@@ -46,6 +46,7 @@ class Case:
     """One case, with its ends moved. Making one checks that it has exactly one start."""
 
     def __init__(self, part: Part, index: int, start: Point | None = None, exit: Point | None = None) -> None:
+        self.reading = part.reading
         self.number = part.before + index + 1
         line = part.batch.line(index)
         self.place = f"{part.name}: {'' if line is None else f'line {line}, '}case {self.number}"
@@ -54,7 +55,7 @@ class Case:
             exit = exit and check_end("--exit", exit, self.cells)
             starts = [check_end("--start", start, self.cells)] if start else find_starts(self.cells)
             if len(starts) != 1:
-                raise InputError(f"{start_error(starts)}{part.start_hint}")
+                raise InputError(f"{start_error(starts)}{part.reading.start_hint}")
         except InputError as error:
             raise placed(error, self.place) from None
         self.start, self.shape = starts[0], (len(self.cells), self.cells.nbytes // len(self.cells))

@@ -61,6 +61,7 @@ def _chosen_case(args: argparse.Namespace) -> Case:
     for part in read_parts(args.file, args.format, options.legend(args)):
         count = part.before + part.batch.count
         if count >= args.case:
+            part.reading.finish()
             return Case(part, args.case - 1 - part.before, args.start, args.exit)
     name = file_name(args.file)
     raise InputError(f"{name}: there is no case {args.case}; it has {count} case{'s' * (count != 1)}")

@@ -2,17 +2,15 @@
 
 import contextlib
 import tempfile
-import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy_format
-from numpy.typing import NDArray
 
 from nightmare._batch import Batch
-from nightmare._formats.source import ChunkFile, file_chunks
+from nightmare._formats.source import file_chunks
 from nightmare._intake import is_numbers
 from nightmare._rules import InputError, check_size, placed, shown
 from nightmare._stacks import checked_parts
@@ -20,19 +18,25 @@ from nightmare._stacks import checked_parts
 PART_BYTES = 1 << 22
 
 
-class _Stream(ChunkFile):
-    """A read never takes much more memory than the data that is really there."""
+class _Stream:
+    """Chunks as a file. A read never takes much more memory than the data that is really there."""
 
-    def read(self, size: int = -1) -> bytes:
-        return super().read(min(size, 1 << 16)) or b""
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._rest = chunks, memoryview(b"")
 
-    def take(self, size: int) -> NDArray[np.uint8]:
-        data, filled = np.empty(min(size, PART_BYTES), np.uint8), 0
-        while filled < size and (more := self.readinto(data.data[filled:])):
-            filled += more
-            if filled == len(data) < size:
-                data.resize(min(size, filled + filled // 4), refcheck=False)
-        return data[:filled]
+    def read(self, size: int) -> memoryview:
+        """Give up to `size` bytes, and none only at the end."""
+        if not self._rest:
+            self._rest = memoryview(next(self._chunks, b""))
+        piece, self._rest = self._rest[:size], self._rest[size:]
+        return piece
+
+    def take(self, size: int) -> bytearray:
+        """Give `size` bytes, or all that there are."""
+        data = bytearray()
+        while len(data) < size and (piece := self.read(size - len(data))):
+            data += piece
+        return data
 
 
 def _read_header(stream: Any) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
@@ -41,8 +45,7 @@ def _read_header(stream: Any) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
         if version not in ((1, 0), (2, 0), (3, 0)):
             raise InputError(f"this .npy file has version {version[0]}.{version[1]}, and only 1.0 to 3.0 are known")
         read = npy_format.read_array_header_1_0 if version == (1, 0) else npy_format.read_array_header_2_0
-        with warnings.catch_warnings(action="ignore"):
-            shape, is_fortran, dtype = read(stream)
+        shape, is_fortran, dtype = read(stream)
     except (InputError, OSError):
         raise
     except Exception:  # NumPy evaluates the header as a literal, which can fail in many ways
@@ -78,7 +81,8 @@ def read_npy(chunks: Iterator[bytes], warn: Callable[[str], None]) -> Iterator[B
         warn(f"ignored the data after the last case ({count} read)")
 
 
-def read_npz(chunks: Iterator[bytes], warn: Callable[[str], None]) -> Iterator[Batch]:
+def read_npz(chunks: Iterator[bytes], warn: Callable[[str], None], unchecked: list[Iterator[bytes]]) -> Iterator[Batch]:
+    """Each array's chunks are added to `unchecked`, so that a caller who stops early can reach its checksum."""
     with tempfile.SpooledTemporaryFile(PART_BYTES) as copy:  # an archive's index is at its end, and a pipe cannot seek
         for chunk in chunks:
             copy.write(chunk)
@@ -89,11 +93,18 @@ def read_npz(chunks: Iterator[bytes], warn: Callable[[str], None]) -> Iterator[B
             kind = "an Excel workbook" if "xl/workbook.xml" in names else "a zip archive that is not .npz"
             raise InputError(f"this is {kind}; save the grid as CSV or .npy, or see docs/recipes.md")
         for member in archive.infolist():
-            place = f"array {shown(member.filename.removesuffix('.npy'))}"
-            try:
-                yield from read_npy(_member_chunks(archive, member), lambda note, place=place: warn(f"{place}: {note}"))  # type: ignore[misc]
-            except InputError as error:
-                raise placed(error, place) from None
+            unchecked.append(_member_chunks(archive, member))
+            yield from _read_member(member.filename.removesuffix(".npy"), unchecked[-1], warn)
+
+
+def _read_member(name: str, chunks: Iterator[bytes], warn: Callable[[str], None]) -> Iterator[Batch]:
+    place = f"array {shown(name)}"
+    try:
+        yield from read_npy(chunks, lambda note: warn(f"{place}: {note}"))
+        for _ in chunks:  # to its checksum
+            pass
+    except InputError as error:
+        raise placed(error, place) from None
 
 
 def _member_chunks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:

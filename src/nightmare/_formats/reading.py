@@ -46,6 +46,7 @@ class Reading:
         self._file, self._name, self._format, self._legend = file, name, "ascii" if legend else format, legend
         self._warn: Callable[[str], None] = lambda message: warn(f"{name}: {message}")
         self._text: Text | None = None
+        self._unchecked: list[Iterator[bytes]] = []  # begun, and with a checksum at their end
 
     @property
     def start_hint(self) -> str:
@@ -59,11 +60,24 @@ class Reading:
             raise placed(error, self._name) from None
         except OSError as error:
             raise OSError(error.errno, error.strerror, self._name) if error.errno else error from None
+        self.finish()
+
+    def finish(self) -> None:
+        """Read on to any checksum, which comes after the data that it covers. Call this if you stop early."""
+        try:
+            for chunks in self._unchecked:
+                for _ in chunks:
+                    pass
+        except InputError as error:
+            raise placed(error, self._name) from None
 
     def _read(self) -> Iterator[Batch]:
         head, chunks = peek(file_chunks(self._file), 4)
         if head.startswith(GZIP_MAGIC):
             head, chunks = peek(unzipped(chunks), 4)
+            self._unchecked.append(chunks)
+        elif _unpacks(self._file):
+            self._unchecked.append(chunks)
         if not head:
             raise InputError("the file is empty")
         arrays = _ARRAY_MAGICS.get(head[:4])
@@ -71,7 +85,9 @@ class Reading:
         if format in ("npy", "npz") and arrays in (None, format):
             from nightmare._formats.npy import read_npy, read_npz
 
-            return (read_npy if format == "npy" else read_npz)(chunks, self._warn)
+            if format == "npy":
+                return read_npy(chunks, self._warn)
+            return read_npz(chunks, self._warn, self._unchecked)
         if arrays:
             raise InputError(f"this is binary: {'a .npy file' if arrays == 'npy' else 'a zip archive'}, not {format}")
         for magic, kind in _BINARY_KINDS.items():
@@ -79,6 +95,12 @@ class Reading:
                 raise InputError(f"this is {kind}")
         self._text = Text(plain_text(chunks), self._warn)
         return _read_ascii(self._text, self._legend) if self._legend else _read_text(self._text, self._format)
+
+
+def _unpacks(file: IO[Any]) -> bool:
+    """Whether the caller has opened this through a decompressor of the standard library's."""
+    layers = (file, getattr(file, "buffer", None), getattr(file, "raw", None))
+    return any(type(layer).__module__ in ("gzip", "bz2", "lzma", "zipfile") for layer in layers)
 
 
 def _read_ascii(text: Text, legend: Legend | None) -> Iterator[Batch]:

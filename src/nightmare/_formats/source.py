@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from itertools import chain
 
 from nightmare._rules import InputError
@@ -14,10 +13,11 @@ if TYPE_CHECKING:
 
 CHUNK_BYTES = 1 << 17  # with its copy and its cells, this stays in the second-level cache
 GZIP_MAGIC = b"\x1f\x8b"
+GZIP_WINDOW = 16 + 15  # how zlib is told to expect a gzip header, and the largest window
 NPY_MAGIC = b"\x93NUMPY"
 
 
-def file_chunks(file: IO[Any] | io.BufferedIOBase) -> Iterator[bytes]:
+def file_chunks(file: IO[Any]) -> Iterator[bytes]:
     read = getattr(file, "read1", file.read)  # `read` on a buffered pipe would wait for a full chunk
     bytes(16 * CHUNK_BYTES)  # once glibc has freed a block this large, it stops returning its heap after each chunk
     while (chunk := read(CHUNK_BYTES)) != b"" and chunk != "":
@@ -37,29 +37,26 @@ def peek(chunks: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
     return head, chain([head] if head else [], chunks)
 
 
-class ChunkFile(io.RawIOBase):
-    """Chunks as a file, for the libraries that want one."""
-
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks, self._rest = chunks, memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, target: Any) -> int:
-        self._rest = self._rest or memoryview(next(self._chunks, b""))
-        size = min(len(target), len(self._rest))
-        target[:size], self._rest = self._rest[:size], self._rest[size:]
-        return size
-
-
 def unzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    import gzip
+    """Unlike the gzip module, zlib checks all of the header too, and never waits for more than it needs."""
     import zlib
 
-    try:
-        yield from file_chunks(gzip.GzipFile(fileobj=io.BufferedReader(ChunkFile(chunks))))
-    except EOFError:
-        raise InputError("the gzip data is cut short") from None
-    except (gzip.BadGzipFile, zlib.error):
-        raise InputError("the gzip data is damaged") from None
+    member = zlib.decompressobj(GZIP_WINDOW)
+    for chunk in chunks:
+        while True:
+            if member.eof:
+                chunk = chunk.lstrip(b"\0")  # padding
+                if not chunk:
+                    break
+                member = zlib.decompressobj(GZIP_WINDOW)
+            try:
+                plain = member.decompress(chunk, CHUNK_BYTES)
+            except zlib.error:
+                raise InputError("the gzip data is damaged") from None
+            if plain:
+                yield plain
+            chunk = member.unused_data if member.eof else member.unconsumed_tail
+            if not chunk and not plain:
+                break
+    if not member.eof:
+        raise InputError("the gzip data is cut short")

@@ -1,5 +1,6 @@
 """Output is neither lost, nor exposed, nor put in place of what it should not replace."""
 
+import errno
 import io
 import os
 import signal
@@ -11,12 +12,14 @@ import tempfile
 import threading
 import warnings
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from support import COMMAND, random_grids, run
 
 import nightmare
+from nightmare import _files
 from nightmare._extras import require
 from nightmare._files import sole_writer, whole_file
 
@@ -69,9 +72,10 @@ def test_a_private_file_stays_private(tmp_path):
 def test_a_fatal_signal_leaves_nothing_behind(tmp_path, name):
     program = f"""
 import signal, time
+from nightmare._cli.signals import tidy_termination
 from nightmare._files import sole_writer, whole_file
 signal.signal(signal.{name}, signal.SIG_DFL)
-with sole_writer("out"), whole_file("out"):
+with tidy_termination(), sole_writer("out"), whole_file("out"):
     signal.raise_signal(signal.{name})
     time.sleep(60)
 """
@@ -152,3 +156,26 @@ def test_a_name_that_ends_in_a_slash_is_no_file(tmp_path):
     with pytest.raises(OSError, match="new"):
         nightmare.write([[[2, 3]]], f"{tmp_path}/new/")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_file_is_replaced_where_chmod_is_refused(tmp_path, monkeypatch):
+    (path := tmp_path / "a.txt").write_text("old")
+    monkeypatch.setattr(os, "chmod", Mock(side_effect=PermissionError(errno.EPERM, "Operation not permitted")))
+    nightmare.write([[[2, 3]]], path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["1\n1 2\n2 3\n"]
+
+
+def test_windows_gets_its_lock_closed_before_it_is_removed(tmp_path, monkeypatch):
+    opened, unlink = [], os.unlink
+
+    def unlink_if_closed(path):
+        if opened[0].closed:
+            unlink(path)
+
+    monkeypatch.setattr(_files, "sys", Mock(platform="win32"))
+    monkeypatch.setitem(sys.modules, "msvcrt", Mock())
+    monkeypatch.setattr(_files, "open", lambda *given: opened.append(open(*given)) or opened[0], raising=False)  # noqa: SIM115
+    monkeypatch.setattr(os, "unlink", unlink_if_closed)
+    with sole_writer(str(tmp_path / "a.csv")):
+        assert os.listdir(tmp_path) == [".a.csv.lock"]
+    assert os.listdir(tmp_path) == []

@@ -2,10 +2,8 @@
 
 import contextlib
 import os
-import signal
 import stat
 import sys
-import threading
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -65,48 +63,33 @@ def _replacing(name: str, temporary: str) -> Iterator[BinaryIO]:
     def create(path: str, flags: int) -> int:
         return os.open(path, flags, 0o666 if old is None else 0o600 & old.st_mode)
 
-    with _removed_at_the_end(temporary):
+    try:
         with open(temporary, "xb", opener=create) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         if old is not None:
-            mode = stat.S_IMODE(old.st_mode)
-            if sys.platform != "win32":
-                try:
-                    os.chown(temporary, -1 if os.geteuid() else old.st_uid, old.st_gid)
-                except OSError:  # the rights were meant for another group
-                    mode &= ~stat.S_IRWXG
-            os.chmod(temporary, mode)
+            _copy_rights(old, temporary)
         os.replace(temporary, os.path.realpath(name))
-
-
-@contextlib.contextmanager
-def _removed_at_the_end(path: str) -> Iterator[None]:
-    """Also if the end is a signal that would kill the process, which it then does."""
-
-    def remove() -> None:
-        with contextlib.suppress(OSError):
-            os.unlink(path)
-
-    def remove_and_die(number: int, _: object) -> None:
-        remove()
-        signal.signal(number, before[number])
-        signal.raise_signal(number)
-
-    before = {}
-    if threading.current_thread() is threading.main_thread():
-        for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
-            handler = signal.getsignal(number)
-            is_ours = getattr(handler, "__module__", "") == __name__  # from an enclosing block
-            if number not in before and (handler == signal.SIG_DFL or is_ours):
-                before[int(number)] = signal.signal(number, remove_and_die)
-    try:
-        yield
     finally:
-        remove()
-        for caught, handler in before.items():
-            signal.signal(caught, handler)
+        _remove(temporary)
+
+
+def _copy_rights(old: os.stat_result, path: str) -> None:
+    """As far as the file system allows. Where it does not, the file stays private to its owner."""
+    mode = stat.S_IMODE(old.st_mode)
+    if sys.platform != "win32":
+        try:
+            os.chown(path, -1 if os.geteuid() else old.st_uid, old.st_gid)
+        except OSError:  # the rights were meant for another group
+            mode &= ~stat.S_IRWXG
+    with contextlib.suppress(OSError):
+        os.chmod(path, mode)
+
+
+def _remove(path: str) -> None:
+    with contextlib.suppress(OSError):
+        os.unlink(path)
 
 
 @contextlib.contextmanager
@@ -131,5 +114,9 @@ def sole_writer(name: str) -> Iterator[None]:
             is_ours = True
         if not is_ours:
             raise InputError(f"{name} is being written by another survey; wait for it, or name another output file")
-        with _removed_at_the_end(path):
+        try:
             yield
+        finally:
+            if sys.platform == "win32":  # which removes no open file, and so none that another survey has just opened
+                lock.close()
+            _remove(path)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _thread
 import os
 
 from nightmare import _core
@@ -47,12 +46,15 @@ def share_out(
         searcher = searcher or _core.Searcher()
         any(work(searcher, first, min(first + chunk, count)) for first in range(0, count, chunk))
         return
-    firsts, lock, stop = iter(range(0, count, chunk)), _thread.allocate_lock(), _core.Flag()
+    import threading  # concurrent.futures takes no work once the main thread has ended
+
+    firsts, lock, stop = iter(range(0, count, chunk)), threading.Lock(), _core.Flag()
+    errors: list[BaseException] = []
 
     def take_chunks() -> None:
         nonlocal firsts
-        searcher = _core.Searcher(stop)
         try:
+            searcher = _core.Searcher(stop)
             while not stop.raised:
                 with lock:
                     first = next(firsts, None)
@@ -62,26 +64,28 @@ def share_out(
                     firsts = iter(())
         except _core.Stopped:
             pass  # another thread failed, and its error is the one to raise
-        except BaseException:
+        except BaseException as error:
+            errors.append(error)
             stop.raised = True
-            raise
 
-    import contextlib
-    from concurrent.futures import ThreadPoolExecutor, wait
-
-    with ThreadPoolExecutor(threads - 1) as pool:
-        helpers = []
-        try:
-            with contextlib.suppress(RuntimeError):  # the system allows no more threads; fewer do the same work
-                for _ in range(threads - 1):
-                    helpers.append(pool.submit(take_chunks))
-            take_chunks()
-            while wait(helpers, 0.05).not_done:  # on Windows, a wait with no timeout ignores Ctrl-C
-                pass
-        finally:
-            stop.raised = True
-    for helper in helpers:
-        helper.result()
+    helpers = [threading.Thread(target=take_chunks) for _ in range(threads - 1)]
+    try:
+        for helper in helpers:
+            try:
+                helper.start()
+            except RuntimeError:  # the system allows no more threads, or Python is ending; fewer do the same work
+                break
+        take_chunks()
+        for helper in helpers:
+            while helper.is_alive():
+                helper.join(0.05)  # on Windows, a wait with no timeout ignores Ctrl-C
+    finally:
+        stop.raised = True
+        for helper in helpers:
+            if helper.is_alive():
+                helper.join()
+    if errors:
+        raise errors[0]
 
 
 def answer_batch(

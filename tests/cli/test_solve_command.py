@@ -215,3 +215,18 @@ def test_a_non_blocking_pipe_gets_every_answer(tmp_path):
         os.close(writer)
         assert b"".join(iter(lambda: answers.read(2), b"")) == b"1\n" * 200_000
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "answer"),
+    [("--exit 0,1 --exit 0,3", "3"), ("--timer 9 --timer 2", "-1"), ("--judge hdu --format matrix", "4")],
+)
+def test_the_last_of_a_repeated_flag_counts_with_a_note(flags, answer):
+    note = f"nightmare: {flags.split()[2]} was given more than once, and only the last counts\n"
+    assert run(*flags.split(), stdin="2 1 1 1 3") == (0, f"{answer}\n", note)
+
+
+def test_a_repeated_list_shows_the_commas():
+    study = ["survey", "--count", "5", "--walls", "0", "--resets", "0", "-o", "-"]
+    status, out, err = run(*study, "--size", "8x8", "--size", "16x16")
+    assert (status, out) == run(*study, "--size", "16x16")[:2] and "use commas: --size RxC,RxC" in err

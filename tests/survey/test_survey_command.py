@@ -74,7 +74,8 @@ def test_the_command_and_the_function_write_the_same_file(tmp_path, capfd):
 def test_an_error_is_one_line_and_comes_before_the_work(flags, message, capfd):
     assert command(f"{ENDLESS} {flags}") == 2
     out, err = capfd.readouterr()
-    assert out == "" and message in err and err.count("\n") == 1 and os.listdir() == []
+    (error,) = (line for line in err.splitlines() if "given more than once" not in line)
+    assert out == "" and message in error and os.listdir() == []
 
 
 @pytest.mark.parametrize(

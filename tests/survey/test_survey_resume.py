@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import signal
@@ -9,7 +10,7 @@ import pytest
 from support import COMMAND, run
 
 from nightmare import InputError, survey
-from nightmare._survey import local
+from nightmare._survey import checkpoint, local
 from nightmare._survey.ledger import Ledger
 
 STUDY = {"count": 50_000, "shapes": [(8, 8)], "walls": [0.2], "resets": [0.1, 0.2], "timers": [6, None], "seed": 1}
@@ -155,3 +156,51 @@ def test_a_kill_in_the_middle_of_a_save_still_leads_to_the_same_file(output, sta
     status, _, messages = run(*words.split(), output)
     assert status == 0 and "resuming from" in messages and not state.exists()
     assert output.read_text() == run(*words.split(), "-")[1]
+
+
+@pytest.fixture
+def refuse(monkeypatch):
+    """Give a function that makes some of the attempts to replace a file fail, counting from 0."""
+    monkeypatch.setattr(checkpoint, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(checkpoint, "LAST_TRY_SECONDS", 0.2)
+    replace = os.replace
+
+    def set_up(path, attempts):
+        count = iter(range(10**6))
+
+        def replace_unless_held(source, target):
+            if target == str(path) and next(count) in attempts:
+                raise PermissionError(errno.EACCES, "Access is denied", source)
+            replace(source, target)
+
+        monkeypatch.setattr(os, "replace", replace_unless_held)
+
+    return set_up
+
+
+def test_a_passing_fault_in_saving_gets_one_note(refuse, output, state):
+    refuse(state, range(1, 4))
+    with pytest.warns(UserWarning, match=r"could not save .*resume \(Access is denied\); going on") as notes:
+        assert survey(output=output, threads=1, **STUDY) == survey(**STUDY)
+    assert len(notes) == 1 and os.listdir(output.parent) == [output.name]
+
+
+def test_a_passing_fault_in_writing_the_result_is_outlived(refuse, output):
+    refuse(output, range(2))
+    survey(output=output, **STUDY)
+    assert os.listdir(output.parent) == [output.name]
+
+
+def test_a_lasting_fault_in_saving_is_an_error_that_keeps_the_last_save(refuse, output, state, monkeypatch):
+    monkeypatch.setattr(checkpoint, "PATIENT_SECONDS", 0)
+    refuse(state, range(2, 10**6))
+    with pytest.raises(PermissionError, match="resume"), pytest.warns(UserWarning, match="could not save"):
+        survey(output=output, threads=1, **STUDY)
+    assert 0 < grids_saved(state) < 100_000
+
+
+def test_a_lasting_fault_in_writing_the_result_keeps_all_the_work(refuse, output, state):
+    refuse(output, range(10**6))
+    with pytest.raises(PermissionError, match=r"study\.csv"):
+        survey(output=output, **STUDY)
+    assert grids_saved(state) == 100_000

@@ -5,12 +5,13 @@ from importlib import import_module
 
 import nightmare
 from nightmare._cli.commands import COMMANDS
-from nightmare._cli.console import emit
+from nightmare._cli.console import emit, note
+from nightmare._cli.signals import tidy_termination
 from nightmare._rules import InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
 OVERVIEW = """\
 usage: nightmare [COMMAND] [ARGUMENTS]
@@ -27,7 +28,26 @@ example:
 """
 
 
+class StoreLast(argparse.Action):
+    """Keep the last value of a repeated flag, as argparse does, but say so."""
+
+    def __call__(self, parser: "Any", namespace: argparse.Namespace, value: "Any", flag: str | None = None) -> None:
+        if flag is not None and parser.given.setdefault(self.dest, value) != value:
+            remedy = ""
+            if isinstance(value, list):
+                one = str(self.metavar).partition(",")[0]
+                remedy = f"; for several, use commas: {flag} {one},{one}"
+            note(f"{flag} was given more than once, and only the last counts{remedy}")
+        setattr(namespace, self.dest, value)
+
+
 class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str) -> None:
+        layout = argparse.RawDescriptionHelpFormatter
+        super().__init__(prog=f"nightmare {command}", allow_abbrev=False, formatter_class=layout)
+        self.register("action", None, StoreLast)
+        self.given: dict[str, object] = {}  # the first value of each flag
+
     def print_help(self, file: object = None) -> None:
         emit(self.format_help())
 
@@ -47,10 +67,11 @@ def dispatch(words: list[str]) -> int:
         return 0
     name, arguments = (words[0], words[1:]) if words[0] in COMMANDS else ("solve", words)
     command = import_module(f"nightmare._cli.{name}")
-    parser = Parser(prog=f"nightmare {name}", allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = Parser(name)
     command.configure(parser)
     # Intermixed parsing lets flags stand between file names, but it mishandles `--`.
     is_intermixed = name in ("solve", "validate") and "--" not in arguments
     parse = parser.parse_intermixed_args if is_intermixed else parser.parse_args
-    status: int = command.run(parse(arguments))
+    with tidy_termination():
+        status: int = command.run(parse(arguments))
     return status

@@ -9,25 +9,31 @@ def _is_count(word: str) -> bool:
     return word.isascii() and word.isdigit() and len(word) < 10 and int(word) > 0
 
 
+def _is_simple(flag: str, value: str) -> bool:
+    if flag in ("--timer", "--threads"):
+        return _is_count(value)
+    return value in {"--format": READ_FORMATS, "--judge": JUDGE_FORMATS}.get(flag, ())
+
+
 def solve_if_simple(words: list[str]) -> int | None:
     """Give the exit status, or None if the line has anything but files, --format, --judge, --timer and --threads."""
     if words and words[0] in COMMANDS and words[0] != "solve":
         return None
-    paths, format, timer, threads = [], "auto", DEFAULT_TIMER, None
+    paths: list[str] = []
+    flags: dict[str, str] = {}
     rest = iter(words[1:] if words[:1] == ["solve"] else words)
     for word in rest:
         if word == "-" or not word.startswith("-"):
             paths.append(word)
             continue
         value = next(rest, "")
-        if value in {"--format": READ_FORMATS, "--judge": JUDGE_FORMATS}.get(word, ()):
-            format = value
-        elif word == "--timer" and _is_count(value):
-            timer = int(value)
-        elif word == "--threads" and _is_count(value):
-            threads = int(value)
-        else:
+        flag = "--format" if word == "--judge" else word
+        if flag in flags or not _is_simple(word, value):
             return None
+        flags[flag] = value
+    timer = int(flags.get("--timer", DEFAULT_TIMER))
+    threads = int(flags["--threads"]) if "--threads" in flags else None
+    format = flags.get("--format", "auto")
     from nightmare._cli.solve import Printer
 
     return Printer(timer, "auto", threads, as_json=False).solve_files(paths or ["-"], format, None, None)

@@ -3,13 +3,13 @@
 import argparse
 import contextlib
 import math
-import signal
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from nightmare._cli import options
 from nightmare._cli.console import emit, note
+from nightmare._cli.signals import Terminated
 from nightmare._contest.judges import JUDGES
 from nightmare._contest.report import describe
 from nightmare._contest.stressing import investigate, stress_inputs
@@ -33,21 +33,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    try:
+        return _stress(args)
+    except Terminated as ending:
+        return 128 + ending.number
+
+
+def _stress(args: argparse.Namespace) -> int:
     judge = JUDGES[args.judge]
     submission = Submission(args.command, judge, args.time_limit)
-    with _exiting_on_signals():
-        runs, cases, inputs = 0, 0, stress_inputs(judge, args.seed, args.runs)
-        for grids in inputs:
-            runs, cases = runs + 1, cases + len(grids)
-            with _status(f"run {runs}"):
-                trial = submission.attempt(grids)
-            if trial.verdict != "AC":
-                break
-        else:
-            emit(f"AC: the program passed {cases} cases in {runs} runs (seed {args.seed})\n")
-            return 0
-        with _status(f"{trial.verdict} on run {runs}; shrinking"):
-            finding = investigate(submission, trial, inputs)
+    runs, cases, inputs = 0, 0, stress_inputs(judge, args.seed, args.runs)
+    for grids in inputs:
+        runs, cases = runs + 1, cases + len(grids)
+        with _status(f"run {runs}"):
+            trial = submission.attempt(grids)
+        if trial.verdict != "AC":
+            break
+    else:
+        emit(f"AC: the program passed {cases} cases in {runs} runs (seed {args.seed})\n")
+        return 0
+    with _status(f"{trial.verdict} on run {runs}; shrinking"):
+        finding = investigate(submission, trial, inputs)
     with contextlib.suppress(BrokenPipeError):  # `| head` must not turn a failure into status 0
         emit(describe(finding, submission))
     if args.save is not None:
@@ -73,17 +79,3 @@ def _status(text: str) -> Iterator[None]:
     finally:
         if is_shown:
             print(" " * len(text), end="\r", file=sys.stderr, flush=True)
-
-
-@contextlib.contextmanager
-def _exiting_on_signals() -> Iterator[None]:
-    """The program runs in its own session, out of reach of signals sent to us; unwinding is what ends it."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in numbers:
-        signal.signal(number, lambda number, _: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)

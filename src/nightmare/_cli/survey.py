@@ -48,7 +48,9 @@ def run(args: argparse.Namespace) -> int:
         note(message)
     output = None if args.output == "-" else args.output
     with contextlib.nullcontext() if args.scheduler is None else connect(args.scheduler) as client:
-        rows = run_study(study, threads=args.threads, client=client, output=output, progress=can_show_bar(), tell=note)
+        rows = run_study(
+            study, threads=args.threads, client=client, output=output, progress=can_show_bar(), tell=note, warn=note
+        )
     if output is None:
         emit(as_csv(rows))
     if args.plot is not None:

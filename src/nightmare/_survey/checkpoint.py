@@ -5,6 +5,7 @@ import json
 import os
 import time
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +18,17 @@ FORMAT = "nightmare survey"
 FORMAT_VERSION = 2
 SUFFIX = ".resume"
 SAVE_SECONDS = 1.0
+PATIENT_SECONDS = 60.0  # for which saves may go on failing while there is work to do
+LAST_TRY_SECONDS = 5.0  # for which a write is tried again once there is none
 
 
 class Checkpoint:
-    def __init__(self, output: str, ledger: Ledger) -> None:
+    def __init__(self, output: str, ledger: Ledger, warn: Callable[[str], None]) -> None:
         self.path = (os.path.realpath(output) if os.path.islink(output) else output) + SUFFIX
         self.ledger, self.parameters = ledger, dataclasses.asdict(ledger.study)
+        self.warn = warn
         self.due = time.monotonic() + SAVE_SECONDS
+        self.failing_since: float | None = None
 
     def load(self) -> None:
         """Put any saved work in the ledger. A file that is not this survey's is refused, and left as it is."""
@@ -55,17 +60,43 @@ class Checkpoint:
         state = {"format": FORMAT, "version": FORMAT_VERSION, "study": self.parameters, "points": self.ledger.entries}
         with whole_file(self.path) as file:
             file.write(json.dumps({**state, "checksum": checksum(state)}).encode() + b"\n")
-        self.due = time.monotonic() + SAVE_SECONDS
 
     def save_if_due(self) -> None:
-        if time.monotonic() >= self.due:
+        """A passing fault, such as another program holding the file, gets a note. One that lasts is an error."""
+        if (now := time.monotonic()) < self.due:
+            return
+        try:
             self.save()
+            self.failing_since = None
+        except OSError as error:
+            if self.failing_since is None:
+                self.failing_since = now
+                self.warn(f"could not save {self.path} ({error.strerror or error}); going on, and trying again")
+            elif now - self.failing_since > PATIENT_SECONDS:
+                raise
+        self.due = time.monotonic() + SAVE_SECONDS
 
     def discard(self) -> None:
-        Path(self.path).unlink(missing_ok=True)
+        try:
+            insist(lambda: Path(self.path).unlink(missing_ok=True))
+        except OSError as error:
+            self.warn(f"the survey is complete, but {self.path} could not be deleted ({error.strerror or error})")
 
     def refusal(self, cause: str) -> InputError:
         return InputError(f"{self.path} {cause}; delete it to start again, or name another output file")
+
+
+def insist(write: Callable[[], object]) -> None:
+    """Try for a while before giving up, when there will be no later chance."""
+    deadline = time.monotonic() + LAST_TRY_SECONDS
+    while True:
+        try:
+            write()
+            return
+        except OSError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(LAST_TRY_SECONDS / 25)
 
 
 def checksum(state: dict[str, Any]) -> int:

@@ -12,7 +12,7 @@ from nightmare._files import is_replaceable, sole_writer
 from nightmare._formats.writing import MISLEADING_EXTENSIONS, extension_of, open_target
 from nightmare._generators.recipe import rounding_notes
 from nightmare._rules import DEFAULT_TIMER, InputError, shown
-from nightmare._survey.checkpoint import Checkpoint
+from nightmare._survey.checkpoint import Checkpoint, insist
 from nightmare._survey.cluster import run_on_cluster
 from nightmare._survey.connection import check_client
 from nightmare._survey.ledger import Ledger
@@ -77,7 +77,9 @@ def survey(
     path = None if output is None else os.fsdecode(output)
     for message in notes_on(study, path):
         warnings.warn(message, stacklevel=2)
-    return run_study(study, threads=threads, client=client, output=path, progress=progress, tell=lambda message: None)
+    return run_study(
+        study, threads=threads, client=client, output=path, progress=progress, tell=lambda _: None, warn=warnings.warn
+    )
 
 
 def notes_on(study: Study, output: str | None) -> Iterator[str]:
@@ -87,8 +89,9 @@ def notes_on(study: Study, output: str | None) -> Iterator[str]:
 
 
 def run_study(
-    study: Study, *, threads: int | None, client: Any, output: str | None, progress: bool, tell: Tell
+    study: Study, *, threads: int | None, client: Any, output: str | None, progress: bool, tell: Tell, warn: Tell
 ) -> list[Row]:
+    """`tell` is given news, and `warn` faults that the survey outlives."""
     threads, ledger = thread_count(threads), Ledger(study)
     if client is not None:
         check_client(client)
@@ -99,21 +102,27 @@ def run_study(
         if checkpoint:
             checkpoint.save_if_due()
 
-    with open_checkpoint(output, ledger, tell) as checkpoint:
+    with open_checkpoint(output, ledger, tell=tell, warn=warn) as checkpoint:
         with progress_bar(ledger, progress) as advance:
             if client is None:
                 run_on_threads(ledger, record, threads=threads)
             else:
                 run_on_cluster(ledger, record, client=client, tell=tell)
         rows = rows_of(ledger)
-        if output is not None:
-            with open_target(output) as file:
-                file.write(json.dumps(rows).encode() + b"\n" if extension_of(output) == "json" else as_csv(rows))
+        if output is not None and checkpoint:
+            insist(lambda: write_rows(rows, output))
+        elif output is not None:  # a pipe or a device may have taken a part, so it gets one try
+            write_rows(rows, output)
     return rows
 
 
+def write_rows(rows: list[Row], output: str) -> None:
+    with open_target(output) as file:
+        file.write(json.dumps(rows).encode() + b"\n" if extension_of(output) == "json" else as_csv(rows))
+
+
 @contextlib.contextmanager
-def open_checkpoint(output: str | None, ledger: Ledger, tell: Tell) -> Iterator[Checkpoint | None]:
+def open_checkpoint(output: str | None, ledger: Ledger, *, tell: Tell, warn: Tell) -> Iterator[Checkpoint | None]:
     """Resume any saved work. Save it again if the block fails, and otherwise discard it."""
     if output is not None:
         check_writable(output)
@@ -121,7 +130,7 @@ def open_checkpoint(output: str | None, ledger: Ledger, tell: Tell) -> Iterator[
         yield None
         return
     with sole_writer(output):
-        checkpoint = Checkpoint(output, ledger)
+        checkpoint = Checkpoint(output, ledger, warn)
         checkpoint.load()
         if ledger.work_done():
             tell(f"resuming from {checkpoint.path}, {percent_done(ledger)} done")
@@ -129,7 +138,7 @@ def open_checkpoint(output: str | None, ledger: Ledger, tell: Tell) -> Iterator[
             yield checkpoint
         except BaseException:
             if ledger.work_done():
-                checkpoint.save()
+                insist(checkpoint.save)
                 tell(f"stopped with {percent_done(ledger)} saved in {checkpoint.path}; the same command resumes")
             raise
         checkpoint.discard()

@@ -100,8 +100,11 @@ def is_borne_out(mistakes: tuple[Mistake, ...], submission: Submission, grids: C
     """Whether the program behaves as these mistakes say, on grids that had no part in naming them."""
     if mistakes == (SMALL_ARRAYS,) and not re.search(r"\[ *\d|for \(", change):  # a missing check of bounds looks alike
         return False
+    if mistakes == (LEFTOVER_STATE,):
+        # An array that is never cleared may hold junk in the first case too, so a few grids may fail alone.
+        sound = list(filter(submission.passes, grids))
+        return len(sound) == len(grids) or (2 * len(sound) > len(grids) and not submission.passes(*sound))
     cured = {
-        LEFTOVER_STATE.key: grids,
         SWAPPED.key: map(squared, grids),
         WRAPS.key: (squared(grid, max(shape(grid)) + 1) for grid in grids),
         SMALL_ARRAYS.key: (grid for grid in grids if max(shape(grid)) < 8),

@@ -123,3 +123,13 @@ def test_a_program_just_over_the_limit_is_said_to_be(capfd):
     program = "import sys, time; sys.stdin.read() == '1 2\\n2 3\\n' and time.sleep(1.1)"
     report = stress(capfd, "luogu", sys.executable, "-I", "-S", "-c", program, flags=("--runs", 0))
     assert report.startswith("TLE:") and "may pass on another run" in hints(report)
+
+
+@pytest.mark.parametrize(
+    "failing", ["while True: print(0)", 'import sys; sys.exit("can\'t open in.txt")', "import time; time.sleep(60)"]
+)
+def test_a_program_that_misses_its_file_gets_a_hint_however_it_fails(failing, capfd, monkeypatch):
+    monkeypatch.setattr(stressing, "shrink", lambda cases, fails, substitutes: (cases, True))
+    limit = 0.05 if "sleep" in failing else 20
+    report = stress(capfd, "luogu", sys.executable, "-I", "-S", "-c", failing, flags=("--time-limit", limit))
+    assert "-DONLINE_JUDGE" in hints(report)

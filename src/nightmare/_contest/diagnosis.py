@@ -1,5 +1,6 @@
 """Naming the likely mistake: the only one that accounts for the program's answer on every probe, right or wrong."""
 
+import re
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -25,6 +26,7 @@ EASY = tuple(map(drawn, ("SE", "S#./#E.", "E/./S")))
 RANDOM_PROBES = 40
 SMALL_SIDE = 7  # less than any judge's limit
 MOST_TIMEOUTS = 4  # probes that may show nothing, because the program is too slow for them
+UNSTARTED = re.compile(rb"SyntaxError|IndentationError|: can't open file '.*': \[Errno ")  # as Python words them
 
 Fits = Callable[[Grid, int], bool]  # whether the program may be said to give this answer on this grid
 
@@ -127,14 +129,15 @@ def explain(probes: Cases, fits: Fits) -> tuple[Mistake, ...] | None:
 
 def hints(submission: Submission, failure: Trial) -> tuple[str, ...]:
     """For a program that fails even the easiest inputs."""
-    if failure.verdict == "TLE" or failure.outcome.is_flooded or all(map(submission.passes, EASY)):
+    outcome = failure.outcome
+    is_endless = failure.verdict == "TLE" or outcome.is_flooded
+    if (is_endless and outcome.has_read) or all(map(submission.passes, EASY)):
         return ()
     for name, judge in JUDGES.items():
         other = replace(submission, judge=judge)
         if all(map(other.passes, EASY)) and (not judge.has_many_cases or other.passes(*EASY)):
             return (f"the program passes as `{name}` on easy inputs; for that format, use --judge {name}",)
-    is_unstarted = any(sign in failure.outcome.errors for sign in (b"SyntaxError", b"IndentationError", b"can't open"))
-    if is_unstarted or (failure.outcome.has_read and (failure.lines or failure.outcome.status)):
+    if UNSTARTED.search(outcome.errors) or (outcome.has_read and (failure.lines or outcome.status)):
         return ()
-    sign = "printed nothing" if failure.outcome.has_read else "read nothing from standard input"
+    sign = "printed nothing" if outcome.has_read else "read nothing from standard input"
     return (f"the program {sign}; if it opens files unless ONLINE_JUDGE is defined, compile with -DONLINE_JUDGE",)

@@ -19,10 +19,38 @@ from nightmare._threads import THREAD_CELLS, answer_batch, share_out, thread_cou
 Grids = ArrayLike | Iterable[ArrayLike]
 
 
-def _make_room(results: NDArray[Any], count: int) -> None:
-    """Grow in place, for grids whose number was not known. Nothing may hold a view of `results`."""
-    if count > len(results):
-        results.resize((count + count // 8, *results.shape[1:]), refcheck=False)
+class _Results:
+    """An array with an entry for each grid, when their number may not be known until the last has come."""
+
+    def __init__(self, expected: int, dtype: DTypeLike) -> None:
+        self._expected, self._dtype = expected, dtype
+        self._blocks: list[NDArray[Any]] = []
+        self._used = 0  # of the last block
+
+    def room(self, count: int, shape: tuple[int, ...] = ()) -> NDArray[Any]:
+        """The next `count` entries, each of this shape."""
+        if not self._blocks or self._used + count > len(self._blocks[-1]):
+            self._trim()
+            self._blocks.append(np.empty((max(count, self._expected), *shape), self._dtype))
+            self._used = 0
+        self._used, self._expected = self._used + count, self._expected - count
+        return self._blocks[-1][self._used - count : self._used]
+
+    def whole(self, empty_shape: tuple[int, ...] = ()) -> NDArray[Any]:
+        self._trim()
+        if len(self._blocks) == 1:
+            return self._blocks[0]
+        end = sum(map(len, self._blocks))
+        whole = np.empty((end, *(self._blocks[0].shape[1:] if self._blocks else empty_shape)), self._dtype)
+        while self._blocks:  # each is freed as it is moved, so that the results are never held twice
+            block = self._blocks.pop()
+            whole[end - len(block) : end] = block
+            end -= len(block)
+        return whole
+
+    def _trim(self) -> None:
+        if self._blocks and self._used < len(self._blocks[-1]):
+            self._blocks[-1] = self._blocks[-1][: self._used]
 
 
 def _answer_all(
@@ -30,16 +58,14 @@ def _answer_all(
 ) -> NDArray[np.int64]:
     """Give each grid's outcome. `extra(batch, grids before it)` is where its other results go."""
     stack, searcher, done = as_stack(grids), Searcher(), 0
-    answers = int64_array(length_hint(grids if stack is None else stack))
+    answers = _Results(length_hint(grids if stack is None else stack), np.int64)
     try:
         for batch in batches(grids, stack, threads):
-            _make_room(answers, done + batch.count)
-            answer_batch(question, batch, answers[done:], extra(batch, done), threads, searcher)
+            answer_batch(question, batch, answers.room(batch.count), extra(batch, done), threads, searcher)
             done += batch.count
     except Refused as refusal:
         raise placed(refusal.error or grid_error(batch.grid(refusal.index)), f"grid {done + refusal.index}") from None
-    answers.resize(done, refcheck=False)
-    return answers
+    return answers.whole()
 
 
 def solve_many(
@@ -108,22 +134,19 @@ def distances_many(
     [[[0, 1, 2]], [[-1, -1, 0]]]
     """
     question, threads = Question("distances", timer, start_timer), thread_count(threads)
-    shape = getattr(grids, "shape", ())
-    maps = np.empty((0, *shape[1:]) if len(shape) == 3 else (0, 0, 0), map_type(dtype))
+    maps, stack_shape = _Results(0, map_type(dtype)), getattr(grids, "shape", ())
+    shape = stack_shape[1:] if len(stack_shape) == 3 else (0, 0)
 
     def room_for(batch: Batch, done: int) -> NDArray[Any]:
-        nonlocal maps
-        shape = maps.shape[1:] if done else np.shape(batch.grid(0))
+        nonlocal shape
+        if not done:
+            shape = np.shape(batch.grid(0))
         if batch.shape != shape:
             raise _shape_error(batch, done, shape)
-        if not done:
-            maps = np.empty((batch.count, *shape), maps.dtype)
-        _make_room(maps, done + batch.count)
-        return maps[done:]
+        return maps.room(batch.count, shape)
 
-    count = len(_answer_all(question, grids, threads, room_for))
-    maps.resize((count, *maps.shape[1:]), refcheck=False)
-    return maps
+    _answer_all(question, grids, threads, room_for)
+    return maps.whole(empty_shape=shape)
 
 
 def _shape_error(batch: Batch, done: int, shape: tuple[int, ...]) -> Exception:

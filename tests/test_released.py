@@ -28,3 +28,10 @@ def test_a_survey_resumes(folder, tmp_path):
     status, _, err = run(*(folder / "survey.txt").read_text().split()[1:], cwd=tmp_path)
     assert status == 0 and "resuming" in err
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [(folder / "survey.csv").read_bytes()]
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "tests/released").glob("*/routes.pickle")), ids=lambda p: p.parent.name)
+def test_pickled_routes(path):
+    found, none = pickle.loads(path.read_bytes())
+    assert (found.steps, none) == (8, None)
+    oracle.replay(GRID, found)

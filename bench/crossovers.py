@@ -46,14 +46,20 @@ def mazes(side, timer) -> Workload:
     )
 
 
+def surveyed(side, timers) -> Workload:
+    study = {"shapes": [(side, side)], "walls": [0.2], "resets": [0.1], "timers": timers, "seed": 1, "threads": 1}
+    return f"survey of {side}, {len(timers)} timers", lambda: lambda: nightmare.survey(30, **study)
+
+
 def one_by_one(grids, timer, threads):
     return [nightmare.solve(grid[::-1], timer=timer) for grid in grids]  # a view, which lanes do not take
 
 
 LANES_OR_NOT = [batch(32, 32, 6), batch(48, 48, 12), batch(48, 48, 24), batch(128, 128, 6), batch(128, 128, 12)]
 CORRIDORS = [built("serpentine", lambda: families.serpentine(1024)), built("H tree", lambda: families.h_tree(2048))]
+THIN = [*CORRIDORS, mazes(1023, 6), batch(512, 512, 6, "threshold")]
 SEALED = [built("exit sealed", lambda: families.sealed_exit(2048)), built("cut", lambda: families.cut_in_two(2048))]
-BEAMS = [batch(256, 256, 6), batch(2048, 2048, 6), batch(1024, 1024, 6, "threshold"), batch(2048, 2048, 500)]
+BEAMS = [batch(512, 512, 6), batch(2048, 2048, 6), batch(1024, 1024, 6, "threshold"), batch(2048, 2048, 500)]
 
 WORKLOADS = {
     "wave_cost": LANES_OR_NOT,
@@ -69,18 +75,29 @@ WORKLOADS = {
     "tile_side": [batch(side, 4000, 6, "dense") for side in (4, 8, 16, 32)],
     "tile_cells": [batch(side, side, 6, ask=one_by_one, count=2000) for side in (14, 22, 32)],
     "bit_timer": [batch(512, 512, timer) for timer in (3, 6, 8, 12, 24)],
-    "wave_step_cost": [*CORRIDORS, mazes(1023, 6), batch(512, 512, 6, "threshold")],
-    "number_step_cost": [mazes(1023, 20), batch(512, 512, 20, "threshold"), batch(1024, 1024, 200, "threshold")],
-    "sparse_grace": [*CORRIDORS, mazes(1023, 20), batch(512, 512, 6, "threshold")],
+    "round_cost": THIN,
+    "bit_tile_cost": THIN,
+    "number_tile_cost": [mazes(1023, 20), batch(512, 512, 20, "threshold"), batch(1024, 1024, 200, "threshold")],
+    "first_grace": [*THIN, batch(128, 128, 6, "threshold")],
+    "first_grace_share": THIN,
+    "corridor_width": THIN,
+    "grace_share": THIN,
+    "short_search_cost": [batch(side, side, 6, "below") for side in (24, 48, 64)],
+    "head_start": [batch(128, 128, 6, "below"), batch(128, 128, 6, "threshold"), batch(128, 128, 6)],
+    "look_work": [*SEALED, batch(1024, 1024, 6, "threshold"), batch(1024, 1024, 6)],
+    "walk_work": [batch(side, side, 6, "threshold") for side in (512, 2048)],
+    "demand_share": [surveyed(512, [6]), surveyed(512, [5, 6, 7, 8]), surveyed(512, range(5, 25))],
     "probe_cells": [mazes(63, 16), mazes(255, 16), built("H tree", lambda: families.h_tree(512), copies=8)],
-    "peek_cells": [batch(64, 64, 20, "threshold"), batch(256, 256, 6, "threshold"), batch(256, 256, 6)],
-    "peek_share": [*SEALED, batch(1024, 1024, 6, "threshold"), batch(1024, 1024, 6)],
-    "second_peek_cells": [batch(side, side, 6, "threshold") for side in (256, 1024)],
+    "peek_cells": [batch(8, 4000, 6, "dense"), mazes(255, 16)],
+    "peek_share": [batch(8, 40_000, 6, "dense"), mazes(1023, 6)],
     "walk_cells": [batch(256, 256, 6), built("cut", lambda: families.cut_in_two(1024), copies=4)],
     "walk_share": [*SEALED, batch(1024, 1024, 6)],
     "beam_cells": BEAMS,
     "beam_timer_cells": [batch(1024, 1024, 100), batch(2048, 2048, 500), batch(2048, 2048, 500, "threshold")],
-    "beam_worth": BEAMS,
+    "beam_way": BEAMS,
+    "beam_work": BEAMS,
+    "beam_pace": BEAMS,
+    "detour_share": BEAMS,
 }
 
 

@@ -18,7 +18,7 @@ def scattered(count, rows, cols, walls=0.2, resets=0.15, seed=7):
 
 
 # The share of resets at which large grids with 20% walls become solvable is close to 3.3 / timer^2.
-DENSITIES = {"threshold": 3.3, "above": 6, "dense": 30}
+DENSITIES = {"below": 1, "threshold": 3.3, "above": 6, "dense": 30}
 
 
 def at_density(count, rows, cols, timer, density):

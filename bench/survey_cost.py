@@ -40,14 +40,12 @@ def generate_and_solve(count, threads):
 
 
 def compare_on_threads(count, threads):
-    """Print the best time of each, and give the survey's."""
     rounds = [(generate_and_solve(count, threads), timed(survey, count, threads=threads)) for _ in range(ROUNDS)]
     if len({solved for pair in rounds for _, solved in pair}) != 1:
         raise SystemExit("survey and solve_many disagree")
     baseline, ours = (min(side)[0] for side in zip(*rounds, strict=True))
     label = "one thread" if threads == 1 else "all cores"
     print(f"{label}: survey {ours:.2f} s, generate + solve_many {baseline:.2f} s, ratio {ours / baseline:.2f}")
-    return ours
 
 
 def dask_seconds_per_task(tasks):
@@ -58,7 +56,7 @@ def dask_seconds_per_task(tasks):
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=logging.ERROR, **loopback) as workers,
         Client(workers) as client,
-        mock.patch.object(cluster, "LARGEST_TASK", 1),
+        mock.patch.object(cluster, "LONGEST_TASK", 0),
     ):
         survey(100, client=client)  # the workers import the package
         seconds, solved = min(timed(survey, tasks, client=client) for _ in range(ROUNDS))
@@ -74,10 +72,10 @@ def main():
     args = parser.parse_args()
 
     print(f"{args.grids:,} grids of 8x8 ({nightmare.isa()}), best of {ROUNDS}")
-    seconds_per_cell = compare_on_threads(args.grids, 1) / (args.grids * SHAPE[0] * SHAPE[1])
+    compare_on_threads(args.grids, 1)
     compare_on_threads(args.grids, None)
 
-    cost, full_task = dask_seconds_per_task(args.tasks), seconds_per_cell * cluster.LARGEST_TASK
+    cost, full_task = dask_seconds_per_task(args.tasks), cluster.LONGEST_TASK
     print(f"Dask, two workers on loopback: {cost * 1e3:.2f} ms a task, over {args.tasks:,} tasks")
     print(f"a full task is {full_task:.2f} s of work, so one scheduler feeds about {full_task / cost:.0f} threads")
 

@@ -22,6 +22,10 @@ def mixed(*entry):
     return Batch(bytes([2, 3]), 1, None, np.array(entry, np.int64))
 
 
+def random_grids(shape, walls=0, resets=0):
+    return _core.RandomGrids(shape, seed=0, attempt=0, walls=walls, resets=resets, corners=False, exact=False)
+
+
 def trail():
     _core.Searcher().answer(ROUTE, PAIR, 0, 2, room(2), trails := [])
     return trails[0][1]
@@ -64,7 +68,9 @@ def test_the_same_calls_work_with_enough_room():
         lambda _: _core.ask("distances", GRID, 6, None, "auto", lambda shape: room(1)),
         lambda _: _core.ask("route", GRID, 6, None, "auto", lambda shape: room(1)),
         lambda _: _core.Question("route", 6, None, "memo-dfs"),
-        lambda _: _core.random_cells(bytearray(5), 2, 0, 0, 0, 0, 0, False, False),
+        lambda _: random_grids((1, 2)).draw(bytearray(5), 0),
+        lambda _: random_grids((1, 1)),
+        lambda _: random_grids((2, 2), walls=2**16, resets=1),
         lambda _: _core.retune(peek_share=0),
         lambda _: _intake.checked_stack(np.ones((1, 0, 1))),
         lambda _: answer_lines(bytearray(15), 2),

@@ -226,7 +226,7 @@ def test_bad_batches(arguments, cause):
 def test_past_the_largest_grid_nothing_is_copied():
     for grid in (
         np.broadcast_to(np.uint8(1), (32768, 32769)),
-        np.broadcast_to(1.0, (10**6, 10**6)),
+        np.broadcast_to(1.0, (10**6, 10**6)) if sys.maxsize > 2**32 else np.broadcast_to(np.int8(1), (40_000, 40_000)),
         [[1] * 10**5] * 10**5,
     ):
         for call in (*CALLS, nightmare.Maze, lambda grid: nightmare.solve_many([grid])):

@@ -122,3 +122,13 @@ for _ in range(20):
         print("refused")
 """
     assert python(program) == ["refused"] * 20
+
+
+def test_a_survey_makes_no_array_of_a_huge_grid():
+    program = """
+import tracemalloc, nightmare
+tracemalloc.start()
+(row,) = nightmare.survey(4, shapes=[(32768, 32768)], walls=[0.2], resets=[0.05], seed=1, threads=1)
+print(row["solved"], tracemalloc.get_traced_memory()[1] < 10**8)
+"""
+    assert python(program) == ["0", "True"]

@@ -5,6 +5,8 @@
 #include <simde/x86/avx512.h>
 
 typedef int16_t Shorts __attribute__((vector_size(64)));
+typedef uint16_t UnsignedShorts __attribute__((vector_size(64)));
+typedef uint32_t UnsignedInts __attribute__((vector_size(64)));
 
 /* In each `span` bytes, put `high` after `low` and drop the first `count`. */
 static inline simde__m512i align_right(simde__m512i high, simde__m512i low, int count, int span) {
@@ -31,6 +33,8 @@ static inline simde__m512i reorder(simde__m512i v, int choice, int size) {
 #undef _mm512_cmpneq_epi8_mask
 #undef _mm512_cmpeq_epi16_mask
 #undef _mm512_cmpgt_epi16_mask
+#undef _mm512_cmpgt_epu16_mask
+#undef _mm512_cmpgt_epu32_mask
 #undef _mm512_testn_epi32_mask
 #define _mm512_alignr_epi8(high, low, count) align_right(high, low, count, 16)
 #define _mm512_alignr_epi64(high, low, count) align_right(high, low, 8 * (count), 64)
@@ -39,4 +43,6 @@ static inline simde__m512i reorder(simde__m512i v, int choice, int size) {
 #define _mm512_cmpneq_epi8_mask(a, b) (~_mm512_cmpeq_epi8_mask(a, b))
 #define _mm512_cmpeq_epi16_mask(a, b) _mm512_movepi16_mask((simde__m512i)((Shorts)(a) == (Shorts)(b)))
 #define _mm512_cmpgt_epi16_mask(a, b) _mm512_movepi16_mask((simde__m512i)((Shorts)(a) > (Shorts)(b)))
+#define _mm512_cmpgt_epu16_mask(a, b) _mm512_movepi16_mask((simde__m512i)((UnsignedShorts)(a) > (UnsignedShorts)(b)))
+#define _mm512_cmpgt_epu32_mask(a, b) _mm512_movepi32_mask((simde__m512i)((UnsignedInts)(a) > (UnsignedInts)(b)))
 #define _mm512_testn_epi32_mask(a, b) ((uint16_t) ~_mm512_test_epi32_mask(a, b))

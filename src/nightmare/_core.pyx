@@ -12,11 +12,13 @@ from nightmare._kernels.auto cimport answer_grid, answer_query
 from nightmare._kernels.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.best_timer cimport tidy_plane
 from nightmare._kernels.common cimport (
-    AUTO, BAD_GRID, DISTANCES, GRID_CHANGED, MAX_CELLS, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET,
+    AUTO, BAD_GRID, DISTANCES, GRID_CHANGED, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET,
     POLL_WORK, ROUTE, STEPS, STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, WORD_LANES, Dice, Entry, Grid, Job, Point,
     Points, Query, Stack, Timer, Watch, cpu_level, is_answer, is_open, is_packed, magnitude, must_stop, no_timer,
+    packed_grid,
 )
 from nightmare._kernels.memory cimport SPARE_BYTES, reserve
+from nightmare._kernels.random_grids cimport Series, answer_series
 from nightmare._kernels.trail cimport Trail, unfold_trail
 from nightmare._kernels.tuning cimport Tuning, measured_tuning
 from nightmare._kernels.workspace cimport Kernels, Workspace, bytes_held, release_workspace
@@ -146,6 +148,36 @@ cdef class Question:
         return self.job.method != AUTO
 
 
+@cython.final
+cdef class RandomGrids:
+    """A series of grids of independent cells. `walls` and `resets` are out of 2^16, or if `exact`, 2^32."""
+
+    cdef Dice dice
+    cdef Py_ssize_t rows, cols
+
+    def __cinit__(self, shape, *, uint64_t seed, uint64_t attempt, uint64_t walls, uint64_t resets, corners, exact):
+        cdef uint64_t whole = <uint64_t>1 << (32 if exact else 16)
+        self.rows, self.cols = shape
+        if not (is_valid_shape(self.rows, self.cols) and self.rows * self.cols >= 2):
+            raise ValueError("the shape is invalid")
+        if walls > whole or resets > whole - walls:
+            raise ValueError("the shares are invalid")
+        self.dice = Dice(seed=seed, attempt=attempt, walls=walls, resets=resets, corners=corners, exact=exact)
+
+    def draw(self, out, uint64_t first):
+        """Fill `out` with grids `first` onwards."""
+        cdef Borrowed target = borrow(out, PyBUF_WRITABLE)
+        cdef Searcher searcher = Searcher.__new__(Searcher)  # for its watch
+        cdef uint8_t* cells = <uint8_t*>target.view.buf
+        cdef Py_ssize_t size = self.rows * self.cols
+        cdef int failure
+        if target.view.len % size:
+            raise ValueError("the buffer does not hold whole grids")
+        with nogil:
+            failure = kernels.random_cells(&self.dice, first, target.view.len // size, size, cells, &searcher.work.watch)
+        searcher.check(failure, NULL)
+
+
 cdef Borrowed lend_maps(Job* job, maps, Py_ssize_t count, Py_ssize_t cells):
     cdef Borrowed held = borrow(maps, PyBUF_WRITABLE)
     job.maps, job.map_width = <uint8_t*>held.view.buf, held.view.itemsize
@@ -224,6 +256,7 @@ cdef class Searcher:
     cdef Workspace* ready(self) noexcept:
         self.work.kernels, self.work.tuning, self.work.forced = kernels, &tuning, forced
         self.work.trail.size, self.work.trail.first, self.work.trail.numbers = 0, 0, NULL
+        self.work.tiles.next_end = 0
         return &self.work
 
     cdef int check(self, int64_t outcome, const Job* job, Py_ssize_t index=0) except -1:
@@ -289,7 +322,9 @@ cdef class Searcher:
         cdef Job job = Job(STEPS, AUTO, question.job.timer, NULL, NULL, 0)
         cdef Workspace* work = self.ready()
         cdef Point start, exit
-        cdef Query query = Query(Grid(NULL, 0, 0, 0, 0), job.timer, Points(&start, 1), Points(&exit, 1), False, 0, NULL)
+        cdef Query query = Query(
+            packed_grid(NULL, 0, 0), job.timer, Points(&start, 1), Points(&exit, 1), False, 0, NULL
+        )
         _held = hold_grid(cells, &query.grid, None)
         cdef Borrowed source = borrow(pairs, PyBUF_SIMPLE, last, 4 * sizeof(int64_t))
         cdef Borrowed target = borrow(answers, PyBUF_WRITABLE, last, sizeof(int64_t))
@@ -308,6 +343,24 @@ cdef class Searcher:
                     break
                 (<int64_t*>target.view.buf)[index] = outcome
         self.check(outcome, &job, index)
+
+    def answer_random(self, RandomGrids grids not None, list questions not None, uint64_t first, answers):
+        """Count the steps of grids `first` onwards, in a row of the 2-D int64 `answers` for each question."""
+        cdef tuple asked = tuple(questions)
+        cdef bytearray timers = bytearray(len(asked) * sizeof(Timer))
+        cdef Borrowed target = borrow(answers, PyBUF_WRITABLE)
+        cdef Workspace* work = self.ready()
+        cdef Py_ssize_t at
+        cdef int failure
+        for at in range(len(asked)):
+            (<Timer*><char*>timers)[at] = (<Question?>asked[at]).job.timer
+        cdef Series series = Series(
+            dice=grids.dice, rows=grids.rows, cols=grids.cols, first=first, timers=<Timer*><char*>timers,
+            timer_count=len(asked), count=target.view.len // sizeof(int64_t) // max(1, len(asked)),
+        )
+        with nogil:
+            failure = answer_series(work, &series, <int64_t*>target.view.buf)
+        self.check(failure, NULL)
 
     def unfold(self, Question question not None, bytes trail not None, offsets, cells, timers):
         """Write out a trail's routes. `offsets` has the place of each in the other two, from the trail's first on."""
@@ -384,7 +437,7 @@ def ask(str question not None, grid, timer, start_timer, method, allocate):
     _maps = None if fewest is None else lend_maps(&job, fewest, 1, cells.rows * cells.cols)
     cdef bint may_transpose = job.question in (STEPS, MIN_TIMER) and job.method == AUTO
     if may_transpose and magnitude(cells.row_stride) < magnitude(cells.col_stride):
-        cells = Grid(cells.cells, cells.cols, cells.rows, cells.col_stride, cells.row_stride)  # read in memory order
+        cells = Grid(cells.cells, cells.cols, cells.rows, cells.col_stride, cells.row_stride, NULL)  # in memory order
     cdef Stack stack = Stack(cells.cells, cells.cells + cells.rows * cells.cols, 1, cells.rows, cells.cols)
     cdef bint is_tiny = is_packed(&cells) and cells.rows * cells.cols <= WORD_CELLS and job.method == AUTO
     job.answers = &outcome
@@ -438,19 +491,3 @@ def ask_between(str question not None, cells, timer, start_timer, starts, exits,
         tidy_plane(&work.plane)  # now, so that the next search does not pay for this one
     idle.put(searcher)
     return result if fewest is None else fewest
-
-
-def random_cells(out, Py_ssize_t size, uint64_t seed, uint64_t first, uint64_t attempt, uint64_t walls,
-                 uint64_t resets, bint corners, bint exact):
-    """Fill `out` with grids of `size` independent cells; `walls` and `resets` are out of 2^16, or if exact, 2^32."""
-    cdef Borrowed target = borrow(out, PyBUF_WRITABLE)
-    cdef Dice dice = Dice(seed, attempt, walls, resets, corners, exact)
-    cdef uint64_t whole = <uint64_t>1 << (32 if exact else 16)
-    cdef Searcher searcher = Searcher.__new__(Searcher)  # for its watch
-    cdef uint8_t* cells = <uint8_t*>target.view.buf
-    cdef int failure
-    if not 2 <= size <= MAX_CELLS or target.view.len % size or walls > whole or resets > whole - walls:
-        raise ValueError("the size or the shares are invalid")
-    with nogil:
-        failure = kernels.random_cells(&dice, first, target.view.len // size, size, cells, &searcher.work.watch)
-    searcher.check(failure, NULL)

@@ -12,7 +12,7 @@ from libc.stdint cimport uint8_t, uintptr_t
 from libc.string cimport memcpy
 
 from nightmare._bytearrays cimport PyByteArray_Resize, new_bytearray
-from nightmare._kernels.common cimport RESET, START, WORD_CELLS, Entry, Grid, cell_at, rarely
+from nightmare._kernels.common cimport RESET, START, WORD_CELLS, Entry, Grid, cell_at, packed_grid, rarely
 from nightmare._narrowing cimport Numbers, is_contiguous, narrow, read_numbers
 
 from nightmare import _rules
@@ -300,13 +300,13 @@ cdef object hold_grid(grid, Grid* cells, str bulk_call, uint8_t* room=NULL):
     opened = open_grid(grid, &numbers, bulk_call)
     cdef Py_ssize_t rows = numbers.shape[1], cols = numbers.shape[2]
     if type(opened) is Borrowed and numbers.size == 1:
-        cells[0] = Grid(numbers.data, rows, cols, numbers.strides[1], numbers.strides[2])
+        cells[0] = Grid(numbers.data, rows, cols, numbers.strides[1], numbers.strides[2], NULL)
         return opened
     copy = None
     if not room or rows * cols > WORD_CELLS:
         copy = new_bytearray(rows * cols)
         room = <uint8_t*>PyByteArray_AS_STRING(copy)
-    cells[0] = Grid(room, rows, cols, cols, 1)
+    cells[0] = packed_grid(room, rows, cols)
     copy_grid(opened, &numbers, room)
     return copy
 

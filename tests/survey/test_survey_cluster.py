@@ -17,6 +17,7 @@ from nightmare import InputError, survey
 from nightmare._cli import main
 from nightmare._survey import cluster, connection
 from nightmare._survey.ledger import Ledger
+from nightmare._survey.pace import Pace
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.slow
@@ -93,7 +94,7 @@ def after_third_task(monkeypatch, action):
             assert ledger.work_left() > 5 * ledger.work_done()
             action()
 
-    monkeypatch.setattr(cluster, "LARGEST_TASK", 2**20)
+    monkeypatch.setattr(Pace, "grids_in", lambda *_: 1000)
     monkeypatch.setattr(cluster, "TASKS_AHEAD", 3)
     monkeypatch.setattr(Ledger, "add", add_then_act)
 
@@ -213,7 +214,8 @@ def test_cancelled_work_is_not_called_a_lost_scheduler(action, monkeypatch):
             survey(client=client, **STUDY)
 
 
-def test_an_adaptive_cluster_grows(monkeypatch):
+@pytest.mark.parametrize("grids", [{}, {"shapes": [(2048, 2048)], "resets": [0.01], "timers": [6]}])
+def test_an_adaptive_cluster_grows(grids, monkeypatch):
     add = Ledger.add
 
     def add_until_grown(ledger, *arguments):
@@ -225,7 +227,7 @@ def test_an_adaptive_cluster_grows(monkeypatch):
     with local_cluster(0) as workers, distributed.Client(workers, set_as_default=False) as client:
         workers.adapt(minimum=0, maximum=2)
         with pytest.raises(InterruptedError):
-            survey(client=client, **STUDY | {"count": 10**8})
+            survey(client=client, **STUDY | grids | {"count": 10**10})
 
 
 @pytest.mark.parametrize(

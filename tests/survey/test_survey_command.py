@@ -96,7 +96,7 @@ def test_a_terminal_gets_a_progress_bar():
         words = [*COMMAND, "survey", *SMALL.split(), "-o", "a.csv"]
         assert subprocess.run(words, stdout=subprocess.PIPE, stderr=stderr, check=True, timeout=60).stdout == b""
         stderr.write(b"\n")  # so that the read cannot block
-        assert re.search(rb"100%.* 25.6k/25.6k", shown.readline())
+        assert re.search(rb"100%.* gone, 00:00 left", shown.readline())
 
 
 def test_the_survey_runs_without_tqdm(monkeypatch, capfd):

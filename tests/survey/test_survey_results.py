@@ -1,4 +1,5 @@
 import random
+import statistics
 import tracemalloc
 from itertools import product
 
@@ -6,9 +7,11 @@ import oracle
 import pandas
 import pytest
 
-from nightmare import InputError, _core, generate, survey
+from nightmare import InputError, _core, generate, solve_many, survey
 from nightmare._survey import local
 from nightmare._survey.ledger import Ledger
+from nightmare._survey.pace import Pace
+from nightmare._survey.plan import cut_tasks
 from nightmare._survey.study import check_study
 from nightmare._survey.table import rows_of, wilson_interval
 from nightmare._survey.tasks import run_task
@@ -43,19 +46,59 @@ def test_the_interval_reaches_0_and_1_exactly():
 
 def test_threads_and_task_sizes_change_nothing(monkeypatch):
     expected = survey(20_001, threads=1, **STUDY)
-    for threads, cells in [(2, 2**24), (7, 100_000), (None, 777_777)]:
-        monkeypatch.setattr(local, "LARGEST_TASK", cells)
+    for threads, seconds in [(2, 0.05), (7, 0.0003), (None, 0.002)]:
+        monkeypatch.setattr(local, "LONGEST_TASK", seconds)
         assert survey(20_001, threads=threads, **STUDY) == expected
 
 
 def test_tasks_may_finish_in_any_order_and_be_cut_anew():
     ledger, searcher = Ledger(check_study(500, ends="random", **STUDY)), _core.Searcher()
-    for cells, part in [(3000, 0.3), (1, 0.5), (10_000, 1)]:
-        tasks = list(ledger.tasks(cells, 1))
-        for task in random.Random(cells).sample(tasks, int(part * len(tasks))):
-            ledger.add(task, run_task(task, searcher))
+    for seed, (seconds, part) in enumerate([(3e-6, 0.3), (1e-9, 0.5), (1e-5, 1)]):
+        tasks = list(cut_tasks(ledger, Pace(ledger), longest=seconds, threads=lambda: 1))
+        for task in random.Random(seed).sample(tasks, int(part * len(tasks))):
+            ledger.add(task, run_task(task, searcher).tallies)
     assert all(entry.spans == [(0, 500)] for entry in ledger.entries)
     assert rows_of(ledger) == survey(500, **STUDY)
+
+
+def test_tasks_and_progress_follow_the_measured_time():
+    """The times are made up: the second point is a thousand times as slow as the first, on as many cells."""
+    ledger = Ledger(check_study(10**6, [(1024, 1024)], [0.2], [0.01, 0.09], [6], 1, "random"))
+    pace, lengths, shares = Pace(ledger), ([], []), []
+    for task in cut_tasks(ledger, pace, longest=1.0, threads=lambda: 4):
+        lengths[task.point].append(task.count * (1e-5, 1e-2)[task.point])
+        pace.note(task, lengths[task.point][-1])
+        shares.append((task.point, pace.share_done()))
+    assert all(0.99 <= statistics.median(seconds) <= max(seconds) <= 1 for seconds in lengths)
+    assert max(share for point, share in shares if point == 0) == pytest.approx(0.001, rel=0.1)
+    assert shares[-1][1] == pytest.approx(1)
+
+
+def totals(grids, timer):
+    steps = solve_many(grids, timer=timer, method="best-timer")
+    steps = steps[steps >= 0].tolist()
+    return [len(steps), sum(steps) / len(steps), min(steps), max(steps)] if steps else [0, None, None, None]
+
+
+@pytest.mark.parametrize("exact_shares", [False, True])
+@pytest.mark.parametrize("ends", ["random", "corners"])
+@pytest.mark.parametrize("demand_share", [1, 10**6], ids=["soon whole", "always on demand"])
+@pytest.mark.parametrize("shape", [(97, 33), (35, 131), (129, 127), (202, 165)], ids=str)
+def test_cells_drawn_on_demand_are_those_of_generate(force, shape, demand_share, ends, exact_shares):
+    force("auto", demand_share=demand_share, beam_way=40)
+    timers, series = [6, None, 1, 2, 11, 130, 40_000], {"seed": 5, "ends": ends, "exact_shares": exact_shares}
+    for walls, resets in [(0.2, 0.1), (0.38, 0.02), (0, 0.002), (0.3, 0.7), (1, 0), (0, 1)]:
+        grids = generate(12, shape, walls=walls, resets=resets, **series)
+        rows = survey(12, shapes=[shape], walls=[walls], resets=[resets], timers=timers, threads=1, **series)
+        found = [[row[name] for name in ("solved", "mean_steps", "min_steps", "max_steps")] for row in rows]
+        assert found == [totals(grids, timer) for timer in timers]
+
+
+def test_the_scalar_search_draws_the_same_cells(force):
+    study = {"shapes": [(101, 67)], "walls": [0.2], "resets": [0.12], "seed": 2}
+    expected = survey(50, **study)
+    force("auto", demand_share=10**6, first_grace=1, round_cost=10**6)
+    assert (survey(50, **study), _core.kernels_run()) == (expected, {"best-timer"})
 
 
 def test_memory_does_not_grow_with_the_count():

@@ -12,6 +12,7 @@ from support import COMMAND, run
 from nightmare import InputError, survey
 from nightmare._survey import checkpoint, local
 from nightmare._survey.ledger import Ledger
+from nightmare._survey.pace import Pace
 
 STUDY = {"count": 50_000, "shapes": [(8, 8)], "walls": [0.2], "resets": [0.1, 0.2], "timers": [6, None], "seed": 1}
 
@@ -24,6 +25,12 @@ SAVED_IN_VERSION_1 = """{
     "points": [[[[0, 3], [7, 8]], [[2, 70, 30, 40]]]],
     "checksum": 775443640
 }"""
+
+
+@pytest.fixture(autouse=True)
+def many_tasks(monkeypatch):
+    """However fast this machine is."""
+    monkeypatch.setattr(Pace, "grids_in", lambda *_: 4000)
 
 
 @pytest.fixture
@@ -59,7 +66,7 @@ def test_resuming_does_only_the_rest_and_gives_the_same_file(interrupted, output
     assert os.listdir(output.parent) == [state.name]
     saved, redone, run_task = grids_saved(state), [], local.run_task
     with monkeypatch.context() as patch:
-        patch.setattr(local, "LARGEST_TASK", 99_999)
+        patch.setattr(Pace, "grids_in", lambda *_: 777)
         patch.setattr(local, "run_task", lambda task, searcher: redone.append(task) or run_task(task, searcher))
         survey(output=output, threads=3, **STUDY)
     assert saved > 0 and saved + sum(task.last - task.first for task in redone) == 100_000
@@ -141,8 +148,9 @@ def test_the_command_keeps_its_work_through_a_kill_and_ctrl_c(output, state):
 KILLED_AT_THE_FOURTH_SAVE = """
 import itertools, os, sys
 from nightmare._cli import main
-from nightmare._survey import checkpoint
+from nightmare._survey import checkpoint, pace
 
+pace.Pace.grids_in = lambda *_: 1000
 checkpoint.SAVE_SECONDS, saves, replace = 0, itertools.count(1), os.replace
 os.replace = lambda *names: os._exit(9) if next(saves) == 4 else replace(*names)
 main(sys.argv[1:])

@@ -12,7 +12,8 @@ from nightmare._generators.revisit cimport lay_revisit
 from nightmare._generators.rooms cimport lay_rooms
 from nightmare._generators.serpentine cimport lay_serpentine
 from nightmare._kernels.common cimport WALL, Dice
-from nightmare._kernels.dice cimport draw, series_key
+from nightmare._kernels.dice cimport series_key
+from nightmare._kernels.splitmix cimport draw
 
 cdef enum:
     MAZE, ROOMS, SERPENTINE, REVISIT

@@ -51,15 +51,24 @@ class Recipe:
 
     def draw(self, out: NDArray[np.uint8], first: int, series: int = 0) -> None:
         """Fill `out` with draws `first` onwards, solvable or not. Each `series` is independent of the others."""
-        steps = EXACT_SHARE_STEPS if self.exact_shares else SHARE_STEPS
-        resets, corners = round(self.resets * steps), self.ends == "corners"
         if self.family == "random":
-            walls = min(round(self.walls * steps), steps - resets)  # both may have been rounded up
-            _core.random_cells(
-                out.reshape(-1), self.size, self.seed, first, series, walls, resets, corners, self.exact_shares
-            )
+            self.random_grids(series).draw(out.reshape(-1), first)
         else:
-            draw_family(self.family, out, self.seed, first, series, resets, corners, self.timer or 0)
+            resets = round(self.resets * SHARE_STEPS)
+            draw_family(self.family, out, self.seed, first, series, resets, self.ends == "corners", self.timer or 0)
+
+    def random_grids(self, series: int = 0) -> _core.RandomGrids:
+        steps = EXACT_SHARE_STEPS if self.exact_shares else SHARE_STEPS
+        resets = round(self.resets * steps)
+        return _core.RandomGrids(
+            (self.rows, self.cols),
+            seed=self.seed,
+            attempt=series,
+            walls=min(round(self.walls * steps), steps - resets),  # both may have been rounded up
+            resets=resets,
+            corners=self.ends == "corners",
+            exact=self.exact_shares,
+        )
 
 
 def check_recipe(

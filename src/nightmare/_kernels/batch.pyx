@@ -1,31 +1,41 @@
 """Many grids: vector lanes answer what they can, and the rest are checked and solved one by one, in order."""
 
-from libc.stdint cimport int16_t, int64_t, uint64_t, uint8_t
+from libc.stdint cimport int16_t, int64_t, uint64_t, uint8_t, uintptr_t
 from libc.string cimport memcpy, memset
 
 from nightmare._kernels.auto cimport answer_grid
 from nightmare._kernels.common cimport (
     AUTO, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, ROW_CELLS, STEPS, STOPPED, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER,
-    WORD_LANES, Entry, Grid, Job, Stack, Timer, is_answer, is_steps, load64, must_stop, rarely, store64,
+    WORD_CELLS, WORD_LANES, Entry, Grid, Job, Stack, Timer, is_answer, is_failure, is_steps, load64, must_stop, packed_grid, rarely,
+    store64,
 )
-from nightmare._kernels.lane_plan cimport LanePlan, plan_lanes
+from nightmare._kernels.lane_plan cimport LanePlan, did_lanes_repay, plan_lanes
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.workspace cimport Workspace
 
 cdef enum:
     PART_CELLS = 1 << 21  # between checks for Ctrl-C
     PART_GRIDS = 4096
+    FEWEST_REVIEWED = 16  # grids, for a run of row lanes to say anything about the next
+    TRIAL_GRIDS = 64  # that row lanes get until they have repaid
+    LANE_REST = 2048  # grids, after they have not
     SIDE_STEP = 16  # mixed shapes are padded with walls to a multiple of this
     SIDE_CLASSES = 8  # ROW_CELLS / SIDE_STEP
     SHAPE_CLASSES = 2 + SIDE_CLASSES * SIDE_CLASSES
 
 
-cdef int run_plan(Workspace* work, const Stack* stack, Job job, LanePlan plan) noexcept nogil:
+cdef int run_plan(Workspace* work, const Stack* stack, Job job, LanePlan plan, bint may_review) noexcept nogil:
     work.ran |= 1 << plan.kernel
     job.timer = plan.timer
     if plan.kernel == WORD_LANES:
         return work.kernels.word_lanes(stack, &job, plan.cap, &work.scratch, &work.trail)
-    return work.kernels.row_lanes(stack, &job, plan.cap, &work.scratch, &work.trail)
+    cdef int64_t steps = work.kernels.row_lanes(stack, &job, plan.cap, &work.scratch, &work.trail)
+    if is_failure(steps):
+        return steps
+    if may_review and work.forced == AUTO and stack.count >= FEWEST_REVIEWED:
+        work.lanes_repaid = did_lanes_repay(work, stack, &job, plan, steps)
+        work.lane_rest = 0 if work.lanes_repaid else LANE_REST
+    return 0
 
 
 cdef int run_lanes(Workspace* work, const Stack* stack, const Job* job) noexcept nogil:
@@ -33,8 +43,9 @@ cdef int run_lanes(Workspace* work, const Stack* stack, const Job* job) noexcept
     cdef LanePlan plan = plan_lanes(work, stack, job)
     cdef int16_t numbers[PART_GRIDS]
     cdef Py_ssize_t index
+    work.lane_rest = max(0, work.lane_rest - stack.count)
     if plan.kernel != AUTO and job.question != MIN_TIMER:
-        return run_plan(work, stack, job[0], plan)
+        return run_plan(work, stack, job[0], plan, True)
     for index in range(stack.count):
         job.answers[index], numbers[index] = UNDECIDED, index
     return 0 if plan.kernel == AUTO else bisect_timers(work, stack, numbers, stack.count, 1, NO_TIMER, job.answers)
@@ -59,7 +70,7 @@ cdef int try_timer(
         some.end = some.cells + count * cells
         for at in range(count):
             memcpy(<uint8_t*>some.cells + at * cells, stack.cells + numbers[at] * cells, cells)
-    return STOPPED if must_stop(&work.watch, count * cells // 4) else run_plan(work, &some, job, plan)
+    return STOPPED if must_stop(&work.watch, count * cells // 4) else run_plan(work, &some, job, plan, False)
 
 
 cdef int bisect_timers(
@@ -127,11 +138,13 @@ cdef Py_ssize_t answer_stack(Workspace* work, const Stack* stack, const Job* job
     cdef Py_ssize_t cells = stack.rows * stack.cols, done = 0, index
     cdef Py_ssize_t most = PART_GRIDS if cells <= PART_CELLS // PART_GRIDS else max(PART_CELLS // cells, 1)
     cdef Stack part = stack[0]
-    cdef Grid grid = Grid(NULL, stack.rows, stack.cols, stack.cols, 1)
+    cdef Grid grid = packed_grid(NULL, stack.rows, stack.cols)
     cdef Job rest
     cdef int failure
     while done < stack.count:
         part.cells, part.count = stack.cells + done * cells, min(most, stack.count - done)
+        if cells > WORD_CELLS and job.question != MIN_TIMER and not work.lanes_repaid:
+            part.count = min(part.count, <Py_ssize_t>TRIAL_GRIDS)
         rest = job_from(work, job, first + done, cells)
         failure = run_lanes(work, &part, &rest)
         if failure or must_stop(&work.watch, part.count * cells // 4):
@@ -140,6 +153,8 @@ cdef Py_ssize_t answer_stack(Workspace* work, const Stack* stack, const Job* job
         for index in range(part.count if has_undecided(rest.answers, part.count) else 0):
             if rarely(rest.answers[index] == UNDECIDED):
                 grid.cells = part.cells + index * cells
+                work.tiles.next_place = <uintptr_t>(grid.cells + cells)
+                work.tiles.next_end = work.tiles.next_place + min(stack.end - grid.cells - cells, cells)
                 rest.answers[index] = answer_grid(work, &grid, &rest, index)
                 if not is_answer(rest.answers[index]):
                     return done + index
@@ -235,7 +250,7 @@ cdef Py_ssize_t answer_mixed(Workspace* work, const Stack* source, const Entry* 
         for index in range(count):
             if rarely(rest.answers[index] == UNDECIDED):
                 entry = &entries[done + index]
-                grid = Grid(source.cells + entry.offset, entry.rows, entry.cols, entry.cols, 1)
+                grid = packed_grid(source.cells + entry.offset, entry.rows, entry.cols)
                 rest.answers[index] = answer_grid(work, &grid, &rest, index)
                 if not is_answer(rest.answers[index]):
                     return done + index

@@ -16,7 +16,8 @@ from libc.string cimport memset
 from nightmare._kernels.borders cimport bordered, bordered_size, list_moves, unbordered, without_border
 from nightmare._kernels.common cimport (
     ARRIVALS, BEST_TIMER, EXIT, NOTHING, NO_MEMORY, NO_ROUTE, NO_TIMER, PAST_BOUND, REFILLS, RESET, STOPPED, UNDECIDED,
-    WALL, Found, Grid, Point, Query, Timer, full_timer, is_open, low_bits, must_stop, rarely, timer_on_start,
+    WALL, Found, Grid, Point, Query, Timer, cell_at, full_timer, is_open, low_bits, must_stop, only_outcome, rarely,
+    timer_on_start,
 )
 from nightmare._kernels.maps cimport clear_map, note_distance, number_at
 from nightmare._kernels.memory cimport BURST, Queue, make_room, push, reserve, restart
@@ -59,15 +60,20 @@ cdef inline void code_cells(
 
 cdef void load_chunk(Plane* plane, const Query* query, state_t* state, Py_ssize_t chunk) noexcept nogil:
     cdef const Grid* grid = &query.grid
-    cdef Py_ssize_t at = chunk * CHUNK, end = at + CHUNK, count
+    cdef Py_ssize_t at = chunk * CHUNK, end = at + CHUNK, count, index
     cdef Point first = unbordered(grid, at)
     cdef Py_ssize_t row = first.row, col = first.col
     cdef uint8_t road = UNLIT if query.timer.full == NO_TIMER else UNSEEN, exit = GOAL if query.marked else road
     cdef const uint8_t* cells
+    cdef uint8_t drawn[CHUNK]
     memset(state + at, 0xFF, CHUNK * sizeof(state_t))
     while at < end and row < grid.rows:
         count = min(grid.cols - col, end - at)
-        if row >= 0:
+        if row >= 0 and grid.stream:
+            for index in range(count):
+                drawn[index] = cell_at(grid, row, col + index)
+            code_cells(drawn, 1, count, road, exit, state + at)
+        elif row >= 0:
             cells = grid.cells + row * grid.row_stride + col * grid.col_stride
             if grid.col_stride == 1:  # a constant stride lets the compiler vectorise
                 code_cells(cells, 1, count, road, exit, state + at)
@@ -188,13 +194,14 @@ cdef bint place_ends(Workspace* work, const Query* query, state_t* state, uint32
 
 
 cdef int64_t search_plane(
-    Workspace* work, const Query* query, int64_t bound, int64_t budget, state_t* state, Point* arrival
+    Workspace* work, const Query* query, Limits limits, state_t* state, Point* arrival
 ) noexcept nogil:
     cdef Queue* queue = &work.queue
     cdef Plane* plane = &work.plane
     cdef state_t* stamps = <state_t*>(<uint8_t*>state + plane.stamp_offset)
     # An arrival with 1 left can go nowhere. It equals UNSEEN, and so is dropped, unless its distance is wanted.
     cdef uint32_t spent = UNSEEN - 1 + (query.notes == ARRIVALS), at
+    cdef int64_t bound = limits.bound, budget = limits.budget
     cdef Walk walk = Walk(NULL, NULL, NULL, NULL, plane.stride, spent + full_timer(query.timer), 0, bound)
     cdef Py_ssize_t moves[4]
     cdef Py_ssize_t move, level_left, burst_left = BURST
@@ -207,7 +214,7 @@ cdef int64_t search_plane(
     while queue.head < queue.tail:
         if not burst_left:
             budget, burst_left = budget - BURST, BURST
-            if budget <= 0:
+            if budget <= 0 or queue.tail - queue.head > limits.widest:
                 return UNDECIDED
             if must_stop(&work.watch, 8 * BURST):
                 return STOPPED
@@ -235,9 +242,8 @@ cdef int64_t search_plane(
     return NO_ROUTE
 
 
-cdef Found best_timer(Workspace* work, const Query* query, int64_t bound, int64_t budget) noexcept nogil:
-    """Give the answer, PAST_BOUND after `bound` steps, or UNDECIDED once `budget` states are spent."""
-    cdef Found found = Found(NO_MEMORY, BEST_TIMER, query.timer, Point(0, 0))
+cdef Found best_timer(Workspace* work, const Query* query, Limits limits) noexcept nogil:
+    cdef Found found = only_outcome(NO_MEMORY, BEST_TIMER, query.timer)
     cdef Plane* plane = &work.plane
     tidy_plane(plane)
     # Half of each range is left over, so that a stamp tells apart the times that a route trace can meet.
@@ -250,11 +256,11 @@ cdef Found best_timer(Workspace* work, const Query* query, int64_t bound, int64_
     if query.notes == ARRIVALS and clear_map(query.map, query.grid.rows * query.grid.cols, &work.watch):
         found.steps = STOPPED
     elif plane.width == 1:
-        found.steps = search_plane(work, query, bound, budget, <uint8_t*>plane.values.data, &found.arrival)
+        found.steps = search_plane(work, query, limits, <uint8_t*>plane.values.data, &found.arrival)
     elif plane.width == 2:
-        found.steps = search_plane(work, query, bound, budget, <uint16_t*>plane.values.data, &found.arrival)
+        found.steps = search_plane(work, query, limits, <uint16_t*>plane.values.data, &found.arrival)
     else:
-        found.steps = search_plane(work, query, bound, budget, <uint32_t*>plane.values.data, &found.arrival)
+        found.steps = search_plane(work, query, limits, <uint32_t*>plane.values.data, &found.arrival)
     return found
 
 

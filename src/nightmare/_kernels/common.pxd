@@ -1,6 +1,8 @@
 """The types and small helpers that every kernel shares."""
 
-from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+
+from nightmare._kernels.splitmix cimport draw
 
 cdef extern from "platform.h" nogil:
     bint rarely(bint condition)
@@ -44,6 +46,7 @@ cdef enum:
     NO_TIMER = 0
     USUAL_TIMER = 6  # kernels have a copy of their loop for it
     LISTED_EXITS = 8
+    FIRST_CELL_WORD = 2  # of a random grid's stream
     WORD_CELLS = 128  # the most cells for word lanes
     ROW_CELLS = 128  # the longest side for row lanes
     LANE_MAP_STEPS = 253  # the longest distance that lanes can stamp
@@ -58,13 +61,23 @@ cdef extern from "<stdint.h>":
 cdef struct Point:
     Py_ssize_t row, col
 
+# Those of one chessboard colour come first, and then those of the other.
 cdef struct Points:
     const Point* at
     Py_ssize_t count
 
+# The cells of one random grid. Each is decided by a draw of its own, so any can be had without the others.
+cdef struct CellStream:
+    uint64_t key
+    int width  # bytes in a draw
+    uint32_t last_wall, last_road  # the largest draws that give `wall` and `road`; any larger gives a reset
+    uint8_t wall, road
+    Py_ssize_t ends[2]  # places in reading order that are roads whatever was drawn, or -1
+
 cdef struct Grid:
     const uint8_t* cells
     Py_ssize_t rows, cols, row_stride, col_stride
+    const CellStream* stream  # if not NULL, the cells are not in memory, and are drawn when they are needed
 
 # Grids of one shape, back to back. Memory is readable up to `end`, and no further.
 cdef struct Stack:
@@ -119,7 +132,9 @@ cdef struct Found:
     int64_t steps  # or another outcome
     int kernel
     Timer timer  # none, if the query's turned out not to matter
-    Point arrival  # the exit that was entered
+    Point arrival  # the exit that was entered, or the cell on which a search from the exits was met
+    int64_t steps_back  # of the steps, those that that search took
+    int front_back  # and which of the sweep's fronts it was
 
 # Long searches report their work here, and stop when told to.
 cdef struct Watch:
@@ -149,7 +164,23 @@ cdef inline uint64_t low_bits(Py_ssize_t count) noexcept nogil:
     return (<uint64_t>1 << count) - 1 if count < 64 else ~<uint64_t>0
 
 
+cdef inline Grid packed_grid(const uint8_t* cells, Py_ssize_t rows, Py_ssize_t cols) noexcept nogil:
+    return Grid(cells, rows, cols, cols, 1, NULL)
+
+
+cdef inline uint8_t drawn_cell(const CellStream* stream, Py_ssize_t place) noexcept nogil:
+    cdef uint64_t byte = <uint64_t>place * stream.width
+    cdef uint32_t number = draw(stream.key, FIRST_CELL_WORD + byte // 8) >> byte % 8 * 8 & low_bits(8 * stream.width)
+    if place == stream.ends[0] or place == stream.ends[1]:
+        return ROAD
+    if number > stream.last_road:
+        return RESET
+    return stream.road if number > stream.last_wall else stream.wall
+
+
 cdef inline uint8_t cell_at(const Grid* grid, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
+    if rarely(grid.stream != NULL):
+        return drawn_cell(grid.stream, row * grid.cols + col)
     return grid.cells[row * grid.row_stride + col * grid.col_stride]
 
 
@@ -167,6 +198,27 @@ cdef inline Py_ssize_t magnitude(Py_ssize_t number) noexcept nogil:
 
 cdef inline Py_ssize_t manhattan(Point a, Point b) noexcept nogil:
     return magnitude(a.row - b.row) + magnitude(a.col - b.col)
+
+
+cdef inline int colour_of(Point point) noexcept nogil:
+    return (point.row + point.col) & 1
+
+
+cdef inline void sort_by_colour(Point* points, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t index, even = 0
+    for index in range(count):
+        if colour_of(points[index]) == 0:
+            points[even], points[index] = points[index], points[even]
+            even += 1
+
+
+cdef inline Points take_colour(Points* points) noexcept nogil:
+    """Take off the front all the points that have the first one's colour."""
+    cdef Points taken = Points(points.at, 0)
+    while taken.count < points.count and colour_of(taken.at[taken.count]) == colour_of(taken.at[0]):
+        taken.count += 1
+    points.at, points.count = points.at + taken.count, points.count - taken.count
+    return taken
 
 
 cdef inline Point ahead(Point point, int heading) noexcept nogil:
@@ -192,6 +244,23 @@ cdef inline int64_t timer_on_start(const Grid* grid, Timer timer, Point start) n
     return full_timer(timer) if cell_at(grid, start.row, start.col) == RESET else first_timer(timer)
 
 
+cdef inline Found only_outcome(int64_t outcome, int kernel, Timer timer) noexcept nogil:
+    return Found(steps=outcome, kernel=kernel, timer=timer, arrival=Point(0, 0), steps_back=0, front_back=0)
+
+
+cdef inline bint has_few_exits(const Query* query) noexcept nogil:
+    """Whether they are all listed, and few enough to measure the way to each."""
+    return 0 < query.exits.count <= LISTED_EXITS
+
+
+cdef inline Query reversed_query(const Query* query, Points exits) noexcept nogil:
+    """From some of the exits to the starts. A route reversed is a route, given a full timer."""
+    cdef Query backwards = query[0]
+    backwards.starts, backwards.exits, backwards.marked = exits, query.starts, False
+    backwards.timer.first = query.timer.full
+    return backwards
+
+
 cdef inline Point nearest_exit(const Query* query) noexcept nogil:
     """As the crow flies, among the first LISTED_EXITS. There must be one."""
     cdef Point start = query.starts.at[0], nearest = query.exits.at[0]
@@ -200,6 +269,13 @@ cdef inline Point nearest_exit(const Query* query) noexcept nogil:
         if manhattan(start, query.exits.at[index]) < manhattan(start, nearest):
             nearest = query.exits.at[index]
     return nearest
+
+
+cdef inline int64_t straight_way(const Query* query) noexcept nogil:
+    """No route is shorter than this."""
+    if query.starts.count != 1 or not has_few_exits(query):
+        return 0
+    return manhattan(query.starts.at[0], nearest_exit(query))
 
 
 cdef inline bint must_stop(Watch* watch, int64_t work) noexcept nogil:

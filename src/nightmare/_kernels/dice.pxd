@@ -1,19 +1,12 @@
 """The random streams of the generators. People publish seeds, so nothing here may ever change.
 
-Word n of the stream with a given key is SplitMix64's output n for that key, so any word can be had
-without the ones before it. Words 0 and 1 place the ends; a grid's other draws follow.
+Each grid has a stream of its own. Words 0 and 1 place its ends, and its other draws follow.
 """
 
 from libc.stdint cimport uint64_t
 
-from nightmare._kernels.common cimport Dice
-
-
-cdef inline uint64_t draw(uint64_t key, uint64_t n) noexcept nogil:
-    cdef uint64_t word = key + (n + 1) * 0x9E3779B97F4A7C15ULL
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9ULL
-    word = (word ^ word >> 27) * 0x94D049BB133111EBULL
-    return word ^ word >> 31
+from nightmare._kernels.common cimport RESET, ROAD, WALL, CellStream, Dice, low_bits
+from nightmare._kernels.splitmix cimport draw
 
 
 cdef inline uint64_t series_key(const Dice* dice) noexcept nogil:
@@ -31,3 +24,24 @@ cdef inline void pick_two(uint64_t key, uint64_t limit, uint64_t* first, uint64_
     first[0] = below(draw(key, 0), limit)
     second[0] = below(draw(key, 1), limit - 1)
     second[0] += second[0] >= first[0]
+
+
+cdef inline CellStream stream_for(const Dice* dice) noexcept nogil:
+    """All that the grids of a series share. `open_grid_stream` makes it one grid's."""
+    cdef CellStream stream
+    stream.key, stream.ends[0], stream.ends[1] = 0, -1, -1
+    stream.width = 4 if dice.exact else 2
+    cdef uint64_t highest = low_bits(8 * stream.width)
+    stream.last_wall, stream.last_road = max(dice.walls, 1U) - 1, highest - min(dice.resets, highest)
+    # A share of zero has no last value, so its band takes the next band's cell instead.
+    stream.road = ROAD if dice.walls + dice.resets <= highest else RESET
+    stream.wall = WALL if dice.walls else stream.road
+    return stream
+
+
+cdef inline void open_grid_stream(CellStream* stream, const Dice* dice, uint64_t number, uint64_t size) noexcept nogil:
+    cdef uint64_t start = 0, exit = size - 1
+    stream.key = draw(series_key(dice), number)
+    if not dice.corners:
+        pick_two(stream.key, size, &start, &exit)
+    stream.ends[0], stream.ends[1] = start, exit

@@ -4,8 +4,8 @@ from libc.stdint cimport INT8_MAX, INT32_MAX, int64_t
 
 from nightmare._kernels.auto cimport kernel_for, looks_like_corridors
 from nightmare._kernels.common cimport (
-    AUTO, BEST_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, WAVE_TIMER, WORD_CELLS,
-    WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer,
+    AUTO, BEST_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, UNDECIDED, WAVE_TIMER, WORD_CELLS,
+    WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer, packed_grid,
 )
 from nightmare._kernels.workspace cimport Workspace
 
@@ -13,6 +13,7 @@ cdef struct LanePlan:
     int kernel  # or AUTO, for no lanes
     Timer timer  # may be none: a way that is shorter than the timer on the start needs no reset
     int64_t cap  # the steps after which lanes hand a grid on
+    double alone  # the cycles that a grid is expected to take without them
 
 
 cdef inline double lane_step_cycles(const Workspace* work, const Stack* stack, Timer timer) noexcept nogil:
@@ -27,7 +28,7 @@ cdef inline double lane_step_cycles(const Workspace* work, const Stack* stack, T
 
 
 cdef inline bint is_stack_of_corridors(const Stack* stack) noexcept nogil:
-    cdef Grid grid = Grid(NULL, stack.rows, stack.cols, stack.cols, 1)
+    cdef Grid grid = packed_grid(NULL, stack.rows, stack.cols)
     cdef Py_ssize_t sample
     for sample in range(3):  # the first grid, the last, and one between
         grid.cells = stack.cells + sample * (stack.count - 1) // 2 * stack.rows * stack.cols
@@ -51,9 +52,11 @@ cdef inline int64_t room_for_steps(
 cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const Job* job) noexcept nogil:
     cdef Py_ssize_t cells = stack.rows * stack.cols, reach = stack.rows + stack.cols
     cdef Timer timer = job.timer
-    cdef LanePlan plan = LanePlan(WORD_LANES if cells <= WORD_CELLS else ROW_LANES, timer, 0)
+    cdef LanePlan plan = LanePlan(WORD_LANES if cells <= WORD_CELLS else ROW_LANES, timer, 0, 0)
     if not stack.count or max(stack.rows, stack.cols) > ROW_CELLS or timer.first == 1 or job.method != AUTO:
-        return LanePlan(AUTO, timer, 0)
+        return LanePlan(AUTO, timer, 0, 0)
+    if work.forced == AUTO and plan.kernel == ROW_LANES and work.lane_rest > 0:
+        return LanePlan(AUTO, timer, 0, 0)
     if work.forced != AUTO:
         plan.kernel = work.forced if work.forced in (plan.kernel, ROW_LANES) and timer.full <= WAVE_TIMER else AUTO
         plan.cap = max(2, room_for_steps(work, stack, job, timer))
@@ -66,6 +69,7 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
     elif kernel_for(work, stack.rows, stack.cols, timer) != BEST_TIMER:
         alone = work.tuning.tile_search_cost + work.tuning.tile_cell_cost * cells
     alone *= 1 if job.question == STEPS else 2  # the other questions take a trace, a map, or more searches
+    plan.alone = alone
     cdef double cycles = steps * lane_step_cycles(work, stack, timer)
     cdef double longer = max(0, 1 - timer.first / (2 * steps))  # cubed, about the share of ways that outlast the timer
     cdef double untimed = steps * lane_step_cycles(work, stack, no_timer()) + longer * longer * longer * alone
@@ -74,9 +78,24 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
     cdef double step_cycles = lane_step_cycles(work, stack, plan.timer)
     plan.cap = room_for_steps(work, stack, job, plan.timer)
     if cycles + cells > alone or plan.cap < 1.2 * steps + 2:  # a lane is loaded at a cycle a cell
-        return LanePlan(AUTO, timer, 0)
+        return LanePlan(AUTO, timer, 0, 0)
     if plan.kernel == ROW_LANES:  # give up on a corridor once it has cost a part of what the scalar search will
         plan.cap = min(plan.cap, max(2 * reach, <int64_t>(work.tuning.lane_cap * cells / step_cycles)))
     if plan.timer.full != timer.full:
         plan.cap = min(plan.cap, timer.first - 1)
     return plan
+
+
+cdef inline bint did_lanes_repay(
+    const Workspace* work, const Stack* stack, const Job* job, LanePlan plan, int64_t vector_steps
+) noexcept nogil:
+    """Judge a run of row lanes by the steps that it took, and by the grids that it handed on."""
+    cdef double cells = stack.rows * stack.cols, handed_on = 0
+    cdef double steps = vector_steps * <double>min(stack.count, work.kernels.vector_bytes // 8) / stack.count
+    cdef double alone = plan.alone
+    cdef Py_ssize_t index
+    for index in range(stack.count):
+        handed_on += job.answers[index] == UNDECIDED
+    if job.question != DISTANCES:  # a search that ends soon reads little of its grid
+        alone = min(alone, work.tuning.short_search_cost + cells / 4 + work.tuning.scalar_cell_cost * steps * steps / 2)
+    return steps * lane_step_cycles(work, stack, plan.timer) + cells < alone * (1 - handed_on / stack.count)

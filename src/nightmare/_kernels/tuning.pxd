@@ -1,16 +1,20 @@
 """Every threshold and cost that `auto` goes by. None of them can change an answer.
 
 `python bench/crossovers.py NAME` times the workloads on either side of that number, at several values of it.
-Work is counted in scalar states or steps of one tile, which take about as long as each other.
+A state is one entry of the scalar search's queue. Work is counted in steps of one tile.
 """
 
 from libc.stdint cimport int64_t
 
 cdef struct Tuning:
-    int64_t wave_cost, lane_step_cost, tile_search_cost, tile_cell_cost, scalar_cell_cost, lane_cap, lane_history
-    int64_t tile_side, tile_cells, bit_timer, wave_step_cost, number_step_cost, sparse_grace, probe_cells
-    int64_t peek_cells, peek_share, second_peek_cells, walk_cells, walk_share
-    int64_t beam_cells, beam_timer_cells, beam_worth
+    int64_t wave_cost, lane_step_cost, tile_search_cost, tile_cell_cost, scalar_cell_cost, short_search_cost
+    int64_t lane_cap, lane_history
+    int64_t tile_side, tile_cells, bit_timer
+    int64_t round_cost, bit_tile_cost, number_tile_cost, probe_cells
+    int64_t first_grace, first_grace_share, corridor_width, grace_share
+    int64_t head_start, look_work, peek_cells, peek_share, walk_cells, walk_share, walk_work
+    int64_t beam_way, beam_cells, beam_timer_cells, beam_work, beam_pace, detour_share
+    int64_t demand_share
 
 
 cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
@@ -18,26 +22,40 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     # Lanes, or one grid at a time
     tuning.wave_cost = 2  # cycles to spread one vector of one wave
     tuning.lane_step_cost = 20  # cycles for a step, beyond its waves
-    tuning.tile_search_cost = 4500  # cycles to begin and end a search on tiles
-    tuning.tile_cell_cost = max(3, 128 // vector_bytes)  # cycles a cell
+    tuning.tile_search_cost = 6000  # cycles to begin and end a search on tiles
+    tuning.tile_cell_cost = max(2, 64 // vector_bytes)  # cycles a cell
     tuning.scalar_cell_cost = 12  # cycles a cell
+    tuning.short_search_cost = 1200  # cycles for a search of one grid that ends at once
     tuning.lane_cap = 3  # cycles a cell that lanes may spend on a grid before they hand it on
     tuning.lane_history = 1 << 20  # bytes of waves that lanes may keep for routes
     # Which tiles, if any
     tuning.tile_side = 12  # cells; thinner grids are mostly padding
     tuning.tile_cells = 400  # the fewest cells
     tuning.bit_timer = 8  # the largest timer for bit tiles
-    tuning.wave_step_cost = 4  # sixteenths of a state, for each wave in a step of a bit tile
-    tuning.number_step_cost = 24  # sixteenths of a state, for a step of a number tile
-    tuning.sparse_grace = 256  # cells of the grid for each state that tiles may fall behind a scalar search
+    # Tiles, or the scalar search
+    tuning.round_cost = 8  # states that take as long as a round, beyond its tiles
+    tuning.bit_tile_cost = 2  # states for a bit tile in a round, plus its timer
+    tuning.number_tile_cost = 448 // max(32, vector_bytes)  # states for a number tile in a round
     tuning.probe_cells = 65536  # the most cells for a grid that looks like corridors to skip the tiles
-    # Ways to search less
-    tuning.peek_cells = 16384  # the least that a search must be about to cover, to look from the exit first
-    tuning.peek_share = 4096  # of those cells for each unit of work on that look
-    tuning.second_peek_cells = 1 << 20  # the least that those cells count as, once a beam has died
-    tuning.walk_cells = 131072  # the least of those cells, to walk along the walls too
-    tuning.walk_share = 128  # of those cells for each step of that walk
-    tuning.beam_cells = 6144  # that the first beam keeps awake
-    tuning.beam_timer_cells = 32  # more for each step of the timer
-    tuning.beam_worth = 40  # the most cell steps that a beam may take, for each cell that a search is about to cover
+    tuning.first_grace = 600  # states that tiles may fall behind the scalar search, on their first try
+    tuning.first_grace_share = 256  # cells of the grid for each further state
+    tuning.corridor_width = 64  # states in the scalar search's queue, for tiles to get a second try
+    tuning.grace_share = 16  # cells of the grid for each further state, on that try
+    # Looking from the exits
+    tuning.head_start = 16  # steps from the start, before a search from the exits joins in
+    tuning.look_work = 30  # on a look from the exits before a beam, for each hundred steps of the straight way
+    tuning.peek_cells = 16384  # the least that the scalar search must be about to cover, to look from the exits first
+    tuning.peek_share = 4096  # of those cells for each state of that look
+    tuning.walk_cells = 131072  # the least that any search must be about to cover, to walk along the walls
+    tuning.walk_share = 96  # of those cells for each step of that walk
+    tuning.walk_work = 8  # cells that each unit of work so far counts as, in a search from both ends
+    # A beam, or both ends
+    tuning.beam_way = 360  # cells to cover for each step of the straight way, for a beam to be tried
+    tuning.beam_cells = 5120  # that the first beam keeps awake
+    tuning.beam_timer_cells = 10  # more for each step of the timer
+    tuning.beam_work = 512  # between looks at a beam's progress
+    tuning.beam_pace = 62  # the least progress in a hundred steps, for a beam to go on
+    tuning.detour_share = 8  # the straight way over the detour that a beam is forgiven
+    # Random grids
+    tuning.demand_share = 70  # of a hundred cells, the most that searches may read for drawing on demand to pay
     return tuning

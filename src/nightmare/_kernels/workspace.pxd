@@ -5,6 +5,7 @@ from libc.stdlib cimport free
 
 from nightmare._kernels.common cimport Dice, Ends, Grid, Job, Point, Query, Stack, Watch
 from nightmare._kernels.memory cimport Buffer, Queue, release
+from nightmare._kernels.sweep cimport Sweep, Tiles
 from nightmare._kernels.trail cimport Trail
 from nightmare._kernels.tuning cimport Tuning
 
@@ -15,34 +16,16 @@ cdef struct Plane:
     Py_ssize_t chunks, loaded_count, stride, stamp_offset
     int width  # bytes for each position
 
-# The tile search's state. vector/tile_layout.pxd says what is in it.
-cdef struct Tiles:
-    Buffer directory  # all zero once tidied
-    Buffer records, slots, stamps, lists
-    Py_ssize_t loaded_count, pitch
-    int kernel
-    bint mirrored
-
-# One sweep of the tile search: what limits it, and what it learned.
-cdef struct Sweep:
-    int kernel
-    int64_t bound  # on the steps of a route
-    int64_t beam  # if not 0, keep about this many cells awake, in the most hopeful tiles
-    int64_t budget  # of work, after which it is UNDECIDED
-    int64_t tile_cost, grace  # give up once work x tile_cost is over what a scalar search would do, plus grace
-    int64_t work  # in steps of one tile
-    int64_t least_skipped  # no route through a tile that was skipped is shorter than this
-    Point arrival
-
 # The vector kernels of one instruction set.
 cdef struct Kernels:
     const char* name
     int vector_bytes
-    int (*word_lanes)(const Stack*, const Job*, int64_t cap, Buffer* scratch, Trail*) noexcept nogil
-    int (*row_lanes)(const Stack*, const Job*, int64_t cap, Buffer* scratch, Trail*) noexcept nogil
+    int64_t (*word_lanes)(const Stack*, const Job*, int64_t cap, Buffer* scratch, Trail*) noexcept nogil
+    int64_t (*row_lanes)(const Stack*, const Job*, int64_t cap, Buffer* scratch, Trail*) noexcept nogil
     int (*census)(const Grid*, Ends*, Watch*) noexcept nogil
-    int64_t (*sweep_tiles)(const Query*, Tiles*, Sweep*, Watch*) noexcept nogil
-    bint (*tile_refilled_at)(const Tiles*, const Grid*, Point, int64_t step) noexcept nogil
+    int (*begin_sweep)(Sweep*, const Query*, Tiles*) noexcept nogil
+    int64_t (*run_sweep)(Sweep*, Watch*) noexcept nogil
+    bint (*tile_refilled_at)(const Tiles*, const Grid*, int front, Point, int64_t step) noexcept nogil
     int (*random_cells)(const Dice*, uint64_t first, Py_ssize_t count, Py_ssize_t size, uint8_t*, Watch*) noexcept nogil
 
 cdef struct Workspace:
@@ -50,6 +33,9 @@ cdef struct Workspace:
     const Tuning* tuning
     int forced  # the kernel that `auto` is to use wherever it can, or AUTO
     unsigned ran  # a bit for each kernel that has settled a query
+    int64_t cells_read  # into tiles, by all searches so far
+    bint lanes_repaid  # on the last grids that row lanes had
+    Py_ssize_t lane_rest  # grids to solve one by one, before row lanes are tried again
     Plane plane
     Tiles tiles
     Buffer marks  # for tracing routes; all zero in between

@@ -12,10 +12,12 @@ import nightmare
 from nightmare import _core
 from nightmare._rules import InputError
 from nightmare._survey.connection import ask, import_distributed, plain_errors
-from nightmare._survey.ledger import Ledger, Record
-from nightmare._survey.tasks import Tally, Task, run_task
+from nightmare._survey.ledger import Ledger
+from nightmare._survey.pace import Pace
+from nightmare._survey.plan import cut_tasks
+from nightmare._survey.tasks import Record, Result, Task, run_task
 
-LARGEST_TASK = 2**30  # cells; enough to dwarf what the scheduler spends on a task
+LONGEST_TASK = 1.0  # seconds; enough to dwarf what the scheduler spends on a task
 TASKS_AHEAD = 32  # for each worker thread. An adaptive cluster grows only for over 5 s of waiting work a thread.
 ROLL_CALL_SECONDS = 1.0
 
@@ -30,7 +32,7 @@ def check_version(place: str, theirs: object, ours: str) -> None:
         raise InputError(f"{place} {has}; the whole cluster needs the client's version, {ours}")
 
 
-def run_on_worker(task: Task, version: str) -> list[Tally]:
+def run_on_worker(task: Task, version: str) -> Result:
     """Workers can join between roll calls, so each task checks the version too."""
     check_version(f"the worker at {import_distributed().get_worker().address}", nightmare.__version__, version)
     return run_task(task, _core.Searcher(_core.Flag()))
@@ -64,7 +66,7 @@ class Roster:
                     check_version(f"the worker at {address}", version, nightmare.__version__)
 
 
-def run_on_cluster(ledger: Ledger, record: Record, *, client: Any, tell: Callable[[str], None]) -> None:
+def run_on_cluster(ledger: Ledger, pace: Pace, record: Record, *, client: Any, tell: Callable[[str], None]) -> None:
     """Keep some tasks for each thread under way. Dask itself runs again those of a worker that is lost."""
     scheduler = f"the Dask scheduler at {client.scheduler.address}"
     roster = Roster(client, tell)
@@ -72,7 +74,7 @@ def run_on_cluster(ledger: Ledger, record: Record, *, client: Any, tell: Callabl
     finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
     with plain_errors(client, scheduler):
         check_version(scheduler, scheduler_version(client), nightmare.__version__)
-        tasks = ledger.tasks(LARGEST_TASK, roster.threads())
+    tasks = cut_tasks(ledger, pace, longest=LONGEST_TASK, threads=roster.threads)
     try:
         while True:
             with plain_errors(client, scheduler):
@@ -90,8 +92,8 @@ def run_on_cluster(ledger: Ledger, record: Record, *, client: Any, tell: Callabl
                     for future in futures:
                         finished.put(future)
                     continue
-            for future, tallies in zip(futures, results, strict=True):
-                record(running.pop(future), tallies)
+            for future, result in zip(futures, results, strict=True):
+                record(running.pop(future), result)
     finally:
         for future in running:
             future.release()  # the scheduler drops a task that nobody wants

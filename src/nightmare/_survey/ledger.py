@@ -1,16 +1,11 @@
 """Which grids of a study are finished, what they came to, and which are left."""
 
-from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from nightmare._survey.study import Study
 from nightmare._survey.tasks import Tally, Task
 
-SMALLEST_TASK = 2**20  # cells
-TASKS_PER_THREAD = 8  # at least, so that threads finish together
-
 Span = tuple[int, int]  # grids from the first number up to, but without, the second
-Record = Callable[[Task, list[Tally]], None]
 
 
 class Entry(NamedTuple):
@@ -51,12 +46,3 @@ class Ledger:
 
     def work_done(self) -> int:
         return self.work_in_all() - self.work_left()
-
-    def tasks(self, largest: int, threads: int) -> Iterator[Task]:
-        """Cut what is left into tasks of at most `largest` cells, or of one grid if that is more."""
-        study = self.study
-        cells = min(largest, max(SMALLEST_TASK, self.work_left() // (TASKS_PER_THREAD * threads)))
-        for point, first, last in self.gaps():
-            grids = max(1, cells // study.work(point, 1))
-            for at in range(first, last, grids):
-                yield Task(point, study.points[point], study.timers, at, min(at + grids, last))

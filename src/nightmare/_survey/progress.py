@@ -2,10 +2,13 @@
 
 import contextlib
 import shutil
+import time
 from collections.abc import Callable, Iterator
 
 from nightmare._extras import require
-from nightmare._survey.ledger import Ledger
+from nightmare._survey.pace import Pace
+
+LAYOUT = "{percentage:3.0f}%|{bar}| {elapsed} gone, {desc} left"
 
 
 def import_tqdm() -> type:
@@ -14,13 +17,22 @@ def import_tqdm() -> type:
 
 
 @contextlib.contextmanager
-def progress_bar(ledger: Ledger, visible: bool) -> Iterator[Callable[[int], object]]:
-    """Give a function to call with each task's work. Cells foretell the time better than grids of mixed sizes do."""
+def progress_bar(pace: Pace, visible: bool) -> Iterator[Callable[[], object]]:
+    """Give a function to call after each task. The bar shows the share of the time, as far as that is known."""
     if not visible:
-        yield lambda work: None
+        yield lambda: None
         return
     # Left to itself, tqdm draws nothing on a terminal that gives its size as 0, as some consoles do.
     width, height = shutil.get_terminal_size()
-    work = {"total": ledger.work_in_all(), "initial": ledger.work_done(), "unit": "cell", "unit_scale": True}
-    with import_tqdm()(ncols=width - 1, nrows=height, **work) as bar:
-        yield bar.update
+    began = time.monotonic()
+    with import_tqdm()(total=1.0, ncols=width - 1, nrows=height, miniters=0, bar_format=LAYOUT) as bar:
+
+        def advance() -> None:
+            # What is left takes as long, for each second of a thread's work, as what has been done here so far.
+            seconds_left = pace.seconds_left * (time.monotonic() - began) / max(pace.seconds_timed, 1e-9)
+            bar.n, bar.desc = pace.share_done(), bar.format_interval(max(0, seconds_left))
+            bar.update(0)
+
+        bar.n, bar.desc = pace.share_done(), "?"
+        bar.refresh()
+        yield advance

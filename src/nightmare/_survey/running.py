@@ -17,10 +17,11 @@ from nightmare._survey.cluster import run_on_cluster
 from nightmare._survey.connection import check_client
 from nightmare._survey.ledger import Ledger
 from nightmare._survey.local import run_on_threads
+from nightmare._survey.pace import Pace
 from nightmare._survey.progress import progress_bar
 from nightmare._survey.study import Study, check_study
 from nightmare._survey.table import Row, as_csv, rows_of
-from nightmare._survey.tasks import Tally, Task
+from nightmare._survey.tasks import Result, Task
 from nightmare._threads import thread_count
 
 Tell = Callable[[str], None]
@@ -65,7 +66,7 @@ def survey(
             `output`, or versions differ.
         ConnectionError: The cluster was lost, stopped answering, or cancelled the work.
 
-    Time is that of generating and solving the grids. Memory does not grow with `count`.
+    Of a large grid, only the cells that a search needs are drawn. Memory does not grow with `count`.
 
     >>> rows = survey(1000, shapes=[(16, 16)], walls=[0.2], resets=[0.05, 0.2], seed=1)
     >>> [(row["resets"], row["solved"]) for row in rows]
@@ -96,18 +97,20 @@ def run_study(
     if client is not None:
         check_client(client)
 
-    def record(task: Task, tallies: list[Tally]) -> None:
-        ledger.add(task, tallies)
-        advance(study.work(task.point, task.last - task.first))
+    def record(task: Task, result: Result) -> None:
+        ledger.add(task, result.tallies)
+        pace.note(task, result.seconds)
+        advance()
         if checkpoint:
             checkpoint.save_if_due()
 
     with open_checkpoint(output, ledger, tell=tell, warn=warn) as checkpoint:
-        with progress_bar(ledger, progress) as advance:
+        pace = Pace(ledger)
+        with progress_bar(pace, progress) as advance:
             if client is None:
-                run_on_threads(ledger, record, threads=threads)
+                run_on_threads(ledger, pace, record, threads=threads)
             else:
-                run_on_cluster(ledger, record, client=client, tell=tell)
+                run_on_cluster(ledger, pace, record, client=client, tell=tell)
         rows = rows_of(ledger)
         if output is not None and checkpoint:
             insist(lambda: write_rows(rows, output))

@@ -30,7 +30,7 @@ class Study:
         ]
 
     def work(self, point: int, grids: int) -> int:
-        """The cells to be searched in so many grids of a point: the measure of task sizes and of progress."""
+        """The cells in so many grids of a point, counted once for each timer."""
         return grids * self.points[point].size * len(self.timers)
 
 

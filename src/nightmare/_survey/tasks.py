@@ -3,6 +3,8 @@
 Those add up to the same in any order and any grouping, which is why no result depends on the engine.
 """
 
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +17,12 @@ from nightmare._generators.recipe import Recipe
 from nightmare._generators.series import stacks
 from nightmare._threads import answer_batch
 
+LANE_SIDE = 96  # grids with no longer side are made whole and solved side by side
+THINNEST_ON_DEMAND = 32  # a thinner grid fills too little of its tiles
+GRIDS_AT_A_TIME = 4096
+
+Answers = tuple[int, NDArray[np.int64]]  # which timer, and the steps of some grids at it
+
 
 @dataclass(frozen=True)
 class Task:
@@ -25,6 +33,10 @@ class Task:
     timers: tuple[int | None, ...]
     first: int
     last: int
+
+    @property
+    def count(self) -> int:
+        return self.last - self.first
 
 
 class Tally(NamedTuple):
@@ -42,6 +54,14 @@ class Tally(NamedTuple):
         return Tally(self.solved + other.solved, self.steps + other.steps, fewest, most)
 
 
+class Result(NamedTuple):
+    tallies: list[Tally]  # one for each timer
+    seconds: float
+
+
+Record = Callable[[Task, Result], None]
+
+
 def tally_of(answers: NDArray[np.int64]) -> Tally:
     unsolved = int(np.count_nonzero(answers < 0))
     if unsolved == len(answers):
@@ -51,13 +71,30 @@ def tally_of(answers: NDArray[np.int64]) -> Tally:
     return Tally(len(answers) - unsolved, int(answers.sum()) + unsolved, fewest, int(answers.max()))
 
 
-def run_task(task: Task, searcher: _core.Searcher) -> list[Tally]:
-    """Give a tally for each timer."""
+def run_task(task: Task, searcher: _core.Searcher) -> Result:
+    began = time.perf_counter()
+    questions = [_core.Question("steps", timer) for timer in task.timers]
+    shape = task.recipe.rows, task.recipe.cols
+    solve = _solve_stacks if max(shape) <= LANE_SIDE or min(shape) < THINNEST_ON_DEMAND else _solve_on_demand
     tallies = [Tally()] * len(task.timers)
-    for stack in stacks(task.recipe, task.last - task.first, task.first):
+    for at, answers in solve(task, questions, searcher):
+        tallies[at] = tallies[at].plus(tally_of(answers))
+    return Result(tallies, time.perf_counter() - began)
+
+
+def _solve_stacks(task: Task, questions: list[_core.Question], searcher: _core.Searcher) -> Iterator[Answers]:
+    for stack in stacks(task.recipe, task.count, task.first):
         batch = Batch(stack.reshape(-1), len(stack), (task.recipe.rows, task.recipe.cols))
         answers = np.empty(len(stack), np.int64)
-        for at, timer in enumerate(task.timers):
-            answer_batch(_core.Question("steps", timer), batch, answers, searcher=searcher)
-            tallies[at] = tallies[at].plus(tally_of(answers))
-    return tallies
+        for at, question in enumerate(questions):
+            answer_batch(question, batch, answers, searcher=searcher)
+            yield at, answers
+
+
+def _solve_on_demand(task: Task, questions: list[_core.Question], searcher: _core.Searcher) -> Iterator[Answers]:
+    """Only the cells that a search needs are drawn."""
+    grids = task.recipe.random_grids()
+    for first in range(task.first, task.last, GRIDS_AT_A_TIME):
+        answers = np.empty((len(questions), min(GRIDS_AT_A_TIME, task.last - first)), np.int64)
+        searcher.answer_random(grids, questions, first, answers)
+        yield from enumerate(answers)

@@ -8,12 +8,13 @@ the cache from the tile before. What lasts is two bits a cell.
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from nightmare._kernels.common cimport ARRIVALS, BIT_TILES, NO_TIMER, REFILLS, Query, load64, lowest_bit, rarely
+from nightmare._kernels.sweep cimport Front
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, cell_planes, transpose_shorts, v_and, v_andnot, v_any, v_or, v_or3,
     v_or_and, v_xor,
 )
 from nightmare._kernels.vector.tile_layout cimport (
-    HAS_EXIT, TILE_CELLS, Sources, TileSearch, note_activity, record_of, sources_of, spread, stamps_of,
+    HAS_EXIT, TILE_CELLS, Sources, note_activity, record_of, sources_of, spread, stamps_of,
 )
 
 cdef enum:
@@ -27,10 +28,10 @@ cdef enum:
     NOTE_PLANES = 4  # for REFILLS, the stamps a bit at a time; for ARRIVALS, the cells not yet reached
 
 
-cdef inline void size_bit_tiles(TileSearch* search) noexcept nogil:
-    cdef int notes = search.query.notes
-    search.record_bytes = 64 * (NOTE_PLANES + (2 * STAMP_BITS if notes == REFILLS else 2 if notes == ARRIVALS else 0))
-    search.slot_bytes = 64 * 2 * search.waves
+cdef inline int bit_record_planes(int notes) noexcept nogil:
+    if notes == REFILLS:
+        return NOTE_PLANES + 2 * STAMP_BITS
+    return NOTE_PLANES + 2 if notes == ARRIVALS else NOTE_PLANES
 
 
 cdef inline bint code_bit_tile(const Query* query, const uint8_t* staged, Vector* record) noexcept nogil:
@@ -96,12 +97,12 @@ cdef inline void stamp_bits(Vector* stamps, const Vector* cells, unsigned time) 
 
 
 cdef inline Py_ssize_t step_bit_tile(
-    TileSearch* search, uint32_t tile, int colour, int waves, int notes, bint ends_round
+    Front* front, uint32_t tile, int colour, int waves, int notes, bint ends_round
 ) noexcept nogil:
     """Take one step onto `colour`. Give the index in that plane of an exit that was entered, or -1."""
-    cdef Sources sources = sources_of(search, tile, colour, BIT_TILES)
+    cdef Sources sources = sources_of(front, tile, colour, BIT_TILES)
     cdef Vector* targets = <Vector*>sources.own + (2 * colour - 1) * BIT_VECTORS
-    cdef Vector* record = record_of(search, tile) + colour * BIT_VECTORS
+    cdef Vector* record = record_of(front, tile) + colour * BIT_VECTORS
     cdef Vector* special = record + SPECIAL_PLANES * BIT_VECTORS
     cdef Vector* noted = record + NOTE_PLANES * BIT_VECTORS
     cdef Vector near[BIT_VECTORS]
@@ -115,24 +116,45 @@ cdef inline Py_ssize_t step_bit_tile(
         passable[at], fired[at] = record[at], v_and(near[at], special[at])
         special[at], targets[at] = v_xor(special[at], fired[at]), fired[at]
     if notes == REFILLS:
-        stamp_bits(noted, fired, search.step >> 1 & 255)
+        stamp_bits(noted, fired, front.step >> 1 & 255)
     elif notes == ARRIVALS:
         for at in range(BIT_VECTORS):
             near[at] = v_and(near[at], noted[at])
             noted[at] = v_xor(noted[at], near[at])
-        stamp_bits(stamps_of(search, tile, BIT_TILES) + colour * BIT_VECTORS, near, 255 - <uint64_t>search.step % 255)
+        stamp_bits(stamps_of(front, tile, BIT_TILES) + colour * BIT_VECTORS, near, 255 - <uint64_t>front.step % 255)
     for wave in range(1, waves):
         spread(&sources, (wave - 1) * pitch, colour, BIT_TILES, near)
         for at in range(BIT_VECTORS):
             targets[wave * pitch + at] = v_or_and(fired[at], near[at], passable[at])
 
     if ends_round:
-        note_activity(search, tile, targets + (waves - 1) * pitch, BIT_TILES)
-    if rarely(search.flags[tile] & HAS_EXIT):
+        note_activity(front, tile, targets + (waves - 1) * pitch, BIT_TILES)
+    if rarely(front.tiles.flags[tile] & HAS_EXIT):
         for at in range(8):
             exits = load64(<uint64_t*>targets + at) & ~load64(<uint64_t*>record + at)
             if exits:
                 return 64 * at + lowest_bit(exits)
+    return -1
+
+
+cdef inline Py_ssize_t meet_bit_tiles(const Vector* ours, const Vector* theirs, int waves) noexcept nogil:
+    """Give the index of a cell that two fronts can hand over on, or -1. Each is its first wave of the current colour.
+
+    One refilled at most k steps ago, and the other's refill is at most `waves` - k steps on.
+    """
+    cdef Vector shared[BIT_VECTORS]
+    cdef Vector anywhere = bytes_fill(0)
+    cdef int at, wave, other, pitch = 2 * BIT_VECTORS
+    for at in range(BIT_VECTORS):
+        shared[at] = bytes_fill(0)
+        for wave in range(waves):
+            other = min(waves - wave, waves - 1)
+            shared[at] = v_or_and(shared[at], ours[wave * pitch + at], theirs[other * pitch + at])
+        anywhere = v_or(anywhere, shared[at])
+    if rarely(v_any(anywhere)):
+        for at in range(8):
+            if load64(<uint64_t*>shared + at):
+                return 64 * at + lowest_bit(load64(<uint64_t*>shared + at))
     return -1
 
 

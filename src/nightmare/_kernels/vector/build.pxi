@@ -4,12 +4,12 @@ from nightmare._kernels.vector.census cimport census
 from nightmare._kernels.vector.random_cells cimport random_cells
 from nightmare._kernels.vector.row_lanes cimport row_lanes
 from nightmare._kernels.vector.simd cimport ISA_NAME, VECTOR_BYTES
-from nightmare._kernels.vector.tiles cimport sweep_tiles, tile_refilled_at
+from nightmare._kernels.vector.tiles cimport begin_sweep, run_sweep, tile_refilled_at
 from nightmare._kernels.vector.word_lanes cimport word_lanes
 from nightmare._kernels.workspace cimport Kernels
 
 # The vector kernels of one instruction set, handed to `_core` in a capsule. The compiler's flags choose the set.
 cdef Kernels table = Kernels(
-    ISA_NAME, VECTOR_BYTES, word_lanes, row_lanes, census, sweep_tiles, tile_refilled_at, random_cells
+    ISA_NAME, VECTOR_BYTES, word_lanes, row_lanes, census, begin_sweep, run_sweep, tile_refilled_at, random_cells
 )
 kernels = PyCapsule_New(&table, "nightmare.kernels", NULL)

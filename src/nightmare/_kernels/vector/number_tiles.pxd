@@ -15,13 +15,14 @@ from nightmare._kernels.common cimport (
     low_bits, lowest_bit, rarely,
 )
 from nightmare._kernels.maps cimport number_at
+from nightmare._kernels.sweep cimport Front
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_differing, bytes_fill, bytes_max_unsigned, numbers_abs, numbers_equal,
     numbers_fill, numbers_greater, numbers_less_one, numbers_max, numbers_max_unsigned, numbers_min_unsigned,
-    rows_split, shorts_right, v_and, v_andnot, v_any, v_load, v_or, v_or_and, v_select, v_xor,
+    numbers_sub, rows_split, shorts_right, v_and, v_andnot, v_any, v_load, v_or, v_or_and, v_select, v_xor,
 )
 from nightmare._kernels.vector.tile_layout cimport (
-    HAS_EXIT, Sources, TileSearch, note_activity, number_bytes, plane_bytes, plane_vectors, sources_of, spread,
+    HAS_EXIT, Sources, note_activity, number_bytes, plane_bytes, plane_vectors, sources_of, spread,
     stamps_of,
 )
 
@@ -74,20 +75,20 @@ cdef inline bint number_refilled_at(const Vector* record, size_t index, int64_t 
 
 
 cdef inline Py_ssize_t step_number_tile(
-    TileSearch* search, uint32_t tile, int colour, int notes, bint ends_round, int kind
+    Front* front, uint32_t tile, int colour, int notes, bint ends_round, int kind
 ) noexcept nogil:
     """Take one step onto `colour`. Give the index in that plane of an exit that was entered, or -1."""
     cdef int width = number_bytes(kind), count = plane_vectors(kind), at
-    cdef Sources sources = sources_of(search, tile, colour, kind)
+    cdef Sources sources = sources_of(front, tile, colour, kind)
     cdef Vector* targets = <Vector*>sources.own + (2 * colour - 1) * count
     cdef Vector* stamps = targets + 2 * count
     cdef Vector zero = bytes_fill(0), lowest = numbers_fill(highest_number(kind) + 1, width), before, offered, fresh
-    cdef Vector now = numbers_fill(search.step >> 1 & 0xFFFF, width)
+    cdef Vector now = numbers_fill(front.step >> 1 & 0xFFFF, width)
     cdef Vector near[MOST_VECTORS]
     cdef uint64_t exits, early
     if notes == ARRIVALS:  # shorts hold both colours' stamps, and bytes have a plane for each
-        stamps = stamps_of(search, tile, kind) + (colour * count if kind == BYTE_TILES else 0)
-        early = search.stamp_ends[search.homes[tile].order] - search.step
+        stamps = stamps_of(front, tile, kind) + (colour * count if kind == BYTE_TILES else 0)
+        early = front.tiles.stamp_ends[front.tiles.homes[tile].order] - front.step
         now = numbers_fill(early << (8 * colour if kind == SHORT_TILES else 0), width)
 
     spread(&sources, 0, colour, kind, near)
@@ -106,12 +107,29 @@ cdef inline Py_ssize_t step_number_tile(
         near[at] = v_xor(before, offered)
 
     if ends_round:
-        note_activity(search, tile, near, kind)
-    if rarely(search.flags[tile] & HAS_EXIT):
+        note_activity(front, tile, near, kind)
+    if rarely(front.tiles.flags[tile] & HAS_EXIT):
         for at in range(count):
             exits = bytes_differing(numbers_equal(targets[at], numbers_fill(highest_number(kind), width), width), zero)
             if exits:
                 return (at * VECTOR_BYTES + lowest_bit(exits)) // width
+    return -1
+
+
+cdef inline Py_ssize_t meet_number_tiles(const Vector* ours, const Vector* theirs, int most, int kind) noexcept nogil:
+    """Give the index of a cell that two fronts can hand over on, or -1. `most` is the number on a refill.
+
+    The steps that one has left must cover those that the other has used. A 0 may be a cell that was never reached.
+    """
+    cdef int width = number_bytes(kind), at
+    cdef Vector zero = bytes_fill(0), full = numbers_fill(most, width), reached, lacking
+    cdef uint64_t shared
+    for at in range(plane_vectors(kind)):
+        reached = v_and(numbers_greater(ours[at], zero, width), numbers_greater(theirs[at], zero, width))
+        lacking = numbers_greater(numbers_sub(full, theirs[at], width), ours[at], width)
+        shared = bytes_differing(v_andnot(reached, lacking), zero)
+        if rarely(shared != 0):
+            return (at * VECTOR_BYTES + lowest_bit(shared)) // width
     return -1
 
 

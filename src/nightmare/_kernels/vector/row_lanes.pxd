@@ -218,7 +218,7 @@ cdef inline Point exit_entered(const RowLayout* layout, int newest, int colour, 
     return Point(row, lowest_bit(exits) % layout.field_bits * 2 + (row + colour & 1))
 
 
-cdef inline int search_rows(
+cdef inline int64_t search_rows(
     const Stack* stack, const Job* job, int64_t cap, RowLayout* layout, Trail* trail
 ) noexcept nogil:
     cdef Lane lanes[LANES]
@@ -244,7 +244,7 @@ cdef inline int search_rows(
                 idle ^= 1 << index
                 waiting[colour] |= 1 << index
         if idle == (1 << LANES) - 1:
-            return 0
+            return step
         while waiting[step & 1]:
             index = lowest_bit(waiting[step & 1])
             waiting[step & 1] ^= 1 << index
@@ -293,13 +293,13 @@ cdef inline unsigned step_for_map(const RowLayout* layout, int oldest, int colou
     return alive
 
 
-cdef inline void map_rows(const Stack* stack, const Job* job, int64_t cap, RowLayout* layout) noexcept nogil:
+cdef inline int64_t map_rows(const Stack* stack, const Job* job, int64_t cap, RowLayout* layout) noexcept nogil:
     """Every map takes about as many steps as another, so here the lanes all begin together."""
     cdef Lane lanes[LANES]
     cdef int colours[LANES]
     cdef uint64_t late[LANES]
     cdef Py_ssize_t first = 0, count, words = layout.words
-    cdef int64_t step
+    cdef int64_t step, all_steps = 0
     cdef unsigned alive = 0
     cdef int index, oldest
     while first < stack.count:
@@ -327,17 +327,17 @@ cdef inline void map_rows(const Stack* stack, const Job* job, int64_t cap, RowLa
         for index in range(count):
             job.answers[first + index] = UNDECIDED if colours[index] < 0 or alive >> index & 1 else NO_ROUTE
             write_lane_map(stack, job, &layout.notes, first + index, 8 * index)
-        first += count
+        first, all_steps = first + count, all_steps + step
+    return all_steps
 
 
-cdef inline int row_lanes(
+cdef inline int64_t row_lanes(
     const Stack* stack, const Job* job, int64_t cap, Buffer* scratch, Trail* trail
 ) noexcept nogil:
-    """As word_lanes."""
+    """As word_lanes, but give the steps that the vectors took, or NO_MEMORY."""
     cdef RowLayout layout
     if not plan_rows(stack, job, cap, scratch, &layout):
         return NO_MEMORY
     if job.question != DISTANCES:
         return search_rows(stack, job, cap, &layout, trail)
-    map_rows(stack, job, cap, &layout)
-    return 0
+    return map_rows(stack, job, cap, &layout)

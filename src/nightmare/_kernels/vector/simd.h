@@ -10,14 +10,17 @@
  * lanes_left, _right        shift by a Shift, made by lanes_shift from a count below the lane's bits
  * lanes_are_zero            all ones in each lane that is zero
  * lanes_set                 a bit for each 8-byte lane that is not zero
+ * words_add, _times         per 8-byte lane, modulo 2^64; _fold(v, n) is v ^ v >> n
+ * bytes_by_band(p, n, low, high, bytes)  read n (2 or 4) vectors of unsigned numbers of n bytes, and give a byte for
+ *                           each: the first of `bytes` up to `low`, the second up to `high`, and the third above that
  * numbers_*                 per number, signed unless they say otherwise; equal and greater give all ones for true;
  *                           abs and less_one leave the lowest number as it is
  * shorts_left, _right       shift each 16 bits
  * bytes_differing           a bit for each byte
  * v_slide(v, beside, n, f)  drop the first n (2 or 16) bytes of v, and append the first n of `beside`;
  *                           unless f, drop the last n, and prepend the last n of `beside`
- * rim_of_shorts             only for 64 bytes, seen as 32 rows of 16 bits: a bit for each of 3 x 3 parts that is not
- *                           zero. They are the first 4, all, or the last 4 rows, by the low 2, all, or high 2 bits.
+ * rim_of_shorts             only for AVX, on the 32 rows of 16 bits of a tile's plane: a bit for each of 3 x 3 parts that
+ *                           is not zero: the first 4, all, or the last 4 rows, by the low 2, all, or the high 2 bits
  * rows_slide                as v_slide within each 16 bytes, by 1 or 2
  * copy_between(to, from, first, last, n)  copy n (16 or 32) bytes, as zeros outside first <= i < last; each of
  *                           those is from -32 to 64
@@ -44,8 +47,8 @@ PRIMITIVE Vector bytes_fill(int value) { return numbers_fill(value, 1); }
 PRIMITIVE Vector bytes_max_unsigned(Vector a, Vector b) { return numbers_max_unsigned(a, b, 1); }
 PRIMITIVE Vector bytes_min_unsigned(Vector a, Vector b) { return numbers_min_unsigned(a, b, 1); }
 
-#if VECTOR_BYTES < 64
-#define rim_of_shorts(v) 0u
+#if VECTOR_BYTES < 32
+#define rim_of_shorts(plane) 0u
 #endif
 
 #define ONES UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX

@@ -1,6 +1,6 @@
 """simd.h says what each of these does."""
 
-from libc.stdint cimport uint64_t, uint8_t
+from libc.stdint cimport uint32_t, uint64_t, uint8_t
 
 cdef extern from "vector/simd.h" nogil:
     const char* ISA_NAME
@@ -29,6 +29,10 @@ cdef extern from "vector/simd.h" nogil:
     Vector lanes_halve(Vector v, int width)
     Vector lanes_are_zero(Vector v, int width)
     unsigned lanes_set(Vector v)
+    Vector words_add(Vector a, Vector b)
+    Vector words_times(Vector v, uint64_t factor)
+    Vector words_fold(Vector v, int by)
+    Vector bytes_by_band(const Vector* numbers, int width, uint32_t low, uint32_t high, uint32_t bytes)
 
     Vector numbers_fill(int value, int width)
     Vector numbers_max(Vector a, Vector b, int width)
@@ -46,7 +50,7 @@ cdef extern from "vector/simd.h" nogil:
     Vector bytes_min_unsigned(Vector a, Vector b)
     uint64_t bytes_differing(Vector a, Vector b)
 
-    unsigned rim_of_shorts(Vector v)
+    unsigned rim_of_shorts(const Vector* plane)
     Vector v_slide(Vector v, Vector beside, int bytes, bint forward)
     Vector rows_slide(Vector v, Vector beside, int bytes, bint forward)
     void copy_between(uint8_t* target, const uint8_t* source, Py_ssize_t first, Py_ssize_t last, int size)

@@ -41,6 +41,48 @@ PRIMITIVE Vector slide_16(Vector v, Vector beside, int forward) {
 
 #include "simd_x86.h"
 
+PRIMITIVE Vector words_times(Vector v, uint64_t factor) {
+    Vector crossed = _mm256_mullo_epi32(v, lanes_fill(factor >> 32 | factor << 32, 8));
+    crossed = v_and(_mm256_add_epi32(crossed, _mm256_slli_epi64(crossed, 32)), lanes_fill(0xFFFFFFFF00000000ull, 8));
+    return _mm256_add_epi32(_mm256_mul_epu32(v, lanes_fill(factor, 8)), crossed);
+}
+
+/* Minus the count of limits that each number is above. AVX2 compares only signed numbers. */
+PRIMITIVE Vector limits_passed(Vector v, uint32_t low, uint32_t high, int width) {
+    if (width == 2) {
+        v = v_xor(v, numbers_fill(0x8000, 2));
+        return _mm256_add_epi16(_mm256_cmpgt_epi16(v, numbers_fill((int)(low ^ 0x8000), 2)),
+                                _mm256_cmpgt_epi16(v, numbers_fill((int)(high ^ 0x8000), 2)));
+    }
+    v = v_xor(v, lanes_fill(0x80000000, 4));
+    return _mm256_add_epi32(_mm256_cmpgt_epi32(v, lanes_fill(low ^ 0x80000000, 4)),
+                            _mm256_cmpgt_epi32(v, lanes_fill(high ^ 0x80000000, 4)));
+}
+
+PRIMITIVE Vector bytes_by_band(const Vector *numbers, int width, uint32_t low, uint32_t high, uint32_t bytes) {
+    Vector passed[4], bands;
+    for (int at = 0; at < width; at++) passed[at] = limits_passed(numbers[at], low, high, width);
+    if (width == 2) { /* packing works within each 16 bytes, so the order needs mending */
+        bands = _mm256_permute4x64_epi64(_mm256_packs_epi16(passed[0], passed[1]), 0xD8);
+    } else {
+        bands = _mm256_packs_epi16(_mm256_packs_epi32(passed[0], passed[1]), _mm256_packs_epi32(passed[2], passed[3]));
+        bands = _mm256_permutevar8x32_epi32(bands, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    }
+    return _mm256_shuffle_epi8(lanes_fill(bytes, 4), _mm256_abs_epi8(bands));
+}
+
+PRIMITIVE unsigned rim_of_shorts(const Vector *plane) {
+    const int low = 0x00030003, high = (int)0xC000C000;
+    Vector v = v_or(plane[0], plane[1]), all = v_or(v, _mm256_permute4x64_epi64(v, 0x4E));
+    all = v_or(all, _mm256_shuffle_epi32(all, 0x4E));
+    all = v_or(all, _mm256_shuffle_epi32(all, 0xB1));
+    Vector ends = _mm256_permutevar8x32_epi32(v, _mm256_setr_epi32(0, 0, 0, 0, 7, 7, 7, 7));
+    Vector rows = _mm256_blend_epi32(ends, all, 0x18);
+    Vector parts = v_and(rows, _mm256_setr_epi32(low, -1, high, low, high, low, -1, high));
+    unsigned rim = 255 ^ _mm256_movemask_ps(_mm256_castsi256_ps(lanes_are_zero(parts, 4)));
+    return (rim & 0x0F) | v_any(v) << 4 | (rim & 0xF0) << 1;
+}
+
 PRIMITIVE Vector every_other_row(const uint8_t *from, ptrdiff_t stride) {
     Vector rows = _mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)from));
     return _mm256_inserti128_si256(rows, _mm_loadu_si128((const __m128i *)(from + 2 * stride)), 1);

@@ -41,7 +41,24 @@ PRIMITIVE Vector slide_16(Vector v, Vector beside, int forward) {
 
 #include "simd_x86.h"
 
-PRIMITIVE unsigned rim_of_shorts(Vector v) {
+PRIMITIVE Vector words_times(Vector v, uint64_t factor) { return _mm512_mullo_epi64(v, lanes_fill(factor, 8)); }
+
+PRIMITIVE uint64_t numbers_above(const Vector *numbers, uint32_t limit, int width) {
+    uint64_t above = 0;
+    for (int at = 0; at < width; at++)
+        above |= width == 2 ? (uint64_t)_mm512_cmpgt_epu16_mask(numbers[at], numbers_fill((int)limit, 2)) << 32 * at
+                            : (uint64_t)_mm512_cmpgt_epu32_mask(numbers[at], lanes_fill(limit, 4)) << 16 * at;
+    return above;
+}
+
+PRIMITIVE Vector bytes_by_band(const Vector *numbers, int width, uint32_t low, uint32_t high, uint32_t bytes) {
+    Vector first = numbers_fill((int)bytes, 1), second = numbers_fill((int)(bytes >> 8), 1);
+    Vector lower = _mm512_mask_blend_epi8(numbers_above(numbers, low, width), first, second);
+    return _mm512_mask_blend_epi8(numbers_above(numbers, high, width), lower, numbers_fill((int)(bytes >> 16), 1));
+}
+
+PRIMITIVE unsigned rim_of_shorts(const Vector *plane) {
+    const Vector v = plane[0];
     const long long low = 0x0003000300030003, high = (long long)0xC000C000C000C000;
     Vector all = v | _mm512_shuffle_i64x2(v, v, 0x4E);
     all |= _mm512_shuffle_i64x2(all, all, 0xB1);

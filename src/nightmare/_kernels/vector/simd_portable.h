@@ -72,8 +72,27 @@ PRIMITIVE Vector lanes_are_zero(Vector v, int width) {
     EACH(uint64_t, v, v, ((x | (0 - x)) >> 63) - 1) /* SSE2 cannot compare 64 bits */
 }
 PRIMITIVE unsigned lanes_set(Vector v) { return (half_of(v, 0) != 0) | (half_of(v, 1) != 0) << 1; }
+PRIMITIVE Vector words_add(Vector a, Vector b) EACH(uint64_t, a, b, x + y)
+PRIMITIVE Vector words_times(Vector v, uint64_t factor) EACH(uint64_t, v, v, x * factor)
+PRIMITIVE Vector words_fold(Vector v, int by) EACH(uint64_t, v, v, x ^ x >> by)
+
+PRIMITIVE Vector bytes_above(const Vector *numbers, uint32_t limit, int width) {
+    uint16_t shorts[16];
+    uint32_t ints[16];
+    uint8_t above[16];
+    memcpy(width == 2 ? (void *)shorts : (void *)ints, numbers, 16 * (size_t)width);
+    KEEP_LOOP
+    for (int i = 0; i < 16; i++) above[i] = (uint8_t)-(width == 2 ? shorts[i] > (uint16_t)limit : ints[i] > limit);
+    return v_load(above);
+}
 
 #define LOW_BITS 0x0101010101010101ull
+PRIMITIVE Vector bytes_by_band(const Vector *numbers, int width, uint32_t low, uint32_t high, uint32_t bytes) {
+    Vector first = lanes_fill((uint8_t)bytes * LOW_BITS, 8), second = lanes_fill((uint8_t)(bytes >> 8) * LOW_BITS, 8);
+    Vector lower = v_select(bytes_above(numbers, low, width), second, first);
+    return v_select(bytes_above(numbers, high, width), lanes_fill((uint8_t)(bytes >> 16) * LOW_BITS, 8), lower);
+}
+
 PRIMITIVE Vector numbers_fill(int value, int width) {
     return lanes_fill(width == 1 ? (uint8_t)value * LOW_BITS : (uint16_t)value * 0x0001000100010001ull, 8);
 }

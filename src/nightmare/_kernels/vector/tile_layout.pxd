@@ -11,21 +11,18 @@ side by side, so the next row is simply the next vector, and only the first and 
 `kind` is BIT_TILES, BYTE_TILES or SHORT_TILES. Inlining makes it a constant everywhere.
 """
 
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
-from libc.string cimport memcpy
+from libc.stdint cimport uint32_t, uint64_t
 
-from nightmare._kernels.common cimport (
-    BIT_TILES, SHORT_TILES, WALL, Grid, Point, Query, count_bits, low_bits, magnitude, prefetch,
-)
-from nightmare._kernels.memory cimport LINE
+from nightmare._kernels.common cimport BIT_TILES, SHORT_TILES, Grid, Point, count_bits, load64, low_bits, rarely
+from nightmare._kernels.sweep cimport Front, Tiles, Waker
 from nightmare._kernels.vector.simd cimport (
-    VECTOR_BYTES, Vector, bytes_differing, bytes_fill, copy_between, numbers_fill, numbers_max, rim_of_shorts,
+    VECTOR_BYTES, Vector, bytes_differing, bytes_fill, numbers_fill, numbers_max, rim_of_shorts,
     rows_slide, shorts_left, shorts_right, v_and, v_or, v_slide,
 )
-from nightmare._kernels.workspace cimport Sweep, Tiles
 
 cdef enum:
     ROUND = 4  # steps between looks at which tiles should be awake; rim_of_shorts is for this number
+    COUNTED_ROUNDS = 4  # one in so many has its active cells counted
     TILE_CELLS = 1024  # at most
 
 # A tile's flags. The low nine bits are those of its 3x3 neighbourhood that its activity can reach within a round.
@@ -35,36 +32,6 @@ cdef enum:
     WRITTEN = 1 << 13  # to the map
     HAS_EXIT = 1 << 14
     AWAKE = 1 << 15
-
-# Where a tile's memory is, in words of 8 bytes. Record 0 and slot 0 are all zeros, and stand for a tile with none.
-cdef struct Home:
-    uint32_t record  # from when it is first needed
-    uint32_t slot  # for bit tiles, while it is awake
-    uint32_t order  # in which it was loaded
-
-cdef struct Waker:
-    uint32_t tile
-    int32_t top, left  # its first row, and its first u
-    uint32_t distance  # the fewest steps from the tile to an exit, ignoring walls
-    uint32_t rank  # for the beam: the lower, the more hopeful
-
-cdef struct TileSearch:
-    const Query* query
-    Sweep* sweep
-    Tiles* tiles
-    Grid grid  # upside down, if the tiles are mirrored
-    Point start, aim
-    Home* homes
-    uint16_t* flags
-    uint32_t* loaded
-    uint32_t* free_slots
-    int64_t* stamp_ends  # by order: the step from which a tile's stamps for the map count back
-    Waker* awake  # each tile follows the one that woke it, so neighbours are stepped close together
-    Waker* spare
-    Py_ssize_t count, free_count, slot_count, record_bytes, slot_bytes
-    int waves
-    int64_t step, beam_edge
-    int64_t activity  # roughly, the cells that a scalar search would have had in its queue after each round
 
 # The planes that one step of a tile reads: its own, and those of the tiles that its cells can be entered from.
 cdef struct Sources:
@@ -109,17 +76,17 @@ cdef inline size_t row_at(size_t position, int kind) noexcept nogil:
     return position % lanes * plane_vectors(kind) + position // lanes
 
 
-cdef inline Vector* record_of(const TileSearch* search, Py_ssize_t tile) noexcept nogil:
-    return <Vector*>(<uint64_t*>search.tiles.records.data + search.homes[tile].record)
+cdef inline Vector* record_of(const Front* front, Py_ssize_t tile) noexcept nogil:
+    return <Vector*>(<uint64_t*>front.tiles.records.data + front.tiles.homes[tile].record)
 
 
-cdef inline Vector* slot_of(const TileSearch* search, Py_ssize_t tile) noexcept nogil:
-    return <Vector*>(<uint64_t*>search.tiles.slots.data + search.homes[tile].slot)
+cdef inline Vector* slot_of(const Front* front, Py_ssize_t tile) noexcept nogil:
+    return <Vector*>(<uint64_t*>front.tiles.slots.data + front.tiles.homes[tile].slot)
 
 
-cdef inline Vector* stamps_of(const TileSearch* search, Py_ssize_t tile, int kind) noexcept nogil:
+cdef inline Vector* stamps_of(const Front* front, Py_ssize_t tile, int kind) noexcept nogil:
     """For ARRIVALS: a byte for each cell, in a layout that is the kind's own."""
-    return <Vector*>(search.tiles.stamps.data + <size_t>search.homes[tile].order * tile_rows(kind) * tile_cols(kind))
+    return <Vector*>(front.tiles.stamps.data + <size_t>front.tiles.homes[tile].order * tile_rows(kind) * tile_cols(kind))
 
 
 cdef inline Point as_seen(const Tiles* tiles, const Grid* grid, Point point) noexcept nogil:
@@ -127,10 +94,10 @@ cdef inline Point as_seen(const Tiles* tiles, const Grid* grid, Point point) noe
     return Point(grid.rows - 1 - point.row if tiles.mirrored else point.row, point.col)
 
 
-cdef inline Waker tile_holding(const Tiles* tiles, Point point, int kind) noexcept nogil:
+cdef inline Waker tile_holding(const Tiles* tiles, Py_ssize_t layer, Point point, int kind) noexcept nogil:
     """Tile rows overlap in the directory only where they have no cells, so the shear wastes none of it."""
     cdef size_t down = <size_t>point.row // tile_rows(kind), along = <size_t>(point.row + point.col) // tile_cols(kind)
-    return Waker((down + 1) * tiles.pitch + along + 1, down * tile_rows(kind), along * tile_cols(kind), 0, 0)
+    return Waker(layer + (down + 1) * tiles.pitch + along + 1, down * tile_rows(kind), along * tile_cols(kind), 0, 0)
 
 
 cdef inline size_t cell_index(Point point, int kind) noexcept nogil:
@@ -146,56 +113,19 @@ cdef inline Point cell_of(const Waker* waker, size_t index, int colour, int kind
     return Point(row, waker.left + <Py_ssize_t>(index % (tile_cols(kind) // 2) * 2) + colour - row)
 
 
-cdef inline void stage_edge(const Grid* grid, const Waker* waker, int kind, uint8_t* staged) noexcept nogil:
-    cdef Py_ssize_t width = tile_cols(kind), col = waker.left - waker.top, row, at, offset
-    cdef const uint8_t* cells = grid.cells + waker.top * grid.row_stride
-    cdef uint8_t* target
-    # Row r of the tile has cells from `first` + r up to `last` + r.
-    cdef Py_ssize_t first = max(-col, -tile_rows(kind)), last = min(grid.cols - col, width)
-    # Where rows touch in memory, a read may run over into the rows around, and be masked.
-    cdef bint touching = grid.col_stride == 1 and magnitude(grid.row_stride) == grid.cols
-    cdef Py_ssize_t lowest = min(0, (grid.rows - 1) * grid.row_stride) - waker.top * grid.row_stride
-    cdef size_t safe_offsets = max(0, grid.rows * grid.cols - width + 1) if touching else 0
-    for at in range(tile_rows(kind) * width // VECTOR_BYTES):
-        (<Vector*>staged)[at] = bytes_fill(WALL)
-    for row in range(max(0, 1 - last), min(tile_rows(kind), grid.rows - waker.top, width - first)):
-        target = staged + row_position(row, kind) * width
-        offset = row * grid.row_stride + (col - row) * grid.col_stride
-        if <size_t>(offset - lowest) < safe_offsets:
-            copy_between(target, cells + offset, first + row, last + row, width)
-        elif grid.col_stride == 1:
-            at = max(0, first + row)
-            memcpy(target + at, cells + (offset + at), min(width, last + row) - at)
-        else:
-            for at in range(max(0, first + row), min(width, last + row)):
-                target[at] = cells[offset + at * grid.col_stride]
+cdef inline const Vector* plane_of(const Front* front, Py_ssize_t tile, int colour, int kind) noexcept nogil:
+    return (slot_of(front, tile) if kind == BIT_TILES else record_of(front, tile)) + colour * plane_vectors(kind)
 
 
-cdef inline void stage_cells(const Grid* grid, const Waker* waker, int kind, uint8_t* staged) noexcept nogil:
-    """Copy a tile's cells, with its rows in the order of a plane and walls beyond the grid."""
-    cdef Py_ssize_t height = tile_rows(kind), width = tile_cols(kind), col = waker.left - waker.top, row
-    if not (grid.col_stride == 1 and waker.top + height <= grid.rows and height - 1 <= col <= grid.cols - width):
-        stage_edge(grid, waker, kind, staged)
-        return
-    cdef const uint8_t* cells = grid.cells + waker.top * grid.row_stride + col
-    for row in range(height):
-        copy_between(staged + row_position(row, kind) * width, cells + row * (grid.row_stride - 1), 0, width, width)
-        prefetch(cells, row * (grid.row_stride - 1) + width - 1 + LINE)  # for the tiles that come next
-
-
-cdef inline const Vector* plane_of(const TileSearch* search, Py_ssize_t tile, int colour, int kind) noexcept nogil:
-    return (slot_of(search, tile) if kind == BIT_TILES else record_of(search, tile)) + colour * plane_vectors(kind)
-
-
-cdef inline Sources sources_of(const TileSearch* search, Py_ssize_t tile, int colour, int kind) noexcept nogil:
+cdef inline Sources sources_of(const Front* front, Py_ssize_t tile, int colour, int kind) noexcept nogil:
     """For a step onto `colour`."""
-    cdef Py_ssize_t along = 1 if colour else -1, down = along * search.tiles.pitch
+    cdef Py_ssize_t along = 1 if colour else -1, down = along * front.tiles.pitch
     return Sources(
-        plane_of(search, tile, 1 - colour, kind),
-        plane_of(search, tile + along, 1 - colour, kind),
-        plane_of(search, tile - down, 1 - colour, kind),
-        plane_of(search, tile + down, 1 - colour, kind),
-        plane_of(search, tile + down + along, 1 - colour, kind),
+        plane_of(front, tile, 1 - colour, kind),
+        plane_of(front, tile + along, 1 - colour, kind),
+        plane_of(front, tile - down, 1 - colour, kind),
+        plane_of(front, tile + down, 1 - colour, kind),
+        plane_of(front, tile + down + along, 1 - colour, kind),
     )
 
 
@@ -236,12 +166,24 @@ cdef inline unsigned needs_in_row(uint64_t anywhere, uint64_t left, uint64_t rig
     return (left != 0) | (anywhere != 0) << 1 | (right != 0) << 2
 
 
-cdef inline void note_activity(TileSearch* search, uint32_t tile, const Vector* active, int kind) noexcept nogil:
+cdef inline int count_active(const Vector* active, int kind) noexcept nogil:
+    cdef int count = 0, at
+    if kind == BIT_TILES:
+        for at in range(8):
+            count += count_bits(load64(<const uint64_t*>active + at))
+        return count
+    for at in range(plane_vectors(kind)):
+        count += count_bits(bytes_differing(active[at], bytes_fill(0)))
+    return count * 2 // 3 if kind == SHORT_TILES else count  # a short differs in one byte, or in both
+
+
+cdef inline void note_activity(Front* front, uint32_t tile, const Vector* active, int kind) noexcept nogil:
     """Set a tile's NEEDS from a plane that is not zero wherever something has just happened."""
     cdef int count = plane_vectors(kind), size = row_bytes(kind), index
-    if kind == BIT_TILES and count == 1:
-        search.flags[tile] = search.flags[tile] & ~NEEDS | rim_of_shorts(active[0])
-        search.activity += count_bits(bytes_differing(active[0], bytes_fill(0)))
+    if rarely(<uint64_t>front.step % (ROUND * COUNTED_ROUNDS) == 2 * ROUND):
+        front.activity += count_active(active, kind)
+    if kind == BIT_TILES and count <= 2:
+        front.tiles.flags[tile] = front.tiles.flags[tile] & ~NEEDS | rim_of_shorts(active)
         return
     cdef Vector zero = bytes_fill(0), top = zero, bottom = zero, every = zero
     for index in range(count):
@@ -260,10 +202,9 @@ cdef inline void note_activity(TileSearch* search, uint32_t tile, const Vector* 
     if kind == BIT_TILES:  # the sides are parts of bytes
         sides = bytes_differing(v_and(every, numbers_fill(side_bits, 2)), zero)
         top_sides, bottom_sides = sides & above, sides & below
-    search.flags[tile] = (
-        search.flags[tile] & ~NEEDS
+    front.tiles.flags[tile] = (
+        front.tiles.flags[tile] & ~NEEDS
         | needs_in_row(above, top_sides & left, top_sides & right)
         | needs_in_row(anywhere, sides & left, sides & right) << 3
         | needs_in_row(below, bottom_sides & left, bottom_sides & right) << 6
     )
-    search.activity += count_bits(anywhere)

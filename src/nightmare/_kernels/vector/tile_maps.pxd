@@ -10,11 +10,12 @@ from libc.string cimport memset
 
 from nightmare._kernels.common cimport BIT_TILES, BYTE_TILES, STOPPED, Map, Point, Watch, must_stop, rarely
 from nightmare._kernels.maps cimport distance_t, too_far
+from nightmare._kernels.sweep cimport Front, Waker
 from nightmare._kernels.vector.bit_tiles cimport unpack_bit_stamps
 from nightmare._kernels.vector.number_tiles cimport unpack_byte_stamps
 from nightmare._kernels.vector.simd cimport VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, copy_between, v_any, v_or
 from nightmare._kernels.vector.tile_layout cimport (
-    ROUND, TILE_CELLS, WRITTEN, TileSearch, Waker, row_position, stamps_of, tile_cols, tile_holding, tile_rows,
+    ROUND, TILE_CELLS, WRITTEN, row_position, stamps_of, tile_cols, tile_holding, tile_rows,
 )
 
 
@@ -29,16 +30,16 @@ cdef inline void write_row(
 
 
 cdef inline void write_rows(
-    const TileSearch* search, const Waker* waker, const uint8_t* times, uint64_t end, distance_t* map, int kind
+    const Front* front, const Waker* waker, const uint8_t* times, uint64_t end, distance_t* map, int kind
 ) noexcept nogil:
-    cdef Py_ssize_t width = tile_cols(kind), cols = search.grid.cols, row, col, first, last
-    cdef bint is_blank = search.query.map.is_blank and not search.flags[waker.tile] & WRITTEN
-    cdef uint64_t limit = too_far(search.query.map)
+    cdef Py_ssize_t width = tile_cols(kind), cols = front.grid.cols, row, col, first, last
+    cdef bint is_blank = front.query.map.is_blank and not front.tiles.flags[waker.tile] & WRITTEN
+    cdef uint64_t limit = too_far(front.query.map)
     cdef uint8_t stamps[32]
     end = min(end, limit + 255)
     cdef uint8_t least = end - min(end, limit)  # a smaller stamp is a distance that does not fit
-    search.query.map.may_overflow |= least != 0
-    for row in range(waker.top, min(waker.top + tile_rows(kind), search.grid.rows)):
+    front.query.map.may_overflow |= least != 0
+    for row in range(waker.top, min(waker.top + tile_rows(kind), front.grid.rows)):
         copy_between(stamps, times + row_position(row - waker.top, kind) * width, 0, width, width)
         col = waker.left - row
         first, last = max(0, -col), min(width, cols - col)
@@ -48,12 +49,12 @@ cdef inline void write_rows(
             write_row(map + row * cols + col + first, stamps + first, last - first, end, least, is_blank)
 
 
-cdef inline void write_tile(const TileSearch* search, const Waker* waker, int kind) noexcept nogil:
+cdef inline void write_tile(const Front* front, const Waker* waker, int kind) noexcept nogil:
     cdef Vector unpacked[TILE_CELLS >> VECTOR_SHIFT]
-    cdef Vector* stamps = stamps_of(search, waker.tile, kind)
+    cdef Vector* stamps = stamps_of(front, waker.tile, kind)
     cdef uint8_t* times = <uint8_t*>unpacked
-    cdef Map* map = search.query.map
-    cdef int64_t end = search.stamp_ends[search.homes[waker.tile].order]
+    cdef Map* map = front.query.map
+    cdef int64_t end = front.tiles.stamp_ends[front.tiles.homes[waker.tile].order]
     if kind == BIT_TILES:
         unpack_bit_stamps(stamps, end, times)
     elif kind == BYTE_TILES:
@@ -61,53 +62,53 @@ cdef inline void write_tile(const TileSearch* search, const Waker* waker, int ki
     else:
         times = <uint8_t*>stamps
     if map.width == 8:
-        write_rows(search, waker, times, end, <uint64_t*>map.cells, kind)
+        write_rows(front, waker, times, end, <uint64_t*>map.cells, kind)
     elif map.width == 4:
-        write_rows(search, waker, times, end, <uint32_t*>map.cells, kind)
+        write_rows(front, waker, times, end, <uint32_t*>map.cells, kind)
     elif map.width == 2:
-        write_rows(search, waker, times, end, <uint16_t*>map.cells, kind)
+        write_rows(front, waker, times, end, <uint16_t*>map.cells, kind)
     else:
-        write_rows(search, waker, times, end, <uint8_t*>map.cells, kind)
+        write_rows(front, waker, times, end, <uint8_t*>map.cells, kind)
 
 
-cdef inline bint has_stamps(const TileSearch* search, uint32_t tile, int kind) noexcept nogil:
+cdef inline bint has_stamps(const Front* front, uint32_t tile, int kind) noexcept nogil:
     cdef Vector stamped = bytes_fill(0)
     cdef int at
     for at in range(tile_rows(kind) * tile_cols(kind) // VECTOR_BYTES):
-        stamped = v_or(stamped, stamps_of(search, tile, kind)[at])
+        stamped = v_or(stamped, stamps_of(front, tile, kind)[at])
     return v_any(stamped)
 
 
-cdef inline void clear_stamps(const TileSearch* search, uint32_t tile, int kind) noexcept nogil:
-    search.stamp_ends[search.homes[tile].order] = search.step + 256
-    memset(stamps_of(search, tile, kind), 0, tile_rows(kind) * tile_cols(kind))
+cdef inline void clear_stamps(const Front* front, uint32_t tile, int kind) noexcept nogil:
+    front.tiles.stamp_ends[front.tiles.homes[tile].order] = front.step + 256
+    memset(stamps_of(front, tile, kind), 0, tile_rows(kind) * tile_cols(kind))
 
 
-cdef inline void renew_stamps(const TileSearch* search, int kind) noexcept nogil:
+cdef inline void renew_stamps(const Front* front, int kind) noexcept nogil:
     """See that every awake tile has stamps for another round."""
     cdef const Waker* waker
     cdef Py_ssize_t index
-    for index in range(search.count):
-        waker = search.awake + index
-        if rarely(search.step + ROUND >= search.stamp_ends[search.homes[waker.tile].order]):
-            if has_stamps(search, waker.tile, kind):
-                write_tile(search, waker, kind)
-                search.flags[waker.tile] |= WRITTEN
-            clear_stamps(search, waker.tile, kind)
+    for index in range(front.count):
+        waker = front.awake + index
+        if rarely(front.step + ROUND >= front.tiles.stamp_ends[front.tiles.homes[waker.tile].order]):
+            if has_stamps(front, waker.tile, kind):
+                write_tile(front, waker, kind)
+                front.tiles.flags[waker.tile] |= WRITTEN
+            clear_stamps(front, waker.tile, kind)
 
 
-cdef inline int write_map(const TileSearch* search, Watch* watch, int kind) noexcept nogil:
+cdef inline int write_map(const Front* front, Watch* watch, int kind) noexcept nogil:
     """Write every tile; one that was never loaded has the stamps of tile 0. Give 0 or STOPPED."""
     cdef Py_ssize_t top = 0
     cdef Waker waker
-    while top < search.grid.rows:
-        waker = tile_holding(search.tiles, Point(top, 0), kind)
-        top = min(top + tile_rows(kind), search.grid.rows)
-        while waker.left < top - 1 + search.grid.cols:
-            if search.query.map.is_blank or search.homes[waker.tile].order:
-                write_tile(search, &waker, kind)
+    while top < front.grid.rows:
+        waker = tile_holding(front.tiles, front.layer, Point(top, 0), kind)
+        top = min(top + tile_rows(kind), front.grid.rows)
+        while waker.left < top - 1 + front.grid.cols:
+            if front.query.map.is_blank or front.tiles.homes[waker.tile].order:
+                write_tile(front, &waker, kind)
             if must_stop(watch, TILE_CELLS):
                 return STOPPED
             waker.tile, waker.left = waker.tile + 1, waker.left + tile_cols(kind)
-    search.query.map.is_blank = False
+    front.query.map.is_blank = False
     return 0

@@ -1,0 +1,88 @@
+"""Each way of searching a large grid, on each kind of tile, near the threshold at which routes wind most."""
+
+import functools
+
+import hard_grids
+import numpy as np
+import oracle
+import pytest
+from support import random_grids
+
+import nightmare
+from nightmare import _core
+from nightmare._batch import Batch
+
+NEVER = 2**30
+WAYS = {
+    "both ends": {"beam_way": NEVER, "head_start": 1},
+    "beam": {"beam_way": 1, "beam_cells": 1024, "beam_pace": 1},
+    "beam, then both ends": {"beam_way": 1, "beam_work": 8, "beam_pace": 95, "detour_share": NEVER},
+    "walk": {"beam_way": NEVER, "walk_cells": 64, "walk_share": 1},
+}
+TILES = ["bit-tiles", "byte-tiles", "short-tiles"]
+THRESHOLDS = [(None, None, 0.38, 0), (2, None, 0.1, 0.62), (3, 2, 0.1, 0.35), (6, None, 0.2, 0.1), (6, 3, 0.2, 0.12)]
+THRESHOLDS += [(13, 9, 0.2, 0.02)]
+
+
+@functools.cache
+def answered(timer, start_timer, walls, resets):
+    stack = np.concatenate([random_grids(exits, 10, 53, 70, walls, resets, exits) for exits in (1, 2, 8)])
+    steps = [oracle.solve(grid, timer, start_timer) for grid in stack]
+    assert min(steps) == -1 and max(steps) > 40
+    return stack, steps
+
+
+@pytest.mark.parametrize("threshold", THRESHOLDS, ids=str)
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("kernel", TILES)
+def test_answers_and_routes(force, kernel, way, threshold):
+    (stack, steps), timers = answered(*threshold), {"timer": threshold[0], "start_timer": threshold[1]}
+    force(kernel, **WAYS[way])
+    assert nightmare.solve_many(stack, **timers).tolist() == steps
+    routes = nightmare.route_many(stack, **timers)
+    assert (routes.steps.tolist(), _core.kernels_run()) == (steps, {kernel})
+    for grid, route in zip(stack, routes, strict=True):
+        if route is not None:
+            oracle.replay(grid, route, **timers)
+
+
+@pytest.mark.parametrize("kernel", TILES)
+@pytest.mark.parametrize("timer", [2, 3, 6, 9])
+def test_a_touch_is_not_a_meeting(force, kernel, timer):
+    """The fronts overlap in a stretch with no reset, wherever it lies. It can be crossed only if it is short enough."""
+    force(kernel, head_start=1)
+    for before in range(40):
+        for gap, expected in [(timer - 2, 39 + timer), (timer - 1, -1)]:
+            corridor = np.uint8([[2, *[4] * before, *[1] * gap, *[4] * (40 - before), 3]])
+            assert nightmare.solve(corridor, timer=timer) == expected
+
+
+def test_tiles_come_back_for_a_room_after_a_corridor(force):
+    grid = np.full((400, 400), 4, np.uint8)
+    grid[:7], grid[7] = hard_grids.serpentine(7, 400), 0
+    grid[6:8, 0] = 4
+    force("auto")
+    assert nightmare.distances(grid).tolist() == oracle.distances(grid)
+    assert _core.kernels_run() == {"bit-tiles"}
+
+
+@pytest.mark.parametrize(("width", "timer"), [(2, None), (3, 6), (3, 20)])
+def test_wide_corridors_go_to_the_scalar_search(force, width, timer):
+    grid = hard_grids.serpentine(151, 150).repeat(width, 0).repeat(width, 1)
+    grid[(grid == 1) | (grid == 2) | (grid == 3)] = 4
+    grid[0, 0], grid[-1, 0] = 2, 3
+    expected = nightmare.solve(grid, timer=timer, method="best-timer")
+    force("auto")
+    assert (nightmare.solve(grid, timer=timer), _core.kernels_run()) == (expected, {"best-timer"})
+
+
+def test_lanes_rest_when_they_hand_most_grids_on(force):
+    """Open rows at the places where a grid is probed make these look like rooms."""
+    grid = hard_grids.serpentine(63, 63)
+    grid[20:22, 30:32] = grid[40:42, 30:32] = 1
+    stack = np.tile(grid, (100, 1, 1))
+    searcher, answers = _core.Searcher(), np.empty(100, np.int64)
+    force("auto")
+    for has_lanes in (True, False):
+        searcher.answer(_core.Question("steps", 6), Batch(stack, 100, (63, 63)), 0, 100, answers)
+        assert ("row-lanes" in _core.kernels_run(), set(answers)) == (has_lanes, {oracle.solve(grid)})

@@ -72,3 +72,17 @@ def replay(grid, route, timer=6, start=None, exit=None, start_timer=None):
             assert timers[-1] > 1
             timers.append(timer if grid[r][c] == 4 else timers[-1] - 1)
     assert route.timer_left is None if timer is None else route.timer_left.tolist() == timers
+
+
+def steps_to(grid, exits, timer=6, start_timer=None):
+    """A search of its own from every cell."""
+    grid, exits = _lists(grid), set(exits)
+
+    def from_cell(cell):
+        return next((steps for *place, steps in _arrivals(grid, timer, cell, start_timer) if tuple(place) in exits), -1)
+
+    return [[from_cell((row, col)) if cell else -1 for col, cell in enumerate(cells)] for row, cells in enumerate(grid)]
+
+
+def steps_to_exit(grid, timer=6, start_timer=None):
+    return steps_to(grid, _find(_lists(grid), 3), timer, start_timer)

@@ -12,6 +12,7 @@ import nightmare
 from nightmare import InputError, _stacks, _threads
 
 CALLS = [nightmare.solve_many, nightmare.route_many, nightmare.distances_many, nightmare.min_timer_many]
+CALLS += [nightmare.steps_to_exit_many]
 
 
 @pytest.fixture
@@ -63,6 +64,31 @@ def test_routes():
         routes[3]
     untimed = nightmare.route_many([[[2, 3]]], timer=None)
     assert untimed.timer_left is None and untimed[0].timer_left is None
+
+
+@pytest.mark.parametrize("timer", [6, None])
+@pytest.mark.parametrize(
+    "index",
+    [slice(3, 11), slice(None, None, -3), slice(5, 2), [7, -1, 7], [], np.arange(20) % 3 == 0, np.uint8([4])],
+    ids=range(7),
+)
+def test_some_of_the_routes(index, timer):
+    def plain(routes):
+        return [route and (route.cells.tolist(), timer and route.timer_left.tolist()) for route in routes]
+
+    routes = nightmare.route_many(random_grids(1, 20, 5, 6, walls=0.35), timer=timer)
+    some = routes[index]
+    assert plain(some) == [plain(routes)[at] for at in np.arange(20)[index]] and None in plain(routes)
+    assert some.offsets.tolist() == [0, *np.cumsum(some.steps + 1)] and len(some.cells) == some.offsets[-1]
+
+
+@pytest.mark.parametrize(
+    ("index", "error"),
+    [([0, 5], IndexError), ([True], IndexError), ((0, 1), TypeError), ([[0]], TypeError), (0.0, TypeError)],
+)
+def test_a_bad_choice_of_routes(index, error):
+    with pytest.raises(error):
+        nightmare.route_many([[[2, 3]]] * 2)[index]
 
 
 @pytest.mark.parametrize(("grids", "shape"), [([], (0, 0, 0)), (np.empty((0, 4, 5)), (0, 4, 5))])

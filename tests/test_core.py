@@ -23,7 +23,7 @@ def mixed(*entry):
 
 
 def random_grids(shape, walls=0, resets=0):
-    return _core.RandomGrids(shape, seed=0, attempt=0, walls=walls, resets=resets, corners=False, exact=False)
+    return _core.RandomGrids(shape, seed=0, attempt=0, walls=walls, resets=resets, ends="random", exact=False)
 
 
 def trail():

@@ -123,7 +123,7 @@ BAD_GRIDS = [
     ([[[2, 3]]], "2 dimensions"),
     ([{2, 1, 3}], "row 0 is {1, 2, 3}"),
     ([np.ma.array([2, 1, 3], mask=[0, 1, 0])], "row 0 has masked"),
-    (["213"], "row 0 is '213'"),
+    (["213"], "is '2'; as text, cells are # wall"),
     (np.ones(3), r"shape \(3,\)"),
     (None, "not NoneType"),
     ([], "empty"),
@@ -302,3 +302,38 @@ def test_an_unknown_instruction_set_is_an_error():
 def test_an_iterator_of_grids_is_pointed_to_the_bulk_call():
     with pytest.raises(InputError, match="not an iterator; use route_many"):
         nightmare.route(iter([[[2, 3]]]))
+
+
+ROWS = ["S.#", "R.E"]
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [ROWS, tuple(ROWS), [*map(list, ROWS)], np.array(ROWS), np.array([*map(list, ROWS)]), ["S.#", [4, ".", 3]]],
+    ids=range(6),
+)
+def test_rows_of_symbols(grid):
+    assert nightmare.solve(grid) == nightmare.reference.solve(grid) == nightmare.route(grid).steps == 3
+    assert nightmare.solve_many([grid, grid]).tolist() == [3, 3]
+    assert nightmare.Maze(grid, timer=2).distances((0, 0)).tolist() == [[0, 1, -1], [1, 2, -1]]
+
+
+def test_an_array_of_grids_of_symbols():
+    assert nightmare.solve_many(np.array([ROWS, ROWS])).tolist() == [3, 3]
+
+
+@pytest.mark.parametrize(
+    ("grid", "cause"),
+    [
+        (["S.", "xE"], r"cell \(1, 0\) is 'x'; as text, cells are # wall"),
+        (["S E"], r"cell \(0, 1\) is ' '"),
+        (["S\u2588E"], r"cell \(0, 1\) is '\u2588'"),
+        ([["S", "..", "E"]], r"cell \(0, 1\) is '\.\.'"),
+        (["S..", "E"], "row 1 has 1 cell, but row 0 has 3"),
+        ([""], "the grid is empty"),
+        ("S.E", "must have 2 dimensions"),
+    ],
+)
+def test_bad_rows_of_symbols(grid, cause):
+    with pytest.raises(InputError, match=cause):
+        nightmare.solve(grid)

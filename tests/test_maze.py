@@ -66,6 +66,14 @@ def test_several_ends(force, kernel, timer, start_timer, count):
         if route is not None:
             assert tuple(route.cells[-1]) in ends[:count]
             oracle.replay(grid, route, timer, start, tuple(route.cells[-1]), start_timer)
+    for exits in (ends[-1:], ends[-4:-1], ends[10:]):
+        steps = min((fewest[exit] for fewest in maps[:count] for exit in exits if fewest[exit] >= 0), default=-1)
+        route = maze.route(ends[:count], exits, **first)
+        assert maze.solve(ends[:count], exits, **first) == (-1 if route is None else route.steps) == steps
+        if route is not None:
+            start, exit = map(tuple, route.cells[[0, -1]].tolist())
+            assert start in ends[:count] and exit in exits
+            oracle.replay(grid, route, timer, start, exit, start_timer)
     assert maze.solve_many(ends, ends[0], **first).tolist() == [fewest[ends[0]] for fewest in maps]
     assert maze.solve_many(ends[0], ends, **first).tolist() == [maps[0][exit] for exit in ends]
 
@@ -84,11 +92,82 @@ def test_a_distance_that_fits_from_one_start_alone():
         maze.distances((0, 0), dtype=np.int8)
 
 
-def test_many_exits_of_one_start_share_one_search(monkeypatch):
-    maze = nightmare.Maze(np.full((50, 50), 4))
-    monkeypatch.setattr(nightmare._maze, "share_out", None)
-    exits = np.argwhere(np.ones((50, 50)))
-    assert maze.solve_many((0, 0), exits).tolist() == exits.sum(axis=1).tolist()
+@pytest.fixture
+def maps_made(monkeypatch):
+    """The question of each map that a Maze makes."""
+    made, make = [], nightmare.Maze._map
+    monkeypatch.setattr(nightmare.Maze, "_map", lambda maze, *given: made.append(given[0]) or make(maze, *given))
+    return made
+
+
+@pytest.mark.parametrize("start_timer", [None, 3])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_queries_share_maps_in_any_order(maps_made, start_timer, threads):
+    (grid,) = random_grids(4, 1, 60, 70, resets=0.25)
+    maze, cells = nightmare.Maze(grid), open_cells(grid, 306)
+    pairs = [(cells[0], exit) for exit in cells[2:150]] + [(start, cells[1]) for start in cells[150:300]]
+    pairs = np.random.default_rng(0).permutation([*pairs, *zip(cells[300::2], cells[301::2], strict=True)])
+    expected = [maze.solve(*pair, start_timer=start_timer) for pair in pairs]
+    assert maze.solve_many(pairs[:, 0], pairs[:, 1], start_timer=start_timer, threads=threads).tolist() == expected
+    assert sorted(maps_made) == ["distances", "steps-to-exit"] and max(expected) > 50
+
+
+def test_a_table_takes_maps_along_its_shorter_side(maps_made):
+    (grid,) = random_grids(5, 1, 40, 40)
+    maze, cells = nightmare.Maze(grid), np.unique(open_cells(grid, 90), axis=0)
+    table = maze.solve_many(cells[:, None], cells[None, ::20], start_timer=4)
+    assert maps_made == ["steps-to-exit"] * len(cells[::20])
+    assert table.tolist() == [[maze.solve(start, exit, start_timer=4) for exit in cells[::20]] for start in cells]
+
+
+@pytest.mark.parametrize(
+    ("starts", "exits", "shape"),
+    [
+        ((), (), (1,)),
+        ((1,), (4,), (4,)),
+        ((3, 1), (4,), (3, 4)),
+        ((2, 1, 1), (3, 4), (2, 3, 4)),
+        ((0, 1), (4,), (0, 4)),
+    ],
+)
+def test_shapes_broadcast(starts, exits, shape):
+    rng, maze = np.random.default_rng(1), nightmare.Maze(np.full((5, 5), 4))
+    starts, exits = rng.integers(5, size=(*starts, 2)), rng.integers(5, size=(*exits, 2))
+    for form in (np.asarray, np.uint8, np.float32, *[np.ndarray.tolist] * bool(starts.size)):
+        steps = maze.solve_many(form(starts), form(exits))
+        assert (steps.shape, steps.dtype) == (shape, np.int64)
+        assert (steps == np.abs(starts - exits).sum(axis=-1)).all()
+
+
+@pytest.mark.parametrize(
+    "exit",
+    [
+        (1, 2),
+        [np.int8(1), np.uint64(2)],
+        np.array([1, 2]),
+        (1.0, 2.0),
+        {(1, 2)},
+        ((1, 2), (2, 2)),
+        np.full((99, 2), (1, 2)),
+    ],
+    ids=range(7),
+)
+def test_spellings_of_an_end(exit):
+    maze = nightmare.Maze(np.ones((3, 3)))
+    assert maze.solve((0, 0), exit) == maze.solve(exit, (0, 0)) == maze.steps_to(exit)[0, 0] == 3
+
+
+@pytest.mark.parametrize("end", [(True, False), np.array([True, False]), (np.bool_(1), 0), np.zeros((1, 1, 2), int)])
+def test_what_only_looks_like_an_end(end):
+    with pytest.raises(nightmare.InputError, match=r"^exit.* must be a \(row, col\) pair"):
+        nightmare.Maze(np.ones((3, 3))).solve((0, 0), end)
+
+
+def test_the_first_bad_end_of_a_large_array_is_named():
+    exits = np.zeros((100_000, 2), np.uint64)
+    exits[70_000], exits[80_000] = (0, 2**63), (0, 1)
+    with pytest.raises(nightmare.InputError, match=rf"^exit\[70000\] \(0, {2**63}\) is outside the 1x2 grid"):
+        nightmare.Maze([[1, 0]]).solve((0, 0), exits)
 
 
 def test_threads_share_a_maze():
@@ -128,6 +207,9 @@ def test_bad_ends(end, cause):
         ("start", lambda: maze.solve(end, (0, 0))),
         ("exit", lambda: maze.route((0, 0), end)),
         ("start", lambda: maze.distances(end)),
+        ("exit", lambda: maze.steps_to(end)),
+        (r"start\[1\]", lambda: maze.route([(1, 1), end], (0, 0))),
+        (r"starts\[1\]\[0\]", lambda: maze.solve_many([[(1, 1), (0, 0)], [end, (0, 0)]], (0, 0))),
         (r"exit\[1\]", lambda: maze.solve((0, 0), [(1, 1), end])),
         (r"start\[0\]", lambda: maze.distances([end, (1, 1)])),
         (r"exits\[1\]", lambda: maze.solve_many([(0, 0)] * 2, [(1, 1), end])),
@@ -136,14 +218,11 @@ def test_bad_ends(end, cause):
             ask()
 
 
-def test_only_a_map_takes_several_starts():
-    with pytest.raises(nightmare.InputError, match=r"start must be a .* pair"):
-        nightmare.Maze([[1, 1]]).solve([(0, 0)], (0, 1))
-
-
 def test_ends_must_pair_up():
-    with pytest.raises(nightmare.InputError, match="2 starts but 1 exits"):
-        nightmare.Maze([[1]]).solve_many([(0, 0)] * 2, [(0, 0)])
+    with pytest.raises(nightmare.InputError, match="2 starts but 3 exits"):
+        nightmare.Maze([[1]]).solve_many([(0, 0)] * 2, [(0, 0)] * 3)
+    with pytest.raises(nightmare.InputError, match=r"shape \(4, 2, 2\) and exits of shape \(3, 2\) do not broadcast"):
+        nightmare.Maze([[1]]).solve_many(np.zeros((4, 2, 2)), [(0, 0)] * 3)
 
 
 @pytest.mark.slow

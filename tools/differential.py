@@ -150,16 +150,46 @@ def check_min_timers(stack: np.ndarray, unpruned: Unpruned) -> None:
                 raise DifferenceError(f"min_timer_many: {timer}", index)
 
 
+def nearest(maps: np.ndarray) -> np.ndarray:
+    """The fewest steps in any of these, where -1 is none."""
+    return maps.view(np.uint64).min(axis=0, initial=2**64 - 1).view(np.int64)
+
+
+def maps_from(grid: np.ndarray, starts: np.ndarray, timers: Timers, unpruned: Unpruned) -> np.ndarray:
+    """A map for each of these starts. One that is on a reset has a full timer."""
+    maps = np.empty((len(starts), *grid.shape), np.int64)
+    for index, start in enumerate(map(tuple, starts)):
+        moved = np.where(grid == 2, np.uint8(1), grid)
+        moved[start] = 2
+        own_timers = timers | {"start_timer": None} if grid[start] == 4 else timers
+        maps[index] = unpruned(moved[None], own_timers, maps=True)[0]
+    return maps
+
+
 def check_maze(rng: np.random.Generator, grid: np.ndarray, timers: Timers, unpruned: Unpruned) -> None:
-    """The grid's exits as a list, and a map from its start and from another road."""
-    maze, (start,), roads = nightmare.Maze(grid, timer=timers["timer"]), np.argwhere(grid == 2), np.argwhere(grid == 1)
-    first = {"start_timer": timers.get("start_timer")}
-    compare("Maze.solve", [maze.solve(start, np.argwhere(grid == 3), **first)], unpruned(grid[None], timers))
-    if len(roads):
-        other, both = roads[rng.integers(len(roads))], np.array([grid, grid])
-        both[1][tuple(start)], both[1][tuple(other)] = 1, 2
-        nearer = unpruned(both, timers, maps=True).view(np.uint64).min(axis=0).view(np.int64)
-        compare("Maze.distances", maze.distances([start, other], **first)[None], nearer[None])
+    """Every question between a few open cells and the grid's exits."""
+    maze, first = nightmare.Maze(grid, timer=timers["timer"]), {"start_timer": timers.get("start_timer")}
+    starts, exits = rng.choice(np.argwhere(grid), 4), np.argwhere(grid == 3)
+    maps = maps_from(grid, starts, timers, unpruned)
+    table = maps[:, exits[:, 0], exits[:, 1]]
+    steps = nearest(table.reshape(-1, 1))
+    compare("Maze.distances", maze.distances(starts, **first)[None], nearest(maps)[None])
+    compare("Maze.solve_many", maze.solve_many(starts[:, None], exits, **first)[None], table[None])
+    compare("Maze.solve", [maze.solve(starts, exits, **first)], steps)
+    compare("Maze.route", [getattr(maze.route(starts, exits, **first), "steps", -1)], steps)
+    home = maze.steps_to(exits, **first)
+    compare("Maze.steps_to", home[tuple(starts.T)][None], nearest(table.T)[None])
+    compare("steps_to_exit", nightmare.steps_to_exit(grid, **timers)[None], home[None])
+
+
+def check_steps_to_exit(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unpruned: Unpruned) -> None:
+    """Move each grid's start to a road of its own, and search from there."""
+    flat, grids = stack.reshape(len(stack), -1), np.arange(len(stack))
+    places = (rng.random(flat.shape) * np.isin(flat, (1, 2))).argmax(axis=1)
+    moved = np.where(flat == 2, np.uint8(1), flat)
+    moved[grids, places] = 2
+    maps = nightmare.steps_to_exit_many(stack, **timers).reshape(flat.shape)
+    compare("steps_to_exit_many", maps[grids, places], unpruned(moved.reshape(stack.shape), timers))
 
 
 def some_setups(rng: np.random.Generator, mode: str) -> list[tuple[str, str]]:
@@ -198,8 +228,9 @@ def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unp
             else:
                 count = len(stack) if kernel == "auto" else len(some)
                 check_bulk(stack[:count], timers, steps[:count], fewest)
-            if rng.random() < (0.005 if mode == "large" else 0.3):
+            if rng.random() < (0.01 if mode == "large" else 0.3):
                 check_min_timers(some, unpruned)
+                check_steps_to_exit(rng, some, timers, unpruned)
                 check_maze(rng, stack[0], timers, unpruned)
         except DifferenceError as error:
             raise DifferenceError(

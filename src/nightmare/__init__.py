@@ -7,7 +7,7 @@ Cells are 0 wall, 1 road, 2 start, 3 exit and 4 reset. Coordinates are (row, col
 4
 """
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "InputError",
@@ -28,6 +28,8 @@ __all__ = [
     "route_many",
     "solve",
     "solve_many",
+    "steps_to_exit",
+    "steps_to_exit_many",
     "survey",
     "write",
 ]
@@ -35,7 +37,7 @@ __all__ = [
 TYPE_CHECKING = False  # importing `typing` would double the command's start-up time
 if TYPE_CHECKING:
     from nightmare import reference
-    from nightmare._bulk import distances_many, min_timer_many, route_many, solve_many
+    from nightmare._bulk import distances_many, min_timer_many, route_many, solve_many, steps_to_exit_many
     from nightmare._drawing.picture import draw
     from nightmare._formats.arrays import read
     from nightmare._formats.writing import write
@@ -43,21 +45,21 @@ if TYPE_CHECKING:
     from nightmare._maze import Maze
     from nightmare._route import Route, Routes
     from nightmare._rules import InputError, LimitError
-    from nightmare._solver import distances, isa, min_timer, route, solve
+    from nightmare._solver import distances, isa, min_timer, route, solve, steps_to_exit
     from nightmare._survey.running import survey
 else:
     # Names load on first use, so that the command starts without NumPy.
-    _HOMES = {
-        **dict.fromkeys(("distances", "isa", "min_timer", "route", "solve"), "_solver"),
-        **dict.fromkeys(("distances_many", "min_timer_many", "route_many", "solve_many"), "_bulk"),
-        **dict.fromkeys(("Route", "Routes"), "_route"),
-        **dict.fromkeys(("InputError", "LimitError"), "_rules"),
-        "Maze": "_maze",
-        "draw": "_drawing.picture",
-        "generate": "_generators.series",
-        "read": "_formats.arrays",
-        "survey": "_survey.running",
-        "write": "_formats.writing",
+    _NAMES_IN = {
+        "_solver": ("distances", "isa", "min_timer", "route", "solve", "steps_to_exit"),
+        "_bulk": ("distances_many", "min_timer_many", "route_many", "solve_many", "steps_to_exit_many"),
+        "_maze": ("Maze",),
+        "_route": ("Route", "Routes"),
+        "_rules": ("InputError", "LimitError"),
+        "_drawing.picture": ("draw",),
+        "_generators.series": ("generate",),
+        "_formats.arrays": ("read",),
+        "_formats.writing": ("write",),
+        "_survey.running": ("survey",),
     }
 
     def __getattr__(name: str) -> object:
@@ -67,7 +69,8 @@ else:
 
         if name == "reference":
             return import_module("nightmare.reference")
-        value = globals()[name] = getattr(import_module(f"nightmare.{_HOMES[name]}"), name)
+        home = next(module for module, names in _NAMES_IN.items() if name in names)
+        value = globals()[name] = getattr(import_module(f"nightmare.{home}"), name)
         return value
 
     def __dir__() -> list[str]:

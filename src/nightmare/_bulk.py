@@ -133,7 +133,26 @@ def distances_many(
     >>> distances_many([[[2, 1, 1]], [[1, 0, 2]]], dtype="int8").tolist()
     [[[0, 1, 2]], [[-1, -1, 0]]]
     """
-    question, threads = Question("distances", timer, start_timer), thread_count(threads)
+    return _map_all(Question("distances", timer, start_timer), grids, dtype, thread_count(threads))
+
+
+def steps_to_exit_many(
+    grids: Grids,
+    *,
+    timer: int | None = DEFAULT_TIMER,
+    start_timer: int | None = None,
+    dtype: DTypeLike = np.int64,
+    threads: int | None = None,
+) -> NDArray[np.signedinteger[Any]]:
+    """Give the map of `steps_to_exit` for each grid. The arguments and errors are those of `distances_many`.
+
+    >>> steps_to_exit_many([[[2, 1, 3]], [[3, 0, 2]]]).tolist()
+    [[[2, 1, 0]], [[0, -1, -1]]]
+    """
+    return _map_all(Question("steps-to-exit", timer, start_timer), grids, dtype, thread_count(threads))
+
+
+def _map_all(question: Question, grids: Grids, dtype: DTypeLike, threads: int) -> NDArray[np.signedinteger[Any]]:
     maps, stack_shape = _Results(0, map_type(dtype)), getattr(grids, "shape", ())
     shape = stack_shape[1:] if len(stack_shape) == 3 else (0, 0)
 

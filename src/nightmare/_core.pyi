@@ -27,7 +27,13 @@ class Flag:
 @final
 class Question:
     def __new__(
-        cls, question: str, timer: object = None, start_timer: object = None, method: object = "auto"
+        cls,
+        question: str,
+        timer: object = None,
+        start_timer: object = None,
+        method: object = "auto",
+        start: tuple[int, int] | None = None,
+        exit: tuple[int, int] | None = None,
     ) -> Self: ...
     @property
     def is_classic(self) -> bool: ...
@@ -35,7 +41,7 @@ class Question:
 @final
 class RandomGrids:
     def __new__(
-        cls, shape: tuple[int, int], *, seed: int, attempt: int, walls: int, resets: int, corners: bool, exact: bool
+        cls, shape: tuple[int, int], *, seed: int, attempt: int, walls: int, resets: int, ends: str, exact: bool
     ) -> Self: ...
     def draw(self, out: _Buffer, first: int) -> None: ...
 
@@ -78,7 +84,7 @@ def ask(
 ) -> tuple[int, NDArray[Any], NDArray[Any] | None] | None: ...
 @overload
 def ask(
-    question: Literal["distances"],
+    question: Literal["distances", "steps-to-exit"],
     grid: object,
     timer: object,
     start_timer: object,
@@ -90,8 +96,9 @@ def ask_between(
     cells: _Buffer,
     timer: object,
     start_timer: object,
-    starts: object,
-    exits: object,
+    start: object,
+    exit: object,
     allocate: _Allocate | None,
     idle: Shelf,
+    flag: Flag | None = None,
 ) -> Any: ...

@@ -6,16 +6,15 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport INT32_MAX, int64_t, uint64_t, uint8_t
 
-from nightmare._ends cimport as_points, read_ends
 from nightmare._intake cimport Borrowed, borrow, borrow_numbers, hold_grid, is_valid_shape, narrow_cells
 from nightmare._kernels.auto cimport answer_grid, answer_query
 from nightmare._kernels.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.best_timer cimport tidy_plane
 from nightmare._kernels.common cimport (
-    AUTO, BAD_GRID, DISTANCES, GRID_CHANGED, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET,
-    POLL_WORK, ROUTE, STEPS, STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, WORD_LANES, Dice, Entry, Grid, Job, Point,
-    Points, Query, Stack, Timer, Watch, cpu_level, is_answer, is_open, is_packed, magnitude, must_stop, no_timer,
-    packed_grid,
+    AUTO, BAD_GRID, DISTANCES, GRID_CHANGED, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, POLL_WORK, ROUTE,
+    STEPS, STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, WORD_LANES, Dice, Entry, Grid, Job, Point, Points, Query, Stack,
+    Timer, Watch, are_open, cpu_level, is_answer, is_packed, magnitude, must_stop, no_timer, plain_job, query_between,
+    timer_from_exits, whole_timer,
 )
 from nightmare._kernels.memory cimport SPARE_BYTES, reserve
 from nightmare._kernels.random_grids cimport Series, answer_series
@@ -23,6 +22,7 @@ from nightmare._kernels.trail cimport Trail, unfold_trail
 from nightmare._kernels.tuning cimport Tuning, measured_tuning
 from nightmare._kernels.workspace cimport Kernels, Workspace, bytes_held, release_workspace
 from nightmare._narrowing cimport Numbers, is_contiguous
+from nightmare._points cimport as_points, checked_points, read_pair
 
 import os
 
@@ -37,7 +37,7 @@ cdef enum:
     NARROWED_CELLS = 1 << 18  # converted to bytes at a time, so that they are still in the cache when searched
 
 cdef tuple METHODS = _rules.METHODS
-cdef tuple QUESTIONS = ("steps", "route", "distances", "min-timer")
+cdef tuple QUESTIONS = ("steps", "route", "distances", "min-timer")  # and "steps-to-exit", a kind of "distances"
 cdef tuple BULK_CALLS = ("solve_many", "route_many", "distances_many", "min_timer_many")
 cdef object usual_timer = USUAL_TIMER, max_timer = _rules.MAX_TIMER
 
@@ -119,14 +119,17 @@ cdef class Flag:
 
 
 cdef Job read_job(str question, timer, start_timer, method) except *:
-    cdef Job job = Job(STEPS, AUTO, Timer(USUAL_TIMER, USUAL_TIMER), NULL, NULL, 0)
+    cdef Job job = plain_job(STEPS, whole_timer(USUAL_TIMER))
     if question == "steps" and timer is usual_timer and start_timer is None and method is METHODS[AUTO]:
         return job  # a tiny grid is searched in the time that the rest takes
-    job.question, job.timer = QUESTIONS.index(question), no_timer()
+    job.from_exits = question == "steps-to-exit"
+    job.question, job.timer = DISTANCES if job.from_exits else QUESTIONS.index(question), no_timer()
     if not (start_timer is None and (timer is None or type(timer) is int and 1 <= timer <= max_timer)):
         timer, start_timer = check_timers(timer, start_timer)
     if timer is not None:
-        job.timer = Timer(timer, start_timer or timer)
+        job.timer = Timer(timer, start_timer or timer, 0)
+    if job.from_exits:
+        job.timer = timer_from_exits(job.timer)
     if type(method) is not str or <str>method != "auto":
         job.method = METHODS.index(check_choice("method", method, METHODS))
     if job.method != AUTO and job.question != STEPS:
@@ -136,12 +139,22 @@ cdef Job read_job(str question, timer, start_timer, method) except *:
 
 @cython.final
 cdef class Question:
-    """What to ask of many grids: one of QUESTIONS, with checked arguments."""
+    """What to ask of many grids: one of QUESTIONS, with checked arguments.
+
+    A `start` or an `exit` takes the place of each grid's own. A grid in which it is no open cell is refused.
+    """
 
     cdef Job job
+    cdef Point start, exit
 
-    def __cinit__(self, str question not None, timer=None, start_timer=None, method="auto"):
+    def __cinit__(self, str question not None, timer=None, start_timer=None, method="auto", start=None, exit=None):
         self.job = read_job(question, timer, start_timer, method)
+        if read_pair(start, &self.start):
+            self.job.starts = Points(&self.start, 1)
+        if read_pair(exit, &self.exit):
+            self.job.exits = Points(&self.exit, 1)
+        if (self.job.starts.at or self.job.exits.at) and self.job.question not in (STEPS, ROUTE):
+            raise ValueError("only steps and routes take other ends")
 
     @property
     def is_classic(self):
@@ -155,26 +168,29 @@ cdef class RandomGrids:
     cdef Dice dice
     cdef Py_ssize_t rows, cols
 
-    def __cinit__(self, shape, *, uint64_t seed, uint64_t attempt, uint64_t walls, uint64_t resets, corners, exact):
+    def __cinit__(self, shape, *, uint64_t seed, uint64_t attempt, uint64_t walls, uint64_t resets, ends, exact):
         cdef uint64_t whole = <uint64_t>1 << (32 if exact else 16)
         self.rows, self.cols = shape
         if not (is_valid_shape(self.rows, self.cols) and self.rows * self.cols >= 2):
             raise ValueError("the shape is invalid")
         if walls > whole or resets > whole - walls:
             raise ValueError("the shares are invalid")
-        self.dice = Dice(seed=seed, attempt=attempt, walls=walls, resets=resets, corners=corners, exact=exact)
+        self.dice = Dice(
+            seed=seed, attempt=attempt, walls=walls, resets=resets, corners=ends == "corners", bare=ends == "none",
+            exact=exact,
+        )
 
     def draw(self, out, uint64_t first):
         """Fill `out` with grids `first` onwards."""
         cdef Borrowed target = borrow(out, PyBUF_WRITABLE)
         cdef Searcher searcher = Searcher.__new__(Searcher)  # for its watch
         cdef uint8_t* cells = <uint8_t*>target.view.buf
-        cdef Py_ssize_t size = self.rows * self.cols
+        cdef Py_ssize_t size = self.rows * self.cols, count = target.view.len // size
         cdef int failure
         if target.view.len % size:
             raise ValueError("the buffer does not hold whole grids")
         with nogil:
-            failure = kernels.random_cells(&self.dice, first, target.view.len // size, size, cells, &searcher.work.watch)
+            failure = kernels.random_cells(&self.dice, first, count, size, cells, &searcher.work.watch)
         searcher.check(failure, NULL)
 
 
@@ -319,13 +335,12 @@ cdef class Searcher:
 
     def answer_pairs(self, Question question not None, cells, pairs, Py_ssize_t first, Py_ssize_t last, answers):
         """Count the steps of queries `first` to `last` - 1; `pairs` holds four int64 each: a start, then an exit."""
-        cdef Job job = Job(STEPS, AUTO, question.job.timer, NULL, NULL, 0)
+        cdef Job job = plain_job(STEPS, question.job.timer)
         cdef Workspace* work = self.ready()
         cdef Point start, exit
-        cdef Query query = Query(
-            packed_grid(NULL, 0, 0), job.timer, Points(&start, 1), Points(&exit, 1), False, 0, NULL
-        )
-        _held = hold_grid(cells, &query.grid, None)
+        cdef Grid grid
+        _held = hold_grid(cells, &grid, None)
+        cdef Query query = query_between(&grid, job.timer, Points(&start, 1), Points(&exit, 1))
         cdef Borrowed source = borrow(pairs, PyBUF_SIMPLE, last, 4 * sizeof(int64_t))
         cdef Borrowed target = borrow(answers, PyBUF_WRITABLE, last, sizeof(int64_t))
         cdef const int64_t* pair
@@ -335,7 +350,7 @@ cdef class Searcher:
             for index in range(max(first, 0), last):
                 pair = <const int64_t*>source.view.buf + 4 * index
                 start, exit = Point(pair[0], pair[1]), Point(pair[2], pair[3])
-                if not (is_open(&query.grid, start.row, start.col) and is_open(&query.grid, exit.row, exit.col)):
+                if not (are_open(&grid, query.starts) and are_open(&grid, query.exits)):
                     outcome = BAD_GRID
                 else:
                     outcome = STOPPED if must_stop(&work.watch, 256) else answer_query(work, &query, &job, 0)
@@ -432,7 +447,7 @@ def ask(str question not None, grid, timer, start_timer, method, allocate):
     cdef Grid cells
     cdef int64_t outcome
     cdef uint8_t room[WORD_CELLS]
-    _held = hold_grid(grid, &cells, BULK_CALLS[job.question], room)
+    _held = hold_grid(grid, &cells, "steps_to_exit_many" if job.from_exits else BULK_CALLS[job.question], room)
     fewest = allocate((cells.rows, cells.cols)) if job.question == DISTANCES else None
     _maps = None if fewest is None else lend_maps(&job, fewest, 1, cells.rows * cells.cols)
     cdef bint may_transpose = job.question in (STEPS, MIN_TIMER) and job.method == AUTO
@@ -465,21 +480,26 @@ def ask(str question not None, grid, timer, start_timer, method, allocate):
     return result if fewest is None else fewest
 
 
-def ask_between(str question not None, cells, timer, start_timer, starts, exits, allocate, Shelf idle not None):
-    """As `ask`, for a Maze with these idle searchers. Give NotImplemented unless the ends are plain and valid."""
+def ask_between(
+    str question not None, cells, timer, start_timer, start, exit, allocate, Shelf idle not None, Flag flag=None
+):
+    """As `ask`, between any ends, for a Maze with these idle searchers. A map needs only one of the two."""
     cdef Job job = read_job(question, timer, start_timer, "auto")
-    cdef Query query
+    cdef Grid grid
     cdef int64_t outcome
-    _held = hold_grid(cells, &query.grid, None)
-    cdef bytearray origins = read_ends(starts, &query.grid), goals = read_ends(exits, &query.grid)
-    if origins is None or goals is None or job.question == MIN_TIMER:
-        return NotImplemented
-    query.timer, query.starts, query.exits, query.marked = job.timer, as_points(origins), as_points(goals), False
-    if job.question != DISTANCES and (query.starts.count != 1 or type(starts[0]) is not int):
-        return NotImplemented
-    fewest = allocate((query.grid.rows, query.grid.cols)) if job.question == DISTANCES else None
-    _maps = None if fewest is None else lend_maps(&job, fewest, 1, query.grid.rows * query.grid.cols)
-    cdef Searcher searcher = idle.take()
+    cdef bytearray starts, exits
+    _held = hold_grid(cells, &grid, None)
+    if job.question == MIN_TIMER:
+        raise ValueError("the smallest timer is only for a grid's own ends")
+    if job.from_exits:
+        starts = checked_points("exit", exit, cells, &grid)
+    else:
+        starts = checked_points("start", start, cells, &grid)
+    exits = bytearray() if job.question == DISTANCES else checked_points("exit", exit, cells, &grid)
+    cdef Query query = query_between(&grid, job.timer, as_points(starts), as_points(exits))
+    fewest = allocate((grid.rows, grid.cols)) if job.question == DISTANCES else None
+    _maps = None if fewest is None else lend_maps(&job, fewest, 1, grid.rows * grid.cols)
+    cdef Searcher searcher = idle.take(flag)
     cdef Workspace* work = searcher.ready()
     with nogil:
         outcome = answer_query(work, &query, &job, 0)

@@ -8,7 +8,7 @@ from cpython.buffer cimport PyBUF_RECORDS_RO, PyBUF_STRIDES, PyBuffer_Release, P
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsLongAndOverflow
-from libc.stdint cimport uint8_t, uintptr_t
+from libc.stdint cimport int8_t, uint8_t, uintptr_t
 from libc.string cimport memcpy
 
 from nightmare._bytearrays cimport PyByteArray_Resize, new_bytearray
@@ -37,6 +37,10 @@ for known in range(RESET + 1):
     address = <uintptr_t><void*>code_objects[known]
     known_addresses[address // 16 % ADDRESS_SLOTS] = address
     known_codes[address // 16 % ADDRESS_SLOTS] = known
+
+cdef int8_t symbol_codes[128]
+for known in range(128):
+    symbol_codes[known] = _rules.SYMBOLS.find(chr(known))
 
 
 @cython.final
@@ -117,11 +121,18 @@ cdef int let_others_in() except -1:
 
 
 cdef object cell_error(Py_ssize_t row, Py_ssize_t col, value):
-    return InputError(f"cell ({row}, {col}) is {shown(value)}; {_rules.CELL_RULE}")
+    rule = _rules.TEXT_RULE if isinstance(value, str) else _rules.CELL_RULE
+    return InputError(f"cell ({row}, {col}) is {shown(value)}; {rule}")
+
+
+cdef inline int symbol_code(Py_UCS4 symbol) noexcept:
+    return symbol_codes[symbol] if symbol < 128 else -1
 
 
 cdef int code_of(value) except -2:
-    """The cell code that any kind of number equals, or -1."""
+    """The cell code that a symbol stands for or any kind of number equals, or -1."""
+    if isinstance(value, str):
+        return symbol_code((<str>str(value))[0]) if len(value) == 1 else -1
     try:
         if hasattr(value, "ndim"):
             return -1 if value.ndim else range(RESET + 1).index(value)
@@ -136,7 +147,9 @@ cdef object plain_row(row, Py_ssize_t index):
 
     import numpy as np
 
-    if isinstance(row, str | bytes | Set | Mapping) or not isinstance(row, Sized) or getattr(row, "ndim", 1) == 0:
+    if isinstance(row, str):
+        return str(row)
+    if isinstance(row, bytes | Set | Mapping) or not isinstance(row, Sized) or getattr(row, "ndim", 1) == 0:
         raise InputError(f"a grid must have 2 dimensions, but row {index} is {shown(row)}, not a list of cells")
     if np.ma.is_masked(row):
         raise InputError(f"row {index} has masked cells; fill them first")
@@ -186,15 +199,30 @@ cdef int copy_objects(row_t row, Py_ssize_t index, Py_ssize_t cols, uint8_t* cel
     return 0
 
 
+cdef int copy_symbols(str row, Py_ssize_t index, uint8_t* cells) except -1:
+    cdef Py_ssize_t col
+    cdef int code
+    for col in range(len(row)):
+        code = symbol_code(row[col])
+        if rarely(code < 0):
+            raise cell_error(index, col, row[col : col + 1])
+        cells[col] = code
+        if rarely(col % BLOCK_CELLS == BLOCK_CELLS - 1):
+            let_others_in()
+    return 0
+
+
 cdef int copy_row(row, Py_ssize_t index, Py_ssize_t cols, uint8_t* cells) except -1:
     cdef Numbers numbers
     cdef Py_ssize_t good
-    if not (type(row) is list or type(row) is tuple or type(row) is array_type and row.ndim):
+    if not (type(row) is list or type(row) is tuple or type(row) is str or type(row) is array_type and row.ndim):
         row = plain_row(row, index)
     if len(row) != cols:
         raise InputError(f"row {index} has {len(row)} cell{'s' * (len(row) != 1)}, but row 0 has {cols}")
     if type(row) is list:
         copy_objects(<list>row, index, cols, cells)
+    elif type(row) is str:
+        copy_symbols(row, index, cells)
     elif type(row) is tuple:
         if not copy_small_ints(<tuple>row, cols, cells):
             copy_objects(<tuple>row, index, cols, cells)
@@ -253,12 +281,18 @@ cdef inline object first_item(items, default):
         return default
 
 
+cdef bint is_text_array(grid) except -1:
+    return getattr(grid, "ndim", 0) == 1 and getattr(getattr(grid, "dtype", None), "kind", None) in ("U", "T")
+
+
 cdef object open_grid(grid, Numbers* numbers, str bulk_call):
     """Check a grid's shape, and put it in `numbers`. Give its buffer if it has one of numbers, and else its rows."""
     cdef Borrowed held = None
     if type(grid) is array_type or type(grid) is memoryview:
         held = borrow_numbers(grid, numbers)
     if held is None or held.view.ndim != 2:
+        if type(grid) is not list and is_text_array(grid):
+            grid = grid.tolist()
         if not isinstance(grid, (list, tuple)):
             grid = as_array(grid, bulk_call)
             held = borrow_numbers(grid, numbers)
@@ -266,7 +300,7 @@ cdef object open_grid(grid, Numbers* numbers, str bulk_call):
                 held, (numbers.shape[1], numbers.shape[2]) = None, grid.shape
         else:
             row = first_item(grid, ())
-            if type(row) is not list and type(row) is not tuple:
+            if type(row) is not list and type(row) is not tuple and type(row) is not str:
                 row = plain_row(row, 0)
             numbers.shape[1], numbers.shape[2], cell = len(grid), len(row), first_item(row, 0)
             if type(cell) is not int and (isinstance(cell, (list, tuple)) or getattr(cell, "ndim", 0)):

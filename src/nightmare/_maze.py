@@ -1,30 +1,21 @@
 """One map, many questions."""
 
-import contextlib
-from collections.abc import Collection, Iterable, Sized
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from nightmare._core import Question, Searcher, Shelf, ask_between
+from nightmare._core import Flag, Question, Searcher, Shelf, ask_between
+from nightmare._ends import MOST_AXES, end_array
 from nightmare._intake import checked_copy
+from nightmare._pairs import group_pairs
 from nightmare._route import Route, int64_array
-from nightmare._rules import DEFAULT_TIMER, WALL, InputError, LimitError, check_end, check_timer
+from nightmare._rules import DEFAULT_TIMER, InputError, LimitError, check_timer
 from nightmare._solver import map_type
 from nightmare._threads import share_out, thread_count
 
-SEARCH_WIDTH = 100  # a search costs about as much as a map of so many cells for each step between its ends
-
-
-def _are_several(ends: Any) -> bool:
-    """Whether these are meant as a list of cells, and not as a row and a column."""
-    if isinstance(ends, str | bytes) or not isinstance(ends, Collection) or getattr(ends, "ndim", 1) == 0:
-        return False
-    return len(ends) == 0 or any(
-        isinstance(end, Sized) and getattr(end, "ndim", 1) and not isinstance(end, str) for end in ends
-    )
+Map = NDArray[np.signedinteger[Any]]
 
 
 class Maze:
@@ -32,7 +23,7 @@ class Maze:
 
     Cells 2 and 3 count as roads, and neither is required. Preparing takes O(cells). After that a query costs
     only what it explores, and any number of threads may ask at once; each one's workspace is kept for reuse.
-    Every end is a (row, col) pair: one on a wall, negative or outside the map is an InputError.
+    An end is a (row, col) pair, and several have shape (k, 2). One on a wall or outside the map is an InputError.
     `start_timer` is the timer on the start, from 1 to `timer` or None for full; a reset there fills it at once.
 
     >>> maze = Maze([[1, 1, 4, 1, 1], [1, 0, 0, 0, 1]], timer=4)
@@ -42,6 +33,8 @@ class Maze:
     4
     >>> maze.solve_many((0, 0), [(0, 0), (0, 3)]).tolist()
     [0, 3]
+    >>> maze.steps_to((1, 4), start_timer=2).tolist()
+    [[-1, 4, 3, 4, 1], [-1, -1, -1, -1, 0]]
     """
 
     __module__ = "nightmare"
@@ -65,76 +58,85 @@ class Maze:
     def solve(self, start: ArrayLike, exit: ArrayLike, *, start_timer: int | None = None) -> int:
         """Give the fewest steps from `start` to `exit`, or -1. It is 0 if they are the same cell.
 
-        `exit` may be several cells, shape (k, 2), of which the nearest counts.
+        Either may be several cells, of which the nearest pair counts.
         """
-        steps: int = self._ask("steps", start, exit, start_timer, None)
+        steps: int = ask_between("steps", self._cells, self._timer, start_timer, start, exit, None, self._idle)
         return steps
 
     def route(self, start: ArrayLike, exit: ArrayLike, *, start_timer: int | None = None) -> Route | None:
-        """Give a shortest route from `start` to `exit`, or to the nearest of several; or None."""
-        found = self._ask("route", start, exit, start_timer, int64_array)
+        """Give a shortest route from `start` to `exit`, or between the nearest pair of several; or None."""
+        found = ask_between("route", self._cells, self._timer, start_timer, start, exit, int64_array, self._idle)
         return None if found is None else Route(*found)
 
-    def distances(
-        self, start: ArrayLike, *, start_timer: int | None = None, dtype: DTypeLike = np.int64
-    ) -> NDArray[np.signedinteger[Any]]:
+    def distances(self, start: ArrayLike, *, start_timer: int | None = None, dtype: DTypeLike = np.int64) -> Map:
         """Give the fewest steps to each cell from `start`, or from any of several; or -1.
 
-        This one does take O(cells) at least. `dtype` is as for `nightmare.distances`.
+        A map takes O(cells) at least. `dtype` is as for `nightmare.distances`.
         """
-        fewest: NDArray[Any] = self._ask("distances", start, [], start_timer, partial(np.empty, dtype=map_type(dtype)))
-        return fewest
+        return self._map("distances", start, start_timer, dtype)
+
+    def steps_to(self, exit: ArrayLike, *, start_timer: int | None = None, dtype: DTypeLike = np.int64) -> Map:
+        """Give `solve(cell, exit, start_timer=start_timer)` for every cell, with -1 on walls.
+
+        `exit` may be several cells. It costs about as much as `distances`.
+        """
+        return self._map("steps-to-exit", exit, start_timer, dtype)
 
     def solve_many(
         self, starts: ArrayLike, exits: ArrayLike, *, start_timer: int | None = None, threads: int | None = None
     ) -> NDArray[np.int64]:
-        """Give `solve(starts[i], exits[i])` for each i, over threads.
+        """Give `solve` for each pair of a start and an exit, over threads.
 
-        Each argument has shape (n, 2), or is one cell for every i. Many queries from one start share one search.
+        The shapes (..., 2) broadcast, and the answers have that shape less the 2, or (1,) for two single cells.
+        So `solve_many(cells[:, None], cells[None])` is the table of all pairs. Queries with a start or an exit in
+        common, in any order, share one map wherever that is cheaper.
         """
         question, threads = Question("steps", self._timer, start_timer), thread_count(threads)
-        origins, goals = self._ends("starts", starts), self._ends("exits", exits)
-        if origins.ndim == goals.ndim == 2 and len(origins) != len(goals):
-            raise InputError(f"there are {len(origins)} starts but {len(goals)} exits")
-        origins, goals = np.broadcast_arrays(np.atleast_2d(origins), np.atleast_2d(goals))
-        if len(goals) > 2 and SEARCH_WIDTH * np.abs(origins - goals).sum() > self._cells.size:
-            is_reversible = start_timer in (None, self._timer)  # a route reversed is a route, given a full timer
-            for shared, others in [(origins, goals)] + [(goals, origins)] * is_reversible:
-                if (shared == shared[0]).all():
-                    with contextlib.suppress(LimitError):
-                        fewest = self.distances(shared[0], start_timer=start_timer, dtype=np.int32)
-                        return fewest[others[:, 0], others[:, 1]].astype(np.int64)
-        pairs, answers = np.ascontiguousarray(np.hstack([origins, goals])), int64_array(len(goals))
+        pairs = self._pairs(starts, exits)
+        shape, pairs = pairs.shape[:-2] or (1,), pairs.reshape(-1, 2, 2)
+        groups, rest = group_pairs(pairs, self._cells.shape)
+        answers = int64_array(len(pairs))
 
-        def answer(fresh: Searcher, first: int, last: int) -> None:
-            searcher = self._idle.take(fresh.flag)
-            searcher.answer_pairs(question, self._cells, pairs, first, last, answers)
+        def answer_group(fresh: Searcher, index: int, _: int) -> None:
+            side, queries = groups[index]
+            which, shared = ("distances", "steps-to-exit")[side], pairs[queries[0], side]
+            try:
+                fewest = self._map(which, shared, start_timer, np.int32, fresh.flag)
+            except LimitError:
+                fewest = self._map(which, shared, start_timer, np.int64, fresh.flag)
+            answers[queries] = fewest[pairs[queries, 1 - side, 0], pairs[queries, 1 - side, 1]]
+
+        def answer_singly(fresh: Searcher, first: int, last: int) -> None:
+            queries, searcher, found = rest[first:last], self._idle.take(fresh.flag), int64_array(last - first)
+            searcher.answer_pairs(question, self._cells, pairs[queries], 0, last - first, found)
             self._idle.put(searcher)
+            answers[queries] = found
 
-        share_out(answer, len(pairs), 1 + len(pairs) // (16 * threads), threads)
-        return answers
+        share_out(answer_group, len(groups), 1, threads)
+        share_out(answer_singly, len(rest), 1 + len(rest) // (16 * threads), threads)
+        return answers.reshape(shape)
 
-    def _ask(self, question: str, start: Any, exit: Any, start_timer: int | None, allocate: Any) -> Any:
-        found = ask_between(question, self._cells, self._timer, start_timer, start, exit, allocate, self._idle)
-        if found is not NotImplemented:  # which means that the ends are invalid, or are not plain ints
-            return found
-        start = self._ends("start", start).tolist() if question == "distances" else self._end("start", start)
-        exit = self._ends("exit", exit).tolist()
-        return ask_between(question, self._cells, self._timer, start_timer, start, exit, allocate, self._idle)
+    def _map(
+        self, question: str, ends: ArrayLike, start_timer: int | None, dtype: DTypeLike, flag: Flag | None = None
+    ) -> Map:
+        allocate = partial(np.empty, dtype=map_type(dtype))
+        fewest: Map = ask_between(
+            question, self._cells, self._timer, start_timer, ends, ends, allocate, self._idle, flag
+        )
+        return fewest
 
-    def _end(self, name: str, end: object) -> tuple[int, int]:
-        return check_end(name, end, self._cells.data)
-
-    def _ends(self, name: str, ends: Any) -> NDArray[np.int64]:
-        """Give one open cell with shape (2,), or several with shape (k, 2)."""
-        with contextlib.suppress(TypeError, ValueError):
-            cells = np.asarray(ends)
-            if cells.dtype.kind in "iu" and cells.shape[1:] == (2,):
-                inside = ((cells >= 0) & (cells < self._cells.shape)).all()
-                if inside and (self._cells[cells[:, 0], cells[:, 1]] != WALL).all():
-                    return cells.astype(np.int64)
-        if isinstance(ends, Iterable) and not isinstance(ends, Sized):
-            ends = list(ends)
-        if not _are_several(ends):
-            return np.array(self._end(name, ends), np.int64)
-        return np.array([self._end(f"{name}[{index}]", end) for index, end in enumerate(ends)], np.int64).reshape(-1, 2)
+    def _pairs(self, starts: ArrayLike, exits: ArrayLike) -> NDArray[np.int64]:
+        """Give shape (..., 2, 2): for each query, its start and its exit."""
+        origins = end_array("starts", starts, self._cells, MOST_AXES)
+        goals = end_array("exits", exits, self._cells, MOST_AXES)
+        try:
+            shape = np.broadcast_shapes(origins.shape[:-1], goals.shape[:-1])
+        except ValueError:
+            if origins.ndim == goals.ndim == 2:
+                cause = f"there are {len(origins)} starts but {len(goals)} exits; for all pairs, pass starts[:, None]"
+            else:
+                cause = f"starts of shape {origins.shape} and exits of shape {goals.shape} do not broadcast"
+            raise InputError(cause) from None
+        pairs = int64_array((*shape, 2, 2))
+        pairs[..., 0, :], pairs[..., 1, :] = origins, goals
+        return pairs

@@ -3,6 +3,7 @@
 WALL, ROAD, START, EXIT, RESET = range(5)
 SYMBOLS = "#.SER"  # by cell code
 CELL_RULE = "cells are 0 wall, 1 road, 2 start, 3 exit, 4 reset"
+TEXT_RULE = "as text, cells are # wall, . road, S start, E exit, R reset"
 
 DEFAULT_TIMER = 6
 MAX_TIMER = 2**31 - 1

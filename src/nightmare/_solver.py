@@ -30,7 +30,8 @@ def solve(
 
     Args:
         grid: Nested lists or a 2-D array of 0 wall, 1 road, 2 start, 3 exit and 4 reset, with exactly one
-            start and at most 2^30 cells. It is never modified, and a uint8 array is not copied.
+            start and at most 2^30 cells. It is never modified, and a uint8 array is not copied. Its rows may
+            also be of the symbols # . S E R, as in `["S.#", "R.E"]`.
         timer: The full timer, from 1 to 2^31 - 1, or None for no timer. Each step takes 1, and arriving
             anywhere with 0 left is death.
         start_timer: The timer on the start, from 1 to `timer`, or None for full.
@@ -77,6 +78,20 @@ def distances(
     [[0, 1, 2, -1]]
     """
     return ask("distances", grid, timer, start_timer, "auto", partial(np.empty, dtype=map_type(dtype)))
+
+
+def steps_to_exit(
+    grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER, start_timer: int | None = None, dtype: DTypeLike = np.int64
+) -> NDArray[np.signedinteger[Any]]:
+    """Give the fewest steps to an exit from each cell, for a walker who stands there with `start_timer`; or -1.
+
+    A reset fills the timer at once, and the grid's start counts as a road. The arguments, errors and time are those
+    of `distances`.
+
+    >>> steps_to_exit([[4, 2, 1, 1, 3]], start_timer=3).tolist()
+    [[4, 5, 2, 1, 0]]
+    """
+    return ask("steps-to-exit", grid, timer, start_timer, "auto", partial(np.empty, dtype=map_type(dtype)))
 
 
 def min_timer(grid: ArrayLike) -> int | None:

@@ -38,6 +38,8 @@ def as_stack(grids: object) -> NDArray[Any] | None:
         raise InputError(f"the grids are not an array of numbers: {error}") from None
     if stack.ndim == 1 and (stack.dtype == object or not stack.size):
         return None
+    if stack.ndim == 2 and stack.dtype.kind in "UT" and stack.dtype.itemsize > 4:  # each grid is rows of symbols
+        return None
     if stack.ndim != 3:
         hint = "; put a single grid in a list" if stack.ndim == 2 else ""
         raise InputError(f"an array of grids must have 3 dimensions, not shape {stack.shape}{hint}")

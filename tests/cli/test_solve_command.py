@@ -16,9 +16,10 @@ from hypothesis import strategies as st
 from support import COMMAND, SHARED, needs_shared, random_grids, run
 
 import nightmare
+from nightmare._cli import main
 from nightmare._cli.parser import dispatch
 from nightmare._cli.shortcut import solve_if_simple
-from nightmare._cli.solve import Printer
+from nightmare._cli.solve import Answerer
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX pipes and signals")
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
@@ -128,11 +129,12 @@ WORDS = ["a", "-", "solve", "--", "--timer", "--threads", "--format", "hdu", "0"
 def test_the_shortcut_and_argparse_agree(phrases):
     words, calls = [word for phrase in phrases for word in phrase], []
 
-    def record(printer, *arguments):
-        calls.append((printer.timer, printer.method, printer.threads, printer.as_json, *arguments))
+    def record(answerer, *arguments):
+        settings = {name: value for name, value in vars(answerer).items() if name not in ("steps", "route", "searcher")}
+        calls.append((settings, answerer.steps.is_classic, *arguments))
         return 0
 
-    with mock.patch.object(Printer, "solve_files", record):
+    with mock.patch.object(Answerer, "solve_files", record):
         if solve_if_simple(words) is None:
             assert not calls and any(word.startswith("--") for word in words)
         else:
@@ -230,3 +232,26 @@ def test_a_repeated_list_shows_the_commas():
     study = ["survey", "--count", "5", "--walls", "0", "--resets", "0", "-o", "-"]
     status, out, err = run(*study, "--size", "8x8", "--size", "16x16")
     assert (status, out) == run(*study, "--size", "16x16")[:2] and "use commas: --size RxC,RxC" in err
+
+
+@pytest.mark.parametrize("method", ["auto", "best-timer", "reset-bfs", "memo-dfs"])
+@pytest.mark.parametrize(
+    ("flags", "answer"),
+    [
+        ("--start 0,6", 0),  # on the grid's own exit
+        ("--exit 0,1", 0),
+        ("--start 0,3 --exit 0,3", 0),
+        ("--exit 0,7", 6),  # over the grid's own exit
+        ("--start 0,0 --exit 0,2", 2),  # over its own start
+        ("--start 0,4 --start-timer 1", 2),  # a reset fills the timer at once
+        ("--start 0,5 --start-timer 1", -1),
+        ("--exit 0,4 --timer 3", -1),
+        ("--start 0,7 --exit 0,0 --timer none", 7),
+    ],
+)
+def test_other_ends_by_every_method(method, flags, answer, tmp_path, capfd):
+    (path := tmp_path / "a.txt").write_text(".S..R.E.\n")
+    assert main([str(path), "--method", method, *flags.split()]) == 0
+    assert main([str(path), "--method", method, "--json", *flags.split()]) == 0
+    plain, as_json = capfd.readouterr().out.splitlines()
+    assert int(plain) == json.loads(as_json)["answer"] == answer

@@ -104,6 +104,11 @@ def test_the_command_gives_the_same_file_as_local_threads(dask, expected, output
     assert output.read_bytes() == expected
 
 
+def test_crossings_on_the_cluster(dask):
+    study = STUDY | {"count": 500, "shapes": [(8, 8), (100, 120)], "ends": "edges"}
+    assert survey(client=dask.client, **study) == survey(**study)
+
+
 def test_workers_get_seeds_and_do_the_work(dask, monkeypatch):
     sent, send = [], dask.client.map
     monkeypatch.setattr(dask.client, "map", lambda job, tasks, **rest: sent.extend(tasks) or send(job, tasks, **rest))

@@ -46,7 +46,7 @@ def test_the_interval_reaches_0_and_1_exactly():
 
 def test_threads_and_task_sizes_change_nothing(monkeypatch):
     expected = survey(20_001, threads=1, **STUDY)
-    for threads, seconds in [(2, 0.05), (7, 0.0003), (None, 0.002)]:
+    for threads, seconds in [(2, 0.05), (7, 0.003), (None, 0.01)]:
         monkeypatch.setattr(local, "LONGEST_TASK", seconds)
         assert survey(20_001, threads=threads, **STUDY) == expected
 
@@ -132,7 +132,7 @@ def test_pandas_reads_the_rows_and_the_csv_alike(tmp_path):
         ({"resets": "0.1"}, "resets must be a list"),
         ({"timers": [6, 0]}, "timer must be"),
         ({"seed": -1}, "seed must be"),
-        ({"ends": "edges"}, "ends must be"),
+        ({"ends": "none"}, "ends must be"),
         ({"threads": 0}, "threads must be"),
         ({"output": 1}, "output must be a path"),
     ],

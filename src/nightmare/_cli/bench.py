@@ -4,16 +4,15 @@ import argparse
 import json
 import platform
 
-import numpy as np
-
 import nightmare
 from nightmare._benchmark.machine import cpu_name
 from nightmare._benchmark.race import Result, Row, Run, race
 from nightmare._benchmark.workloads import Workload, generated, sampled
 from nightmare._cli import options
-from nightmare._cli.cases import file_name, read_cases
+from nightmare._cli.cases import Case, file_name, read_cases
 from nightmare._cli.console import emit, note
-from nightmare._rules import InputError, printable
+from nightmare._ends import with_ends_marked
+from nightmare._rules import EXIT, InputError, printable
 
 COLUMNS = "  {:12}{:>8}{:>14}{:>14}{:>11}\n"
 FOOTNOTE = """
@@ -65,12 +64,18 @@ def _workloads(args: argparse.Namespace) -> list[Workload]:
     if args.start is not None and args.start == args.exit:
         raise InputError("--start and --exit are the same cell, so there is no search to time")
     cases = read_cases(args.file, args.format, options.legend(args), args.start, args.exit)
-    workload = sampled(name, (np.asarray(case.cells) for case in cases if not case.is_trivial))
+    workload = sampled(
+        name, (with_ends_marked(case.cells, case.start, case.exit) for case in cases if _has_search(case))
+    )
     if (unused := next(cases, None)) is not None:
         unused.reading.finish()
     if not len(workload.grids):
         raise InputError(f"{name}: there are no cases to time")
     return [workload]
+
+
+def _has_search(case: Case) -> bool:
+    return case.start != case.exit if case.exit else case.cells[case.start] != EXIT
 
 
 def _table(result: Result) -> str:

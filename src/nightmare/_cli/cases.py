@@ -1,4 +1,4 @@
-"""The cases of a file named on the command line, with --start and --exit applied."""
+"""The cases of a file named on the command line."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from nightmare._batch import Batch
 from nightmare._cli.console import note
 from nightmare._formats.reading import Reading
 from nightmare._intake import find_starts
-from nightmare._rules import EXIT, RESET, ROAD, START, InputError, check_end, placed, start_error
+from nightmare._rules import InputError, check_end, placed, start_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,41 +43,21 @@ def read_parts(path: str, format: str, legend: Legend | None = None) -> Iterator
 
 
 class Case:
-    """One case, with its ends moved. Making one checks that it has exactly one start."""
+    """One case, and the ends to use. Making one checks them; `exit` is None for the grid's own exits."""
 
     def __init__(self, part: Part, index: int, start: Point | None = None, exit: Point | None = None) -> None:
-        self.reading = part.reading
+        self.reading, self.cells = part.reading, part.batch.grid(index)
         self.number = part.before + index + 1
         line = part.batch.line(index)
         self.place = f"{part.name}: {'' if line is None else f'line {line}, '}case {self.number}"
-        self.cells = part.batch.grid(index)
         try:
-            exit = exit and check_end("--exit", exit, self.cells)
+            self.exit = exit and check_end("--exit", exit, self.cells)
             starts = [check_end("--start", start, self.cells)] if start else find_starts(self.cells)
             if len(starts) != 1:
                 raise InputError(f"{start_error(starts)}{part.reading.start_hint}")
         except InputError as error:
             raise placed(error, self.place) from None
-        self.start, self.shape = starts[0], (len(self.cells), self.cells.nbytes // len(self.cells))
-        self.starts_on_reset = self.cells[self.start] == RESET
-        # A grid cannot show a start that is itself an exit.
-        self.is_trivial = self.start == exit if exit else self.cells[self.start] == EXIT
-        if start or exit:
-            self.cells = _with_ends(self.cells, self.start, exit)
-
-
-def _with_ends(cells: memoryview, start: Point, exit: Point | None) -> memoryview:
-    """Move the ends in place if the cells allow it, so that a large grid is not held twice."""
-    replaced = bytes([START, EXIT] if exit else [START])
-    to_roads = bytes.maketrans(replaced, bytes([ROAD] * len(replaced)))
-    flat, block = memoryview(bytearray(cells)) if cells.readonly else cells.cast("B"), 1 << 20
-    for at in range(0, len(flat), block):
-        flat[at : at + block] = bytes(flat[at : at + block]).translate(to_roads)
-    cells = flat.cast("B", cells.shape or ())
-    if exit:
-        cells[exit] = EXIT
-    cells[start] = START
-    return cells
+        self.start = starts[0]
 
 
 def read_cases(

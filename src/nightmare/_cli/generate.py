@@ -9,7 +9,7 @@ from nightmare._cli.console import emit, note
 from nightmare._cli.grid_options import add_stream_options, share, size
 from nightmare._formats import WRITE_FORMATS
 from nightmare._formats.writing import format_named_by, open_target, write_stacks
-from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, FAMILIES, check_recipe, rounding_notes
+from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, ENDS, FAMILIES, check_recipe, rounding_notes
 from nightmare._generators.series import check_slice, stacks
 from nightmare._rules import DEFAULT_TIMER, InputError
 
@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--size", type=size, required=True, metavar="RxC", help="rows and columns")
     add("--count", type=options.whole, default=1, metavar="N", help="how many grids (default 1)")
     add("--first", type=options.whole, default=0, metavar="I", help="skip this many grids of the series")
-    add_stream_options(parser)
+    add_stream_options(parser, ENDS)
     add("--family", choices=FAMILIES, default="random", metavar="F", help=f"{', '.join(FAMILIES)} (default random)")
     add("--walls", type=share, metavar="P", help=f"share of walls, in the random family (default {DEFAULT_WALLS})")
     add("--resets", type=share, default=DEFAULT_RESETS, metavar="P", help="share of resets (default %(default)s)")

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from nightmare._cli.options import whole
-from nightmare._generators.recipe import ENDS
 
 Value = TypeVar("Value")
 
@@ -31,7 +30,7 @@ def several(parse: Callable[[str], Value]) -> Callable[[str], list[Value]]:
     return lambda text: [parse(part.strip()) for part in text.split(",")]
 
 
-def add_stream_options(parser: argparse.ArgumentParser) -> None:
+def add_stream_options(parser: argparse.ArgumentParser, ends: tuple[str, ...]) -> None:
     parser.add_argument("--exact-shares", action="store_true", help="shares good to 2^-32, not 2^-16; other grids")
     parser.add_argument("--seed", type=whole, default=0, metavar="S", help="chooses the grids (default 0)")
-    parser.add_argument("--ends", choices=ENDS, default="random", help="where the start and exit lie (default random)")
+    parser.add_argument("--ends", choices=ends, default="random", help="where the start and exit lie (default random)")

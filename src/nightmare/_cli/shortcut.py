@@ -34,6 +34,6 @@ def solve_if_simple(words: list[str]) -> int | None:
     timer = int(flags.get("--timer", DEFAULT_TIMER))
     threads = int(flags["--threads"]) if "--threads" in flags else None
     format = flags.get("--format", "auto")
-    from nightmare._cli.solve import Printer
+    from nightmare._cli.solve import Answerer
 
-    return Printer(timer, "auto", threads, as_json=False).solve_files(paths or ["-"], format, None, None)
+    return Answerer(timer=timer, threads=threads).solve_files(paths or ["-"], format, None)

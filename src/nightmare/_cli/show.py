@@ -35,8 +35,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output is not None:
         require("PIL.Image", "image", "a PNG picture")
     start_timer, case = options.start_timer(args), _chosen_case(args)
-    start_timer = None if case.starts_on_reset else start_timer
-    scene = compose(np.asarray(case.cells), args.timer, start_timer, starts_on_exit=case.is_trivial)
+    scene = compose(np.asarray(case.cells), args.timer, start_timer, start=case.start, exit=case.exit)
     headline = f"case {case.number}: {scene.verdict}"
     if args.output is None:
         width = max(NARROWEST, shutil.get_terminal_size((100, 24)).columns)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nightmare import _core
 from nightmare._batch import Batch
-from nightmare._cli.cases import Case, read_cases, read_parts
+from nightmare._cli.cases import Case, read_parts
 from nightmare._cli.console import emit
 from nightmare._formats import JUDGE_FORMATS
 from nightmare._formats.scanner import answer_lines
@@ -15,6 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import argparse
 
+    from nightmare._cli.cases import Point
     from nightmare._formats.legend import Legend
 
 
@@ -35,54 +36,61 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from nightmare._cli import options
 
-    paths, legend, start_timer = args.files or ["-"], options.legend(args), options.start_timer(args)
-    printer = Printer(args.timer, args.method, args.threads, args.json)
-    if not (args.start or args.exit):
-        return printer.solve_files(paths, args.format, legend, start_timer)
-    for path in paths:
-        for case in read_cases(path, args.format, legend, args.start, args.exit):
-            printer.solve_case(case, None if case.starts_on_reset else start_timer)
-    return 0
+    paths, legend = args.files or ["-"], options.legend(args)
+    answerer = Answerer(
+        timer=args.timer,
+        start_timer=options.start_timer(args),
+        start=args.start,
+        exit=args.exit,
+        method=args.method,
+        threads=args.threads,
+        as_json=args.json,
+    )
+    return answerer.solve_files(paths, args.format, legend)
 
 
-class Printer:
+class Answerer:
     """Answers cases, and prints their lines."""
 
-    def __init__(self, timer: int | None, method: str, threads: int | None, as_json: bool) -> None:
-        self.timer, self.method, self.threads, self.as_json = timer, method, thread_count(threads), as_json
+    def __init__(
+        self,
+        *,
+        timer: int | None,
+        threads: int | None,
+        start_timer: int | None = None,
+        start: Point | None = None,
+        exit: Point | None = None,
+        method: str = "auto",
+        as_json: bool = False,
+    ) -> None:
+        self.timer, self.start_timer, self.start, self.exit = timer, start_timer, start, exit
+        self.threads, self.as_json = thread_count(threads), as_json
+        self.steps = _core.Question("steps", timer, start_timer, method, start=start, exit=exit)
+        self.route = _core.Question("route", timer, start_timer, start=start, exit=exit)
         self.searcher = _core.Searcher()
 
-    def solve_files(self, paths: list[str], format: str, legend: Legend | None, start_timer: int | None) -> int:
+    def solve_files(self, paths: list[str], format: str, legend: Legend | None) -> int:
         for path in paths:
             for part in read_parts(path, format, legend):
-                if refusal := self._solve_batch(part.batch, part.before + 1, start_timer):
-                    raise _error(refusal, Case(part, refusal.index))
+                if refusal := self._solve_batch(part.batch, part.before + 1):
+                    case = Case(part, refusal.index, self.start, self.exit)  # which raises if its ends are at fault
+                    raise placed(refusal.error or InputError("it changed while being read"), case.place)
         return 0
 
-    def solve_case(self, case: Case, start_timer: int | None) -> None:
-        if not case.is_trivial:
-            if refusal := self._solve_batch(Batch(case.cells, 1, case.shape), case.number, start_timer):
-                raise _error(refusal, case)
-        elif self.as_json:
-            left = "null" if self.timer is None else [start_timer or self.timer]
-            emit(f'{{"case": {case.number}, "answer": 0, "route": [{list(case.start)}], "timer_left": {left}}}\n')
-        else:
-            emit("0\n")
-
-    def _solve_batch(self, batch: Batch, first_case: int, start_timer: int | None) -> _core.Refused | None:
+    def _solve_batch(self, batch: Batch, first_case: int) -> _core.Refused | None:
         """Print up to the first grid that is refused."""
         answers, refusal = bytearray(8 * batch.count), None
-        if self.method != "auto" or not self.as_json:
-            refusal = self._ask(_core.Question("steps", self.timer, start_timer, self.method), batch, answers, None)
+        if self.steps.is_classic or not self.as_json:
+            refusal = self._ask(self.steps, batch, answers, None)
         if not self.as_json:
             emit(answer_lines(answers, refusal.index if refusal else batch.count))
             return refusal
         from nightmare._formats.json_lines import json_lines
 
         trails: list[tuple[int, bytes]] = []
-        unrouted = self._ask(_core.Question("route", self.timer, start_timer), batch, answers, trails)
+        unrouted = self._ask(self.route, batch, answers, trails)
         count = refusal.index if (refusal := refusal or unrouted) else batch.count
-        for piece in json_lines(bytes(answers), trails, count, first_case, self.timer, start_timer):
+        for piece in json_lines(bytes(answers), trails, count, first_case, self.timer, self.start_timer):
             emit(piece)
         return refusal
 
@@ -92,8 +100,3 @@ class Printer:
         except _core.Refused as refusal:
             return refusal
         return None
-
-
-def _error(refusal: _core.Refused, case: Case) -> InputError:
-    """Why a case with a valid start was refused."""
-    return placed(refusal.error or InputError("it changed while being read"), case.place)

@@ -12,7 +12,7 @@ from nightmare._survey.connection import connect
 from nightmare._survey.plot import import_figure, picture_format, save_plot
 from nightmare._survey.progress import import_tqdm
 from nightmare._survey.running import check_writable, notes_on, run_study
-from nightmare._survey.study import check_study
+from nightmare._survey.study import SURVEY_ENDS, check_study
 from nightmare._survey.table import as_csv
 
 
@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--walls", type=several(share), required=True, metavar="P,...", help="shares of walls")
     add("--resets", type=several(share), required=True, metavar="P,...", help="shares of resets")
     add("--timer", type=several(options.timer), default=[DEFAULT_TIMER], metavar="N,...", help="or none (default 6)")
-    add_stream_options(parser)
+    add_stream_options(parser, SURVEY_ENDS)
     engine = parser.add_mutually_exclusive_group()
     engine.add_argument("--threads", type=options.positive, metavar="N", help="default: one for each core")
     engine.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://HOST:8786")

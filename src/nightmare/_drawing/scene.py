@@ -6,7 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 import nightmare
-from nightmare._rules import EXIT, RESET, START
+from nightmare._ends import with_ends_marked
+from nightmare._intake import find_starts
+from nightmare._rules import EXIT, RESET, start_error
+
+Point = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -44,22 +48,30 @@ class Scene:
 
 
 def compose(
-    grid: NDArray[np.uint8], timer: int | None, start_timer: int | None = None, *, starts_on_exit: bool = False
+    cells: NDArray[np.uint8],
+    timer: int | None,
+    start_timer: int | None = None,
+    *,
+    start: Point | None = None,
+    exit: Point | None = None,
 ) -> Scene:
-    """Solve a puzzle for its picture."""
-    route = None if starts_on_exit else nightmare.route(grid, timer=timer, start_timer=start_timer)
-    row, col = _find(grid, START)[0].tolist()
-    start, exits = (row, col), _find(grid, EXIT)
-    is_part_used = start_timer not in (None, timer)
+    """Solve a puzzle for its picture, between the given ends or else the grid's own."""
+    if start is None:
+        if len(starts := find_starts(cells)) != 1:
+            raise start_error(starts)
+        start = starts[0]
+    exits = _find(cells, EXIT) if exit is None else np.array([exit])
+    maze = nightmare.Maze(cells, timer=timer)
+    route = maze.route(start, exits, start_timer=start_timer)
+    is_part_used = start_timer not in (None, timer) and bool(cells[start] != RESET)
     rule = "no timer" if timer is None else f"timer {timer}" + f", starting with {start_timer}" * is_part_used
-    if starts_on_exit:
-        walk = _walk(grid, np.array([start]), None if timer is None else np.array([start_timer or timer]))
-        return Scene(grid, timer, start, exits, "0 steps; the start is the exit", walk)
+    grid = with_ends_marked(cells, start, exit)
+    exits = _find(grid, EXIT)
 
     if route is not None:
         walk = _walk(grid, route.cells, route.timer_left)
         verdict = f"{route.steps} step{'s' * (route.steps != 1)} with {rule}"
-        return Scene(grid, timer, start, exits, verdict, walk)
+        return Scene(grid, timer, start, exits, verdict if route.steps else "0 steps; the start is the exit", walk)
 
     if not len(exits):
         remedy = "the grid has no exit"
@@ -67,7 +79,7 @@ def compose(
         remedy = "walls are in the way, so no timer would do"
     else:
         remedy = f"the smallest timer that would do{', starting full,' * is_part_used} is {enough}"
-    reached = nightmare.distances(grid, timer=timer, start_timer=start_timer) >= 0
+    reached = maze.distances(start, start_timer=start_timer) >= 0
     return Scene(grid, timer, start, exits, f"no route with {rule}; {remedy}", reached=reached)
 
 

@@ -26,7 +26,7 @@ def draw_family(
     """Fill `out` with grids `first` onwards. `resets` is out of 65536, and a `timer` of 0 means none."""
     cdef int kind = ("maze", "rooms", "serpentine", "revisit").index(family)
     cdef Py_ssize_t index
-    cdef Dice dice = Dice(seed=seed, attempt=attempt, walls=0, resets=resets, corners=corners, exact=False)
+    cdef Dice dice = Dice(seed=seed, attempt=attempt, walls=0, resets=resets, corners=corners, exact=False, bare=False)
     cdef Board board
     board.rows, board.cols, board.size = out.shape[1], out.shape[2], out.shape[1] * out.shape[2]
     board.corners, board.timer, board.spent = corners, timer, 0

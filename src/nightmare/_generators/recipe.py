@@ -13,7 +13,7 @@ from nightmare._generators.families import draw_family
 from nightmare._rules import MAX_CELLS, InputError, check_choice, check_size, check_timer, shown, whole_number
 
 FAMILIES = ("random", "maze", "rooms", "serpentine", "revisit")
-ENDS = ("random", "corners")
+ENDS = ("random", "corners", "none")
 DEFAULT_WALLS, DEFAULT_RESETS = 0.2, 0.15
 
 MAX_WORD = 2**64 - 1  # seeds and grid numbers are 64-bit
@@ -66,7 +66,7 @@ class Recipe:
             attempt=series,
             walls=min(round(self.walls * steps), steps - resets),  # both may have been rounded up
             resets=resets,
-            corners=self.ends == "corners",
+            ends=self.ends,
             exact=self.exact_shares,
         )
 
@@ -140,6 +140,10 @@ def rounding_notes(recipes: Iterable[Recipe]) -> list[str]:
 def refuse_impossible(recipe: Recipe) -> None:
     if recipe.exact_shares and recipe.family != "random":
         raise InputError(f"exact shares are for the random family alone, not {recipe.family}")
+    if recipe.ends == "none" and recipe.family != "random":
+        raise InputError(f"grids with no ends are for the random family alone, not {recipe.family}")
+    if recipe.ends == "none" and recipe.solvable:
+        raise InputError("a grid with no ends cannot be solvable; choose other ends, or leave solvable out")
     # The slack lets through a sum of 1 that was rounded up, even in float32.
     if recipe.family == "random" and recipe.walls + recipe.resets > 1 + 1e-7:
         raise InputError(f"walls ({recipe.walls}) and resets ({recipe.resets}) add up to more than 1")

@@ -27,8 +27,8 @@ def generate(
 ) -> NDArray[np.uint8]:
     """Make grids `first` to `first + count - 1` of a seeded series, as an array of shape (count, rows, cols).
 
-    A grid has one start and one exit. It depends only on its number and on the arguments other than `count` and
-    `first`, on every machine and in every release.
+    A grid depends only on its number and on the arguments other than `count` and `first`, on every machine and in
+    every release.
 
     Args:
         count: How many grids; 0 or more.
@@ -38,7 +38,8 @@ def generate(
             or "revisit" (solvable, but only by repeating cells; needs a timer of at least 4).
         walls: The share of cells that are walls, to the nearest 1/65536. Only "random" uses it.
         resets: The share of cells that are resets; in the other families, the share of open cells.
-        ends: "random", or "corners" for a start at the top left and an exit at the bottom right.
+        ends: "random" for a start and an exit anywhere; "corners" for the top left and the bottom right; or, in the
+            random family, "none" for the same cells with neither written over them.
         first: The number of the first grid. Earlier grids are not made.
         solvable: Draw each grid again until it can be solved at `timer`.
         timer: Used by `solvable`, and to space the resets of "serpentine" and "revisit".

@@ -5,5 +5,5 @@ from nightmare._kernels.workspace cimport Workspace
 
 cdef int kernel_for(const Workspace* work, Py_ssize_t rows, Py_ssize_t cols, Timer timer) noexcept nogil
 cdef bint looks_like_corridors(const Grid* grid) noexcept nogil
-cdef int64_t answer_query(Workspace* work, Query* query, const Job* job, Py_ssize_t index) noexcept nogil
+cdef int64_t answer_query(Workspace* work, const Query* query, const Job* job, Py_ssize_t index) noexcept nogil
 cdef int64_t answer_grid(Workspace* work, const Grid* grid, const Job* job, Py_ssize_t index) noexcept nogil

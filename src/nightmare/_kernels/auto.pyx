@@ -7,9 +7,11 @@ from nightmare._kernels.classic cimport memo_dfs, reset_bfs
 from nightmare._kernels.common cimport (
     ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BIT_TILES, BYTE_TILES, BYTE_TIMER, DISTANCES, GRID_CHANGED, LISTED_EXITS,
     MIN_TIMER, NOTHING, NO_ROUTE, PAST_BOUND, REFILLS, RESET_BFS, ROUTE, SHORT_TILES, SHORT_TIMER, TOO_FAR, TOO_SPARSE,
-    UNBOUNDED, UNDECIDED, WALL, WAVE_TIMER, Ends, Found, Grid, Job, Map, Points, Query, Timer, cell_at, full_timer,
-    is_answer, is_failure, is_steps, manhattan, no_timer, only_outcome, sort_by_colour, straight_way, take_colour,
+    UNBOUNDED, UNDECIDED, WALL, WAVE_TIMER, Ends, Found, Grid, Job, Map, Points, Query, Timer, are_open, cell_at,
+    full_timer, is_answer, is_failure, is_steps, no_timer, only_outcome, query_between, sort_by_colour, straight_way,
+    take_colour, untimed_steps, whole_timer,
 )
+from nightmare._kernels.listing cimport list_exits
 from nightmare._kernels.maps cimport clear_map, has_overflowed, note_distance
 from nightmare._kernels.min_timer cimport smallest_timer
 from nightmare._kernels.trace cimport trace_route
@@ -66,16 +68,16 @@ cdef Found search_untimed_first(Workspace* work, const Query* query, int64_t gra
     cdef Found found
     if not timer_matters[0]:
         untimed.timer = no_timer()
-        found = search_once(work, &untimed, query.timer.first - 1, grace)
-        if found.steps != PAST_BOUND:
+        found = search_once(work, &untimed, min(query.bound, untimed_steps(query.timer)), grace)
+        if found.steps != PAST_BOUND or query.bound <= untimed_steps(query.timer):
             return found
         timer_matters[0] = True
-    return search_once(work, query, UNBOUNDED, grace)
+    return search_once(work, query, query.bound, grace)
 
 
 cdef Found search_corridors(Workspace* work, const Query* query) noexcept nogil:
     """The scalar search, for as long as its frontier is thin. Give UNDECIDED once it is not."""
-    cdef Limits limits = no_limits()
+    cdef Limits limits = Limits(bound=query.bound, budget=UNBOUNDED, widest=UNBOUNDED)
     cdef int64_t verdict = peek_from_exits(work, query, cells_to_cover(query))
     if verdict != UNDECIDED:
         return only_outcome(verdict, BEST_TIMER, query.timer)
@@ -102,15 +104,16 @@ cdef int64_t first_grace(const Workspace* work, const Query* query, bint timer_m
 
 
 cdef Found search_auto(Workspace* work, const Query* query) noexcept nogil:
-    """Give an answer or a failure. The starts have one colour, and none is on an exit.
+    """Give an answer, a failure, or PAST_BOUND if the query has one. The starts have one colour.
 
     Tiles soon give way to the scalar search where the frontier is thin. If it widens again they get a second and more
     patient try, so a corridor costs little whether or not a room comes after it.
     """
     cdef int64_t cells = query.grid.rows * query.grid.cols
+    cdef int64_t second_grace = work.tuning.first_grace + cells // work.tuning.grace_share
     cdef Found found = only_outcome(TOO_SPARSE, AUTO, query.timer)
     cdef bint timer_matters = (
-        work.forced != AUTO or query.timer.first <= max(work.tuning.bit_timer, straight_way(query))
+        work.forced != AUTO or untimed_steps(query.timer) < max(work.tuning.bit_timer, straight_way(query))
     )
     if not query.exits.count and query.notes != ARRIVALS:
         return only_outcome(NO_ROUTE, AUTO, query.timer)
@@ -119,10 +122,10 @@ cdef Found search_auto(Workspace* work, const Query* query) noexcept nogil:
     if found.steps == TOO_SPARSE:
         found = search_corridors(work, query)
     if found.steps == UNDECIDED:
-        found = search_untimed_first(work, query, work.tuning.first_grace + cells // work.tuning.grace_share, &timer_matters)
+        found = search_untimed_first(work, query, second_grace, &timer_matters)
     if found.steps == TOO_SPARSE:
         found = search_plainly(work, query, &timer_matters)
-    if found.steps == PAST_BOUND:  # the route that a beam found is no longer there
+    if found.steps == PAST_BOUND and query.bound == UNBOUNDED:  # the route that a beam found is no longer there
         found.steps = GRID_CHANGED
     work.ran |= 1 << found.kernel
     return found
@@ -163,7 +166,7 @@ cdef int64_t find_min_timer(Workspace* work, const Query* query) noexcept nogil:
         if fails == BYTE_TIMER:
             return smallest_timer(work, query)
         timer = (fails + works) // 2 if works else min(max(8, 2 * fails), BYTE_TIMER)
-        trial.timer = Timer(timer, timer)
+        trial.timer = whole_timer(timer)
         answer = search_auto(work, &trial).steps
         if not is_answer(answer):
             return answer
@@ -171,18 +174,31 @@ cdef int64_t find_min_timer(Workspace* work, const Query* query) noexcept nogil:
     return works
 
 
-cdef inline bint starts_on_exit(const Query* query) noexcept nogil:
-    cdef Py_ssize_t at
-    if not query.marked:
-        for at in range(query.exits.count):
-            if not manhattan(query.starts.at[0], query.exits.at[at]):
-                return True
-    return False
-
-
-cdef int64_t answer_query(Workspace* work, Query* query, const Job* job, Py_ssize_t index) noexcept nogil:
-    """Do a job for the grid at `index`, and give its outcome."""
+cdef int64_t find_route(Workspace* work, const Query* query, bint is_traced, Py_ssize_t index) noexcept nogil:
+    """Give the fewest steps from any start, or another outcome. Each colour of starts takes a search."""
+    cdef Query part = query[0]
+    cdef Points starts = query.starts
+    cdef int64_t fewest = NO_ROUTE
+    cdef size_t trail_size = work.trail.size
     cdef Found found
+    cdef int failure
+    part.notes = REFILLS if is_traced else NOTHING
+    while starts.count and fewest != 0:
+        part.starts = take_colour(&starts)
+        found = search_auto(work, &part)
+        if is_failure(found.steps):
+            return found.steps
+        if not is_steps(found.steps):
+            continue
+        fewest, part.bound = found.steps, found.steps - 1
+        work.trail.size = trail_size  # which drops any longer route
+        if is_traced and (failure := trace_route(work, &part, &found, index)):
+            return failure
+    return fewest
+
+
+cdef int64_t answer_query(Workspace* work, const Query* query, const Job* job, Py_ssize_t index) noexcept nogil:
+    """Do a job for the grid at `index`, and give its outcome."""
     cdef Map map
     if job.method != AUTO:
         work.ran |= 1 << job.method
@@ -194,25 +210,25 @@ cdef int64_t answer_query(Workspace* work, Query* query, const Job* job, Py_ssiz
     if job.question == DISTANCES:
         map = Map(job.maps + index * query.grid.rows * query.grid.cols * job.map_width, job.map_width, True, False)
         return map_distances(work, query, &map)
-    query.notes = REFILLS if job.question == ROUTE else NOTHING
-    if starts_on_exit(query):
-        found = only_outcome(0, AUTO, no_timer())
-        found.arrival = query.starts.at[0]
-    else:
-        found = search_auto(work, query)
-    if job.question == ROUTE and is_steps(found.steps):
-        return trace_route(work, query, &found, index) or found.steps
-    return found.steps
+    return find_route(work, query, job.question == ROUTE, index)
 
 
 cdef int64_t answer_grid(Workspace* work, const Grid* grid, const Job* job, Py_ssize_t index) noexcept nogil:
-    """As answer_query, between the grid's own ends. It is checked first."""
+    """As answer_query, between the grid's own ends unless the job has others. It is checked first."""
     cdef Ends ends
     cdef int failure = work.kernels.census(grid, &ends, &work.watch)
-    cdef Query query = Query(
-        grid[0], job.timer, Points(&ends.start, 1), Points(&ends.exits[0], ends.exit_count), True, NOTHING, NULL
-    )
-    if failure or ends.start_count != 1:
-        return failure or BAD_GRID
-    sort_by_colour(ends.exits, min(ends.exit_count, <int>LISTED_EXITS))
+    cdef Query query = query_between(grid, job.timer, job.starts, job.exits)
+    if failure:
+        return failure
+    if not (are_open(grid, job.starts) and are_open(grid, job.exits) and (job.starts.at or ends.start_count == 1)):
+        return BAD_GRID
+    if not job.starts.at:
+        query.starts = Points(&ends.start, 1)
+    if not job.exits.at:
+        sort_by_colour(ends.exits, min(ends.exit_count, <int>LISTED_EXITS))
+        query.exits, query.marked = Points(&ends.exits[0], ends.exit_count), True
+    if job.from_exits:
+        query.starts = query.exits
+        if ends.exit_count > LISTED_EXITS and (failure := list_exits(work, grid, &query.starts)):
+            return failure
     return answer_query(work, &query, job, index)

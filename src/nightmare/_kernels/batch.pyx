@@ -6,8 +6,8 @@ from libc.string cimport memcpy, memset
 from nightmare._kernels.auto cimport answer_grid
 from nightmare._kernels.common cimport (
     AUTO, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, ROW_CELLS, STEPS, STOPPED, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER,
-    WORD_CELLS, WORD_LANES, Entry, Grid, Job, Stack, Timer, is_answer, is_failure, is_steps, load64, must_stop, packed_grid, rarely,
-    store64,
+    WORD_CELLS, WORD_LANES, Entry, Grid, Job, Stack, is_answer, is_failure, is_steps, load64, must_stop, packed_grid,
+    plain_job, rarely, store64, whole_timer,
 )
 from nightmare._kernels.lane_plan cimport LanePlan, did_lanes_repay, plan_lanes
 from nightmare._kernels.memory cimport reserve
@@ -57,7 +57,7 @@ cdef int try_timer(
     """Run some of a stack's grids in lanes. `outcomes` is left NULL if lanes do not suit. Give 0 or a failure."""
     cdef Py_ssize_t cells = stack.rows * stack.cols, at
     cdef Stack some = Stack(stack.cells, stack.end, count, stack.rows, stack.cols)
-    cdef Job job = Job(MIN_TIMER, AUTO, Timer(timer, timer), NULL, NULL, 0)
+    cdef Job job = plain_job(MIN_TIMER, whole_timer(timer))
     cdef LanePlan plan = plan_lanes(work, &some, &job)
     job.question, outcomes[0] = STEPS, NULL
     if plan.kernel == AUTO:
@@ -117,8 +117,11 @@ cdef int bisect_timers(
 cdef inline Job job_from(Workspace* work, const Job* job, Py_ssize_t first, Py_ssize_t cells) noexcept nogil:
     """The same job for the grids from `first` on."""
     work.trail.first, work.trail.numbers = first, NULL
-    cdef uint8_t* maps = job.maps + first * cells * job.map_width if job.maps else NULL
-    return Job(job.question, job.method, job.timer, job.answers + first, maps, job.map_width)
+    cdef Job rest = job[0]
+    rest.answers += first
+    if job.maps:
+        rest.maps += first * cells * job.map_width
+    return rest
 
 
 cdef inline bint has_undecided(const int64_t* outcomes, Py_ssize_t count) noexcept nogil:

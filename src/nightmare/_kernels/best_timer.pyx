@@ -42,7 +42,7 @@ cdef struct Walk:
     uint32_t* level_end  # of the arrivals at this step
     uint32_t* burst_end
     Py_ssize_t stride
-    uint32_t full
+    uint32_t full, least_noted
     int64_t step, bound
 
 
@@ -134,7 +134,8 @@ cdef inline uint32_t expand(
         elif notes == ARRIVALS:
             if walk.step > walk.bound:
                 break
-            note_distance(query.map, without_border(at, walk.stride), walk.step)
+            if arriving >= walk.least_noted:
+                note_distance(query.map, without_border(at, walk.stride), walk.step)
         if (notes != ARRIVALS or arriving != UNSEEN) and (
             enter(walk, state, at + 1, arriving, predictable)
             or enter(walk, state, at - 1, arriving, predictable)
@@ -175,22 +176,33 @@ cdef bint is_in_straight(const Grid* grid, Point point) noexcept nogil:
     return True
 
 
-cdef bint place_ends(Workspace* work, const Query* query, state_t* state, uint32_t spent) noexcept nogil:
-    """Mark the exits and queue the starts; False if there is no room. `spent` stands for a timer of 0."""
+cdef int place_ends(Workspace* work, const Query* query, state_t* state, uint32_t spent, Point* arrival) noexcept nogil:
+    """Mark the exits and queue the starts. `spent` stands for a timer of 0.
+
+    Give UNDECIDED, a failure, or 0 steps if a start is on an exit.
+    """
     cdef Py_ssize_t index, at
     if not (restart(&work.queue) and make_room(&work.queue, query.starts.count)):
-        return False
-    for index in range(0 if query.marked else query.exits.count):
-        at = bordered(&query.grid, query.exits.at[index])
-        load_around(&work.plane, query, state, at)
-        state[at] = GOAL
+        return NO_MEMORY
+    if not query.marked:
+        for index in range(query.exits.count):
+            at = bordered(&query.grid, query.exits.at[index])
+            load_around(&work.plane, query, state, at)
+            state[at] = GOAL
+            if must_stop(&work.watch, 16):
+                return STOPPED
     for index in range(query.starts.count):
         at = bordered(&query.grid, query.starts.at[index])
         load_around(&work.plane, query, state, at)
+        if state[at] == GOAL:
+            arrival[0] = query.starts.at[index]
+            return 0
         state[at] = spent + timer_on_start(&query.grid, query.timer, query.starts.at[index])
         if state[at] > UNSEEN:
             push(&work.queue, at)
-    return True
+        if must_stop(&work.watch, 16):
+            return STOPPED
+    return UNDECIDED
 
 
 cdef int64_t search_plane(
@@ -202,12 +214,16 @@ cdef int64_t search_plane(
     # An arrival with 1 left can go nowhere. It equals UNSEEN, and so is dropped, unless its distance is wanted.
     cdef uint32_t spent = UNSEEN - 1 + (query.notes == ARRIVALS), at
     cdef int64_t bound = limits.bound, budget = limits.budget
-    cdef Walk walk = Walk(NULL, NULL, NULL, NULL, plane.stride, spent + full_timer(query.timer), 0, bound)
+    cdef Walk walk = Walk(
+        head=NULL, tail=NULL, level_end=NULL, burst_end=NULL, stride=plane.stride, full=spent + full_timer(query.timer),
+        least_noted=spent + query.timer.spare, step=0, bound=bound,
+    )
     cdef Py_ssize_t moves[4]
     cdef Py_ssize_t move, level_left, burst_left = BURST
     cdef bint straight = False
-    if not place_ends(work, query, state, spent):
-        return NO_MEMORY
+    cdef int outcome = place_ends(work, query, state, spent, arrival)
+    if outcome != UNDECIDED:
+        return outcome
     list_moves(&query.grid, moves)
     level_left = queue.tail
 

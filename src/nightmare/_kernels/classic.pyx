@@ -4,8 +4,8 @@ from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint8_t
 
 from nightmare._kernels.borders cimport bordered, bordered_size, list_moves
 from nightmare._kernels.common cimport (
-    EXIT, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, RESET, ROAD, STOPPED, WALL, Grid, Point, Query, Watch, cell_at,
-    first_timer, full_timer, must_stop,
+    EXIT, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, RESET, ROAD, START, STOPPED, WALL, Grid, Point, Query, Watch,
+    cell_at, full_timer, must_stop, timer_on_start,
 )
 from nightmare._kernels.memory cimport Buffer, Queue, make_room, push, release, reserve, restart
 from nightmare._kernels.workspace cimport Workspace
@@ -22,21 +22,27 @@ cdef struct Frame:
 
 
 cdef int copy_bordered(const Query* query, Buffer* target, Watch* watch) noexcept nogil:
-    """Copy the grid inside a border of walls, with resets for roads if there is no timer. Give 0 or a failure."""
+    """Copy the grid inside a border of walls, with the query's exits, and with resets for roads if there is no timer.
+
+    Give 0 or a failure.
+    """
     cdef const Grid* grid = &query.grid
     cdef uint8_t road = RESET if query.timer.full == NO_TIMER else ROAD, cell
     cdef uint8_t* cells
-    cdef Py_ssize_t row, col
+    cdef Py_ssize_t row, col, index
     if not reserve(target, bordered_size(grid), True):
         return NO_MEMORY
     for row in range(-1, grid.rows + 1):
         cells = target.data + bordered(grid, Point(row, 0))
         for col in range(grid.cols):
             cell = cell_at(grid, row, col) if 0 <= row < grid.rows else <uint8_t>WALL
-            cells[col] = road if cell == ROAD else cell
+            cells[col] = road if cell in (ROAD, START) or (cell == EXIT and not query.marked) else cell
             if must_stop(watch, 1):
                 return STOPPED
         cells[grid.cols] = WALL
+    if not query.marked:
+        for index in range(query.exits.count):
+            target.data[bordered(grid, query.exits.at[index])] = EXIT
     return 0
 
 
@@ -55,13 +61,15 @@ cdef int64_t reset_bfs(Workspace* work, const Query* query) noexcept nogil:
     cdef uint32_t full = full_timer(query.timer), left
     cdef Py_ssize_t at = bordered(&query.grid, query.starts.at[0]), to, move, _
     cdef Py_ssize_t moves[4]
-    cdef int64_t step = 0, queued = 1
+    cdef int64_t step = 0, queued = 1, first = timer_on_start(&query.grid, query.timer, query.starts.at[0])
     list_moves(&query.grid, moves)
-    cells[at] = WALL if first_timer(query.timer) == full else ROAD
+    if cells[at] == EXIT:
+        return 0
+    cells[at] = WALL if first == full else ROAD
     push(queue, at)
-    push(queue, first_timer(query.timer))
+    push(queue, first)
 
-    while queue.head < queue.tail and first_timer(query.timer) > 1:
+    while queue.head < queue.tail and first > 1:
         step += 1
         for _ in range((queue.tail - queue.head) // 2):
             if not make_room(queue, 8):
@@ -93,8 +101,11 @@ cdef int64_t descend(Workspace* work, const Query* query, Memo* memos) noexcept 
     cdef int64_t best = INT64_MAX, visits = 0, steps = 1
     cdef Frame* frame
     list_moves(&query.grid, moves)
-    memos[to] = Memo(0, first_timer(query.timer))
-    (<Frame*>stack.items)[0] = Frame(to, first_timer(query.timer), 0)
+    if cells[to] == EXIT:
+        return 0
+    left = timer_on_start(&query.grid, query.timer, query.starts.at[0])
+    memos[to] = Memo(0, left)
+    (<Frame*>stack.items)[0] = Frame(to, left, 0)
 
     while steps:
         frame = <Frame*>stack.items + steps - 1

@@ -98,6 +98,7 @@ cdef struct Ends:
 cdef struct Timer:
     int64_t full  # or NO_TIMER
     int64_t first  # on a start that is not a reset
+    int64_t spare  # for a map: a cell counts as reached only by a walker who could take so many more steps
 
 # A distance for each cell, as a signed integer of `width` bytes. Searches only ever lower its entries, read as
 # unsigned, and write a distance that does not fit as the lowest signed value.
@@ -110,11 +111,12 @@ cdef struct Map:
 cdef struct Query:
     Grid grid
     Timer timer
-    Points starts  # just one unless a map is wanted; a kernel takes those of one chessboard colour
+    Points starts  # a kernel takes those of one chessboard colour
     Points exits  # if marked, a count past LISTED_EXITS means "many", and only so many are listed
     bint marked  # the exits are the EXIT cells; otherwise those cells are roads
     int notes
     Map* map
+    int64_t bound  # on the steps of a route that is of any use
 
 # What is asked of each grid. In the order of _core.QUESTIONS.
 cdef enum:
@@ -123,6 +125,8 @@ cdef enum:
 cdef struct Job:
     int question, method
     Timer timer
+    bint from_exits  # for DISTANCES
+    Points starts, exits  # in place of each grid's own, unless NULL
     int64_t* answers  # one for each grid; for DISTANCES, only an outcome
     uint8_t* maps  # one after another
     int map_width
@@ -146,6 +150,7 @@ cdef struct Watch:
 cdef struct Dice:
     uint64_t seed, attempt, walls, resets
     bint corners, exact
+    bint bare  # with no start or exit
 
 
 cdef inline bint is_steps(int64_t outcome) noexcept nogil:
@@ -192,6 +197,14 @@ cdef inline bint is_open(const Grid* grid, Py_ssize_t row, Py_ssize_t col) noexc
     return <size_t>row < <size_t>grid.rows and <size_t>col < <size_t>grid.cols and cell_at(grid, row, col) != WALL
 
 
+cdef inline bint are_open(const Grid* grid, Points points) noexcept nogil:
+    cdef Py_ssize_t index
+    for index in range(points.count):
+        if not is_open(grid, points.at[index].row, points.at[index].col):
+            return False
+    return True
+
+
 cdef inline Py_ssize_t magnitude(Py_ssize_t number) noexcept nogil:
     return max(number, -number)
 
@@ -228,7 +241,34 @@ cdef inline Point ahead(Point point, int heading) noexcept nogil:
 
 
 cdef inline Timer no_timer() noexcept nogil:
-    return Timer(NO_TIMER, NO_TIMER)
+    return Timer(NO_TIMER, NO_TIMER, 0)
+
+
+cdef inline Timer whole_timer(int64_t full) noexcept nogil:
+    return Timer(full, full, 0)
+
+
+cdef inline Timer timer_from_exits(Timer timer) noexcept nogil:
+    """For a map of the steps to an exit. Seen from there, a start with part of the timer must be near a refill."""
+    return Timer(full=timer.full, first=timer.full, spare=timer.full - timer.first)
+
+
+cdef inline int64_t untimed_steps(Timer timer) noexcept nogil:
+    """A way that is no longer than this needs no reset."""
+    return timer.first - 1 - timer.spare
+
+
+cdef inline Job plain_job(int question, Timer timer) noexcept nogil:
+    return Job(
+        question=question, method=AUTO, timer=timer, from_exits=False, starts=Points(NULL, 0), exits=Points(NULL, 0),
+        answers=NULL, maps=NULL, map_width=0,
+    )
+
+
+cdef inline Query query_between(const Grid* grid, Timer timer, Points starts, Points exits) noexcept nogil:
+    return Query(
+        grid=grid[0], timer=timer, starts=starts, exits=exits, marked=False, notes=NOTHING, map=NULL, bound=UNBOUNDED
+    )
 
 
 cdef inline int64_t full_timer(Timer timer) noexcept nogil:

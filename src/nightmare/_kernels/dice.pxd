@@ -42,6 +42,8 @@ cdef inline CellStream stream_for(const Dice* dice) noexcept nogil:
 cdef inline void open_grid_stream(CellStream* stream, const Dice* dice, uint64_t number, uint64_t size) noexcept nogil:
     cdef uint64_t start = 0, exit = size - 1
     stream.key = draw(series_key(dice), number)
+    if dice.bare:
+        return
     if not dice.corners:
         pick_two(stream.key, size, &start, &exit)
     stream.ends[0], stream.ends[1] = start, exit

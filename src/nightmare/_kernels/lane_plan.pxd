@@ -4,8 +4,8 @@ from libc.stdint cimport INT8_MAX, INT32_MAX, int64_t
 
 from nightmare._kernels.auto cimport kernel_for, looks_like_corridors
 from nightmare._kernels.common cimport (
-    AUTO, BEST_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, UNDECIDED, WAVE_TIMER, WORD_CELLS,
-    WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer, packed_grid,
+    AUTO, BEST_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, UNDECIDED, WAVE_TIMER,
+    WORD_CELLS, WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer, packed_grid, untimed_steps,
 )
 from nightmare._kernels.workspace cimport Workspace
 
@@ -55,6 +55,8 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
     cdef LanePlan plan = LanePlan(WORD_LANES if cells <= WORD_CELLS else ROW_LANES, timer, 0, 0)
     if not stack.count or max(stack.rows, stack.cols) > ROW_CELLS or timer.first == 1 or job.method != AUTO:
         return LanePlan(AUTO, timer, 0, 0)
+    if job.starts.at or job.exits.at:
+        return LanePlan(AUTO, timer, 0, 0)
     if work.forced == AUTO and plan.kernel == ROW_LANES and work.lane_rest > 0:
         return LanePlan(AUTO, timer, 0, 0)
     if work.forced != AUTO:
@@ -71,9 +73,9 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
     alone *= 1 if job.question == STEPS else 2  # the other questions take a trace, a map, or more searches
     plan.alone = alone
     cdef double cycles = steps * lane_step_cycles(work, stack, timer)
-    cdef double longer = max(0, 1 - timer.first / (2 * steps))  # cubed, about the share of ways that outlast the timer
+    cdef double longer = max(0, 1 - (untimed_steps(timer) + 1) / (2 * steps))  # cubed, the share that need a reset
     cdef double untimed = steps * lane_step_cycles(work, stack, no_timer()) + longer * longer * longer * alone
-    if untimed < cycles and timer.first > 2:
+    if untimed < cycles and untimed_steps(timer) >= 2:
         plan.timer, cycles = no_timer(), untimed
     cdef double step_cycles = lane_step_cycles(work, stack, plan.timer)
     plan.cap = room_for_steps(work, stack, job, plan.timer)
@@ -82,7 +84,7 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
     if plan.kernel == ROW_LANES:  # give up on a corridor once it has cost a part of what the scalar search will
         plan.cap = min(plan.cap, max(2 * reach, <int64_t>(work.tuning.lane_cap * cells / step_cycles)))
     if plan.timer.full != timer.full:
-        plan.cap = min(plan.cap, timer.first - 1)
+        plan.cap = min(plan.cap, untimed_steps(timer))
     return plan
 
 

@@ -4,14 +4,15 @@ from libc.stdint cimport int64_t, uint64_t
 
 from nightmare._kernels.auto cimport answer_query, kernel_for
 from nightmare._kernels.common cimport (
-    AUTO, BEST_TIMER, NOTHING, NO_MEMORY, STEPS, STOPPED, CellStream, Dice, Job, Point, Points, Query, Timer, is_answer,
-    must_stop, packed_grid,
+    BEST_TIMER, NO_MEMORY, STEPS, STOPPED, CellStream, Dice, Grid, Job, Point, Points, Query, Timer, is_answer,
+    must_stop, no_timer, packed_grid, plain_job, query_between,
 )
 from nightmare._kernels.dice cimport open_grid_stream, stream_for
+from nightmare._kernels.listing cimport list_edges
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.workspace cimport Workspace
 
-# Some grids of a series, each to be solved at every timer.
+# Some grids of a series, each to be solved at every timer. One with no ends is crossed from edge to edge.
 cdef struct Series:
     Dice dice
     Py_ssize_t rows, cols, count, timer_count
@@ -28,6 +29,11 @@ cdef inline int draw_whole(Workspace* work, const Series* series, Py_ssize_t ind
     return work.kernels.random_cells(&series.dice, series.first + index, 1, size, work.narrowed.data, &work.watch)
 
 
+cdef inline bint is_for_scalar_search(const Workspace* work, const Query* query) noexcept nogil:
+    """It draws its cells one by one, which is too slow for any search that takes a step."""
+    return query.timer.full != 1 and kernel_for(work, query.grid.rows, query.grid.cols, query.timer) == BEST_TIMER
+
+
 cdef inline int answer_series(Workspace* work, const Series* series, int64_t* answers) noexcept nogil:
     """Write the steps of every grid at the first timer, then at the second, and so on. Give 0 or a failure.
 
@@ -36,26 +42,26 @@ cdef inline int answer_series(Workspace* work, const Series* series, int64_t* an
     cdef CellStream stream = stream_for(&series.dice)
     cdef Py_ssize_t rows = series.rows, cols = series.cols, index, at
     cdef Point start, exit
-    cdef Query query
-    cdef Job job = Job(STEPS, AUTO, Timer(0, 0), NULL, NULL, 0)
+    cdef Grid drawn = packed_grid(NULL, rows, cols)
+    cdef Job job = plain_job(STEPS, no_timer())
+    cdef Query query = query_between(&drawn, job.timer, Points(&start, 1), Points(&exit, 1))
     cdef int64_t outcome, affordable = 0
-    cdef bint needs_whole
-    query.starts, query.exits, query.marked, query.notes = Points(&start, 1), Points(&exit, 1), False, NOTHING
+    drawn.stream = &stream
     work.cells_read = 0
     for index in range(series.count):
         open_grid_stream(&stream, &series.dice, series.first + index, rows * cols)
-        start = Point(stream.ends[0] // cols, stream.ends[0] % cols)
-        exit = Point(stream.ends[1] // cols, stream.ends[1] % cols)
-        query.grid = packed_grid(NULL, rows, cols)
-        query.grid.stream = &stream
+        query.grid = drawn
+        if not series.dice.bare:
+            start = Point(stream.ends[0] // cols, stream.ends[0] % cols)
+            exit = Point(stream.ends[1] // cols, stream.ends[1] % cols)
+        elif outcome := list_edges(work, &drawn, &query.starts, &query.exits):
+            return outcome
         affordable += <int64_t>rows * cols * work.tuning.demand_share // 100
         for at in range(series.timer_count):
-            query.timer = job.timer = series.timers[at]
-            needs_whole = work.cells_read > affordable or (
-                query.timer.full != 1 and kernel_for(work, rows, cols, query.timer) == BEST_TIMER
-            )
-            if needs_whole and query.grid.stream and (outcome := draw_whole(work, series, index, &query)):
-                return outcome
+            query.timer = series.timers[at]
+            if query.grid.stream and (work.cells_read > affordable or is_for_scalar_search(work, &query)):
+                if outcome := draw_whole(work, series, index, &query):
+                    return outcome
             outcome = STOPPED if must_stop(&work.watch, 256) else answer_query(work, &query, &job, 0)
             if not is_answer(outcome):
                 return outcome

@@ -98,7 +98,9 @@ cdef inline uint8_t refill_flag(const Grid* grid, Point point) noexcept nogil:
     return REFILLED if cell_at(grid, point.row, point.col) == RESET else 0
 
 
-cdef inline int trace_half(Workspace* work, const Half* half, int64_t step, Point* refill, uint8_t* moves) noexcept nogil:
+cdef inline int trace_half(
+    Workspace* work, const Half* half, int64_t step, Point* refill, uint8_t* moves
+) noexcept nogil:
     """Write the moves that led to `refill` at `step`, and leave it on their start. Give 0 or a failure."""
     cdef const Grid* grid = &half.query.grid
     cdef int64_t reach = full_timer(half.query.timer) - 1, length, taken

@@ -40,6 +40,7 @@ cdef struct Workspace:
     Tiles tiles
     Buffer marks  # for tracing routes; all zero in between
     Buffer scratch, narrowed, grouped, gathered
+    Buffer listed  # ends that are found in a grid
     Trail trail
     Queue queue
     Watch watch
@@ -63,6 +64,7 @@ cdef inline void release_workspace(Workspace* work) noexcept nogil:
     release(&work.narrowed)
     release(&work.grouped)
     release(&work.gathered)
+    release(&work.listed)
     free(work.trail.data)
     free(work.queue.items)
 
@@ -72,5 +74,5 @@ cdef inline size_t bytes_held(const Workspace* work) noexcept nogil:
     return (
         work.plane.values.size + work.tiles.records.size + work.tiles.slots.size + work.tiles.stamps.size
         + work.marks.size + work.scratch.size + work.narrowed.size + work.grouped.size + work.gathered.size
-        + work.trail.capacity + work.queue.capacity * sizeof(uint32_t)
+        + work.listed.size + work.trail.capacity + work.queue.capacity * sizeof(uint32_t)
     )

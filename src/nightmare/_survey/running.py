@@ -50,7 +50,9 @@ def survey(
     Args:
         count: Grids for each combination; at least 1.
         shapes, walls, resets, timers: The values to combine. No wall share and reset share may sum past 1.
-        seed, ends, exact_shares: As for `generate`.
+        seed, exact_shares: As for `generate`.
+        ends: "random" or "corners", as for `generate`. Or "edges": on the grids of `ends="none"`, from any open cell
+            of the first column, with a full timer, to any of the last.
         threads: How many local threads; by default, one for each core. Not used with a client.
         client: A `dask.distributed.Client` to run on. Its cluster needs this version of the package.
         output: A CSV or JSON file to write. Until then, work is saved beside it, and the same call resumes.

@@ -6,7 +6,9 @@ from itertools import product
 from typing import Any
 
 from nightmare._generators.recipe import MAX_WORD, Recipe, check_recipe, check_shape, check_share, check_switch
-from nightmare._rules import InputError, check_timer, shown, whole_number
+from nightmare._rules import InputError, check_choice, check_timer, shown, whole_number
+
+SURVEY_ENDS = ("random", "corners", "edges")
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,9 @@ class Study:
 
     @cached_property
     def points(self) -> list[Recipe]:
+        ends = "none" if self.ends == "edges" else self.ends
         return [
-            check_recipe(shape, self.seed, walls, resets, self.ends, self.exact_shares)
+            check_recipe(shape, self.seed, walls, resets, ends, self.exact_shares)
             for shape, walls, resets in product(self.shapes, self.walls, self.resets)
         ]
 
@@ -44,7 +47,7 @@ def check_study(
         resets=tuple(check_share("resets", share) for share in listed("resets", resets)),
         timers=tuple(check_timer(timer) for timer in listed("timers", timers)),
         seed=whole_number("seed", seed, 0, MAX_WORD),
-        ends=ends,
+        ends=check_choice("ends", ends, SURVEY_ENDS),
         exact_shares=check_switch("exact_shares", exact),
     )
     _ = study.points  # an impossible combination is refused before any work

@@ -75,7 +75,8 @@ def run_task(task: Task, searcher: _core.Searcher) -> Result:
     began = time.perf_counter()
     questions = [_core.Question("steps", timer) for timer in task.timers]
     shape = task.recipe.rows, task.recipe.cols
-    solve = _solve_stacks if max(shape) <= LANE_SIDE or min(shape) < THINNEST_ON_DEMAND else _solve_on_demand
+    is_small = max(shape) <= LANE_SIDE or min(shape) < THINNEST_ON_DEMAND
+    solve = _solve_stacks if is_small and task.recipe.ends != "none" else _solve_on_demand
     tallies = [Tally()] * len(task.timers)
     for at, answers in solve(task, questions, searcher):
         tallies[at] = tallies[at].plus(tally_of(answers))
@@ -92,7 +93,7 @@ def _solve_stacks(task: Task, questions: list[_core.Question], searcher: _core.S
 
 
 def _solve_on_demand(task: Task, questions: list[_core.Question], searcher: _core.Searcher) -> Iterator[Answers]:
-    """Only the cells that a search needs are drawn."""
+    """Only the cells that a search needs are drawn. Grids with no ends are crossed from edge to edge."""
     grids = task.recipe.random_grids()
     for first in range(task.first, task.last, GRIDS_AT_A_TIME):
         answers = np.empty((len(questions), min(GRIDS_AT_A_TIME, task.last - first)), np.int64)

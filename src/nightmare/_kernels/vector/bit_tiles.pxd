@@ -70,6 +70,10 @@ cdef inline void put_bit_exit(Vector* record, size_t index) noexcept nogil:
     put_bit(record, SPECIAL_PLANES, index, True)
 
 
+cdef inline bint is_bit_exit(const Vector* record, size_t index) noexcept nogil:
+    return get_bit(record, SPECIAL_PLANES, index) and not get_bit(record, OPEN_PLANES, index)
+
+
 cdef inline void put_bit_start(Vector* record, Vector* slot, int waves, size_t index, int timer) noexcept nogil:
     """A start with part of the timer is a refill that happened earlier."""
     cdef int wave
@@ -96,6 +100,17 @@ cdef inline void stamp_bits(Vector* stamps, const Vector* cells, unsigned time) 
         time &= time - 1
 
 
+cdef inline void note_arrivals(
+    const Front* front, uint32_t tile, int colour, const Vector* entered, Vector* unseen
+) noexcept nogil:
+    cdef Vector fresh[BIT_VECTORS]
+    cdef int at
+    for at in range(BIT_VECTORS):
+        fresh[at] = v_and(entered[at], unseen[at])
+        unseen[at] = v_xor(unseen[at], fresh[at])
+    stamp_bits(stamps_of(front, tile, BIT_TILES) + colour * BIT_VECTORS, fresh, 255 - <uint64_t>front.step % 255)
+
+
 cdef inline Py_ssize_t step_bit_tile(
     Front* front, uint32_t tile, int colour, int waves, int notes, bint ends_round
 ) noexcept nogil:
@@ -108,7 +123,7 @@ cdef inline Py_ssize_t step_bit_tile(
     cdef Vector near[BIT_VECTORS]
     cdef Vector fired[BIT_VECTORS]
     cdef Vector passable[BIT_VECTORS]
-    cdef Py_ssize_t at, wave, pitch = 2 * BIT_VECTORS
+    cdef Py_ssize_t at, wave, pitch = 2 * BIT_VECTORS, spare = front.query.timer.spare
     cdef uint64_t exits
 
     spread(&sources, (waves - 1) * pitch, colour, BIT_TILES, near)
@@ -117,15 +132,14 @@ cdef inline Py_ssize_t step_bit_tile(
         special[at], targets[at] = v_xor(special[at], fired[at]), fired[at]
     if notes == REFILLS:
         stamp_bits(noted, fired, front.step >> 1 & 255)
-    elif notes == ARRIVALS:
-        for at in range(BIT_VECTORS):
-            near[at] = v_and(near[at], noted[at])
-            noted[at] = v_xor(noted[at], near[at])
-        stamp_bits(stamps_of(front, tile, BIT_TILES) + colour * BIT_VECTORS, near, 255 - <uint64_t>front.step % 255)
+    elif notes == ARRIVALS and not spare:
+        note_arrivals(front, tile, colour, near, noted)
     for wave in range(1, waves):
         spread(&sources, (wave - 1) * pitch, colour, BIT_TILES, near)
         for at in range(BIT_VECTORS):
             targets[wave * pitch + at] = v_or_and(fired[at], near[at], passable[at])
+    if notes == ARRIVALS and spare:
+        note_arrivals(front, tile, colour, targets + (waves - spare) * pitch, noted)
 
     if ends_round:
         note_activity(front, tile, targets + (waves - 1) * pitch, BIT_TILES)

@@ -11,13 +11,15 @@ from libc.stdint cimport INT32_MAX, int64_t, uint16_t, uint32_t, uint64_t, uint8
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, BIT_TILES, BYTE_TILES, NOTHING, REFILLS, SHORT_TILES, UNBOUNDED, USUAL_TIMER, Grid, Point, Query,
-    has_few_exits, load64, lowest_bit, manhattan, rarely, timer_on_start,
+    ARRIVALS, BIT_TILES, BYTE_TILES, NOTHING, REFILLS, SHORT_TILES, STOPPED, UNBOUNDED, UNDECIDED, USUAL_TIMER, Grid,
+    Point, Query, Watch, has_few_exits, load64, lowest_bit, manhattan, must_stop, rarely, timer_on_start,
 )
 from nightmare._kernels.sweep cimport Front, Home, Tiles, Waker, colour_now
-from nightmare._kernels.vector.bit_tiles cimport code_bit_tile, put_bit, put_bit_exit, put_bit_start, step_bit_tile
+from nightmare._kernels.vector.bit_tiles cimport (
+    code_bit_tile, is_bit_exit, put_bit, put_bit_exit, put_bit_start, step_bit_tile,
+)
 from nightmare._kernels.vector.number_tiles cimport (
-    MOST_VECTORS, code_number_tile, highest_number, put_number, step_number_tile,
+    MOST_VECTORS, code_number_tile, highest_number, is_number_exit, put_number, step_number_tile,
 )
 from nightmare._kernels.vector.simd cimport VECTOR_SHIFT, Vector
 from nightmare._kernels.vector.tile_cells cimport stage_cells
@@ -186,6 +188,7 @@ cdef inline bint step_each(
     cdef const Waker* end = waker + shared.count
     cdef Py_ssize_t exit
     front.tiles, front.step, front.activity = &tiles, shared.step, 0
+    front.query.timer.spare = shared.query.timer.spare
     tiles.records.data, tiles.slots.data = shared.tiles.records.data, shared.tiles.slots.data
     tiles.homes, tiles.flags, tiles.pitch = shared.tiles.homes, shared.tiles.flags, shared.tiles.pitch
     tiles.stamps.data, tiles.stamp_ends = shared.tiles.stamps.data, shared.tiles.stamp_ends
@@ -217,7 +220,8 @@ cdef inline bint step_onto(Front* front, int colour, bint ends_round, int kind) 
     return step_each(front, colour, front.waves, NOTHING, False, kind)
 
 
-cdef inline void place_exits(Front* front, int kind) noexcept nogil:
+cdef inline int place_exits(Front* front, Watch* watch, int kind) noexcept nogil:
+    """Give 0 or STOPPED."""
     cdef Py_ssize_t index
     cdef Point point
     cdef Waker waker
@@ -231,9 +235,19 @@ cdef inline void place_exits(Front* front, int kind) noexcept nogil:
             put_bit_exit(record_of(front, waker.tile), cell_index(point, kind))
         else:
             put_number(record_of(front, waker.tile), cell_index(point, kind), -highest_number(kind), kind)
+        if must_stop(watch, 32):
+            return STOPPED
+    return 0
 
 
-cdef inline void place_starts(Front* front, int kind) noexcept nogil:
+cdef inline bint is_exit(const Front* front, uint32_t tile, size_t cell, int kind) noexcept nogil:
+    if kind == BIT_TILES:
+        return is_bit_exit(record_of(front, tile), cell)
+    return is_number_exit(record_of(front, tile), cell, kind)
+
+
+cdef inline int place_starts(Front* front, Watch* watch, int kind) noexcept nogil:
+    """Give UNDECIDED, STOPPED, or 0 steps if a start is on an exit."""
     cdef const Query* query = &front.query
     cdef Vector only[MOST_VECTORS]
     cdef Py_ssize_t index, cell, timer
@@ -249,6 +263,9 @@ cdef inline void place_starts(Front* front, int kind) noexcept nogil:
             wake(front, &waker, kind)
             front.awake[front.count] = waker
             front.count += 1
+        if is_exit(front, waker.tile, cell, kind):
+            front.arrival = point
+            return 0
         memset(only, 0, plane_bytes(kind))
         if kind == BIT_TILES:
             put_bit_start(record_of(front, waker.tile), slot_of(front, waker.tile), front.waves, cell, timer)
@@ -259,6 +276,9 @@ cdef inline void place_starts(Front* front, int kind) noexcept nogil:
         needs = front.tiles.flags[waker.tile]  # of any other starts in this tile
         note_activity(front, waker.tile, only, kind)
         front.tiles.flags[waker.tile] |= needs
+        if must_stop(watch, 32):
+            return STOPPED
+    return UNDECIDED
 
 
 cdef inline bint step_front(Front* front, bint ends_round, int kind) noexcept nogil:

@@ -24,6 +24,7 @@ cdef struct LaneNotes:
     Vector* frames
     Vector* unseen  # for each colour, then each word
     Vector* stamps
+    Py_ssize_t spare  # as in a Timer
     uint32_t* offsets  # of each cell's stamp in lane 0, once they are bytes
 
 
@@ -44,6 +45,7 @@ cdef inline void lay_out_notes(const Stack* stack, const Job* job, Vector* memor
     notes.frames = memory + 1
     if job.question != DISTANCES:
         return
+    notes.spare = job.timer.spare
     notes.unseen = notes.frames + notes.waves * notes.words + 1
     notes.stamps = notes.unseen + 2 * notes.words
     notes.offsets = <uint32_t*>(notes.stamps + 16 * notes.words)
@@ -138,9 +140,13 @@ cdef inline void stamps_to_bytes(const LaneNotes* notes, Vector late) noexcept n
 
 
 cdef inline void copy_distances(
-    const uint8_t* stamps, const uint32_t* offsets, Py_ssize_t cells, distance_t* map
+    const uint8_t* stamps, const uint32_t* offsets, Py_ssize_t cells, bint is_second, distance_t* map
 ) noexcept nogil:
     cdef Py_ssize_t at = 0, next
+    if is_second:
+        for at in range(cells):
+            map[at] = min(map[at], <distance_t>(<int64_t>stamps[offsets[at]] - 1))
+        return
     while at + 8 <= cells:  # in eights, which compilers unroll and leave scalar; their gathers are slower
         prefetch(map + at, 1024)
         for next in range(8):
@@ -151,15 +157,25 @@ cdef inline void copy_distances(
 
 
 cdef inline void write_lane_map(
-    const Stack* stack, const Job* job, const LaneNotes* notes, Py_ssize_t grid, Py_ssize_t lane_offset
+    const Stack* stack, const Job* job, const LaneNotes* notes, Py_ssize_t grid, Py_ssize_t lane_offset, bint is_second
 ) noexcept nogil:
+    """A grid with exits of both colours has a second search, which only lowers its map."""
     cdef Py_ssize_t cells = stack.rows * stack.cols
     cdef const uint8_t* stamps = <const uint8_t*>notes.stamps + lane_offset
     if job.map_width == 8:
-        copy_distances(stamps, notes.offsets, cells, <uint64_t*>job.maps + grid * cells)
+        copy_distances(stamps, notes.offsets, cells, is_second, <uint64_t*>job.maps + grid * cells)
     elif job.map_width == 4:
-        copy_distances(stamps, notes.offsets, cells, <uint32_t*>job.maps + grid * cells)
+        copy_distances(stamps, notes.offsets, cells, is_second, <uint32_t*>job.maps + grid * cells)
     elif job.map_width == 2:
-        copy_distances(stamps, notes.offsets, cells, <uint16_t*>job.maps + grid * cells)
+        copy_distances(stamps, notes.offsets, cells, is_second, <uint16_t*>job.maps + grid * cells)
     else:
-        copy_distances(stamps, notes.offsets, cells, job.maps + grid * cells)
+        copy_distances(stamps, notes.offsets, cells, is_second, job.maps + grid * cells)
+
+
+cdef inline void note_lane_map(
+    const Stack* stack, const Job* job, const LaneNotes* notes, Py_ssize_t grid, Py_ssize_t lane_offset,
+    int64_t outcome, bint is_second,
+) noexcept nogil:
+    """`outcome` is NO_ROUTE for a search that has ended, and UNDECIDED for one that must be done another way."""
+    job.answers[grid] = min(job.answers[grid], outcome) if is_second else outcome
+    write_lane_map(stack, job, notes, grid, lane_offset, is_second)

@@ -22,8 +22,7 @@ from nightmare._kernels.vector.simd cimport (
     numbers_sub, rows_split, shorts_right, v_and, v_andnot, v_any, v_load, v_or, v_or_and, v_select, v_xor,
 )
 from nightmare._kernels.vector.tile_layout cimport (
-    HAS_EXIT, Sources, note_activity, number_bytes, plane_bytes, plane_vectors, sources_of, spread,
-    stamps_of,
+    HAS_EXIT, Sources, note_activity, number_bytes, plane_bytes, plane_vectors, sources_of, spread, stamps_of,
 )
 
 cdef enum:
@@ -66,6 +65,12 @@ cdef inline void put_number(Vector* record, size_t index, int number, int kind) 
         (<int16_t*>record)[index] = number
 
 
+cdef inline bint is_number_exit(const Vector* record, size_t index, int kind) noexcept nogil:
+    if kind == BYTE_TILES:
+        return (<const int8_t*>record)[index] == -BYTE_TIMER
+    return (<const int16_t*>record)[index] == -SHORT_TIMER
+
+
 cdef inline bint number_refilled_at(const Vector* record, size_t index, int64_t step, int kind) noexcept nogil:
     cdef int width = number_bytes(kind)
     return (
@@ -84,6 +89,8 @@ cdef inline Py_ssize_t step_number_tile(
     cdef Vector* stamps = targets + 2 * count
     cdef Vector zero = bytes_fill(0), lowest = numbers_fill(highest_number(kind) + 1, width), before, offered, fresh
     cdef Vector now = numbers_fill(front.step >> 1 & 0xFFFF, width)
+    cdef Vector too_few = numbers_fill(front.query.timer.spare - 1, width)
+    cdef Vector had_too_few = numbers_max(too_few, zero, width)
     cdef Vector near[MOST_VECTORS]
     cdef uint64_t exits, early
     if notes == ARRIVALS:  # shorts hold both colours' stamps, and bytes have a plane for each
@@ -101,7 +108,7 @@ cdef inline Py_ssize_t step_number_tile(
             fresh = v_andnot(numbers_greater(zero, before, width), numbers_greater(zero, offered, width))
             stamps[at] = v_or_and(stamps[at], fresh, now)
         elif notes == ARRIVALS:  # a cell that stays at 0 is stamped again and again; the earliest stamp is the largest
-            fresh = v_andnot(numbers_greater(offered, lowest, width), numbers_greater(before, zero, width))
+            fresh = v_andnot(numbers_greater(offered, too_few, width), numbers_greater(before, had_too_few, width))
             stamps[at] = bytes_max_unsigned(stamps[at], v_and(fresh, now))
         targets[at] = offered = numbers_max(before, offered, width)
         near[at] = v_xor(before, offered)

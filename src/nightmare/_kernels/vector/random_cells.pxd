@@ -103,8 +103,9 @@ cdef inline int draw_grids(
             stream.key = keys[index]
             if draw_grid(&stream, size, width, cells, end, watch):
                 return STOPPED
-            cells[0 if dice.corners else starts[index]] = START
-            cells[size - 1 if dice.corners else exits[index]] = EXIT
+            if not dice.bare:
+                cells[0 if dice.corners else starts[index]] = START
+                cells[size - 1 if dice.corners else exits[index]] = EXIT
             cells += size
         done += KEYED_TOGETHER
     return 0

@@ -19,11 +19,11 @@ from nightmare._kernels.common cimport (
 from nightmare._kernels.memory cimport Buffer, reserve
 from nightmare._kernels.trail cimport Trail
 from nightmare._kernels.vector.lane_notes cimport (
-    LaneNotes, begin_stamps, lay_out_notes, notes_size, stamp_lanes, stamps_to_bytes, trace_lane, write_lane_map,
+    LaneNotes, begin_stamps, lay_out_notes, note_lane_map, notes_size, stamp_lanes, stamps_to_bytes, trace_lane,
 )
 from nightmare._kernels.vector.simd cimport (
-    VECTOR_BYTES, Shift, Vector, cell_planes, lanes_double, lanes_fill, lanes_halve, lanes_left, lanes_right, lanes_set,
-    lanes_shift, v_and, v_andnot, v_load, v_or, v_or3, v_or_and, v_xor,
+    VECTOR_BYTES, Shift, Vector, cell_planes, lanes_are_zero, lanes_double, lanes_fill, lanes_halve, lanes_left,
+    lanes_right, lanes_set, lanes_shift, v_and, v_andnot, v_or, v_or3, v_or_and, v_xor,
 )
 
 cdef enum:
@@ -34,6 +34,7 @@ cdef struct RowLayout:
     Vector not_first, not_last  # all but the first, and the last, bit of each row
     Vector* waves  # the current frame
     Vector* entered  # for maps; a wave of zeros follows it
+    Vector* sources[2]  # for maps, by colour: the start, or the exits
     Vector* open[2]  # by colour; exits are not open, since the search ends on them
     Vector* special[2]  # resets that have not fired, where open; exits elsewhere
     uint64_t* real[2]  # by column parity, for each word: the bits that stand for cells
@@ -56,17 +57,18 @@ cdef inline bint plan_rows(
     layout.field_bits = bits
     layout.fields = 64 // bits
     layout.words = layout.notes.words = words = ((stack.rows + layout.fields - 1) // layout.fields + 1) & ~1
-    cdef size_t size = 6 * words * VECTOR_BYTES + (words + 1) * 128 + words * 16
+    cdef size_t size = 8 * words * VECTOR_BYTES + (words + 1) * 128 + words * 16
     cdef size_t notes_at = (size + stack.rows * stack.cols + 127) & -64
     if not reserve(scratch, notes_at + notes_size(stack, job, cap, &layout.notes), False):
         return False
     memset(scratch.data, 0, size)
     layout.entered = <Vector*>scratch.data + 4 * words
-    layout.staged = scratch.data + 6 * words * VECTOR_BYTES
+    layout.staged = scratch.data + 8 * words * VECTOR_BYTES
     layout.padded = scratch.data + size
     for side in range(2):
         layout.open[side] = <Vector*>scratch.data + side * words
         layout.special[side] = <Vector*>scratch.data + (2 + side) * words
+        layout.sources[side] = <Vector*>scratch.data + (6 + side) * words
         layout.real[side] = <uint64_t*>(layout.staged + (words + 1) * 128) + side * words
         for field in range(layout.fields):
             firsts |= <uint64_t>1 << field * bits
@@ -134,6 +136,8 @@ cdef inline int load_lane(const RowLayout* layout, const Job* job, int index, La
             resets = passable if job.timer.full == NO_TIMER else fours
             lane_of(layout.special[colour] + word, index)[0] = exits | resets
             start = twos & ~ones
+            if job.question == DISTANCES:
+                lane_of(layout.sources[colour] + word, index)[0] = ones & twos if job.from_exits else start
             if start:
                 faults |= start & (start - 1) | (start_colour >= 0)
                 start_colour, lane.start_word, lane.start_bit = colour, word, start
@@ -286,48 +290,82 @@ cdef inline int64_t search_rows(
 
 cdef inline unsigned step_for_map(const RowLayout* layout, int oldest, int colour) noexcept nogil:
     """Take a step, and fill `entered`. Give the lanes that still had a wave."""
-    cdef Py_ssize_t words = layout.words
+    cdef Py_ssize_t words = layout.words, spare = layout.notes.spare
     cdef unsigned alive
-    spread_wave(layout, layout.waves + oldest * words, layout.entered, layout.entered + words, False, colour, NULL)
+    if not spare:
+        spread_wave(layout, layout.waves + oldest * words, layout.entered, layout.entered + words, False, colour, NULL)
     step_rows(layout, layout.waves, oldest, colour, &alive)
+    if spare:
+        memcpy(layout.entered, layout.waves + (oldest + spare) % layout.notes.waves * words, words * VECTOR_BYTES)
     return alive
+
+
+cdef inline Vector lacks_sources(const RowLayout* layout, int colour) noexcept nogil:
+    cdef Vector sources = lanes_fill(0, 8)
+    cdef int word
+    for word in range(layout.words):
+        sources = v_or(sources, layout.sources[colour][word])
+    return lanes_are_zero(sources, 8)
+
+
+cdef inline void put_sources(const RowLayout* layout, Timer timer, int oldest, int colour, Vector lanes) noexcept nogil:
+    """As put_start, for all the sources of one colour in these lanes."""
+    cdef int words = layout.words, word, wave, age
+    cdef Vector sources
+    for word in range(words):
+        sources = v_and(layout.sources[colour][word], lanes)
+        layout.entered[word] = v_or(layout.entered[word], sources)
+        for age in range(first_timer(timer) - 1):
+            wave = oldest + age if oldest + age < layout.notes.waves else oldest + age - layout.notes.waves
+            layout.waves[wave * words + word] = v_or(layout.waves[wave * words + word], sources)
+
+
+cdef inline int64_t map_lanes(
+    const RowLayout* layout, Timer timer, int64_t cap, Vector late, unsigned* alive
+) noexcept nogil:
+    """Search from the sources of colour 0, or in the `late` lanes of colour 1. Give the steps taken."""
+    cdef Py_ssize_t words = layout.words
+    cdef int64_t step = 0
+    cdef int index, oldest = 0
+    for index in range(2 * words):
+        begin_stamps(&layout.notes, index // 2, index % 2, layout.open[index % 2][index // 2])
+    memset(layout.entered, 0, words * VECTOR_BYTES)
+    while True:
+        if step < 2:
+            put_sources(layout, timer, oldest, step, late if step else lanes_are_zero(late, 8))
+        stamp_lanes(&layout.notes, layout.entered, words, step)
+        if step == cap or step >= 2 and not alive[0]:
+            break
+        step += 1
+        alive[0] = step_for_map(layout, oldest, 1) if step & 1 else step_for_map(layout, oldest, 0)
+        oldest = oldest + 1 if oldest + 1 < layout.notes.waves else 0
+    stamps_to_bytes(&layout.notes, late)
+    return step
 
 
 cdef inline int64_t map_rows(const Stack* stack, const Job* job, int64_t cap, RowLayout* layout) noexcept nogil:
     """Every map takes about as many steps as another, so here the lanes all begin together."""
-    cdef Lane lanes[LANES]
-    cdef int colours[LANES]
-    cdef uint64_t late[LANES]
-    cdef Py_ssize_t first = 0, count, words = layout.words
-    cdef int64_t step, all_steps = 0
-    cdef unsigned alive = 0
-    cdef int index, oldest
+    cdef Lane lane
+    cdef Py_ssize_t first = 0, count
+    cdef int64_t all_steps = 0, outcome
+    cdef unsigned alive = 0, invalid, has_both
+    cdef bint is_second = False
+    cdef Vector late
+    cdef int index
     while first < stack.count:
-        count = min(<Py_ssize_t>LANES, stack.count - first)
+        count, invalid = min(<Py_ssize_t>LANES, stack.count - first), 0
         for index in range(LANES):  # a spare lane repeats the last grid
             stage_rows(stack, layout, first + min(index, count - 1))
-            colours[index] = load_lane(layout, job, index, &lanes[index])
-            late[index] = -<uint64_t>(colours[index] == 1)
-        for index in range(2 * words):
-            begin_stamps(&layout.notes, index // 2, index % 2, layout.open[index % 2][index // 2])
-        memset(layout.entered, 0, words * VECTOR_BYTES)
-        step, oldest = 0, 0
-        while True:
-            for index in range(LANES if step < 2 else 0):
-                if colours[index] == step:
-                    put_start(layout, job.timer, oldest, index, &lanes[index])
-                    lane_of(layout.entered + lanes[index].start_word, index)[0] = lanes[index].start_bit
-            stamp_lanes(&layout.notes, layout.entered, words, step)
-            if step == cap or step >= 2 and not alive:
-                break
-            step += 1
-            alive = step_for_map(layout, oldest, 1) if step & 1 else step_for_map(layout, oldest, 0)
-            oldest = oldest + 1 if oldest + 1 < layout.notes.waves else 0
-        stamps_to_bytes(&layout.notes, v_load(late))
+            invalid |= (load_lane(layout, job, index, &lane) < 0) << index
+        late = lacks_sources(layout, 0)
+        has_both = lanes_set(lanes_are_zero(v_or(late, lacks_sources(layout, 1)), 8))
+        all_steps += map_lanes(layout, job.timer, cap, lanes_fill(~<uint64_t>0, 8) if is_second else late, &alive)
         for index in range(count):
-            job.answers[first + index] = UNDECIDED if colours[index] < 0 or alive >> index & 1 else NO_ROUTE
-            write_lane_map(stack, job, &layout.notes, first + index, 8 * index)
-        first, all_steps = first + count, all_steps + step
+            if not is_second or has_both >> index & 1:
+                outcome = UNDECIDED if (invalid | alive) >> index & 1 else NO_ROUTE
+                note_lane_map(stack, job, &layout.notes, first + index, 8 * index, outcome, is_second)
+        is_second = not is_second and has_both != 0
+        first += 0 if is_second else count
     return all_steps
 
 

@@ -16,8 +16,8 @@ from libc.stdint cimport uint32_t, uint64_t
 from nightmare._kernels.common cimport BIT_TILES, SHORT_TILES, Grid, Point, count_bits, load64, low_bits, rarely
 from nightmare._kernels.sweep cimport Front, Tiles, Waker
 from nightmare._kernels.vector.simd cimport (
-    VECTOR_BYTES, Vector, bytes_differing, bytes_fill, numbers_fill, numbers_max, rim_of_shorts,
-    rows_slide, shorts_left, shorts_right, v_and, v_or, v_slide,
+    VECTOR_BYTES, Vector, bytes_differing, bytes_fill, numbers_fill, numbers_max, rim_of_shorts, rows_slide,
+    shorts_left, shorts_right, v_and, v_or, v_slide,
 )
 
 cdef enum:
@@ -97,7 +97,8 @@ cdef inline Point as_seen(const Tiles* tiles, const Grid* grid, Point point) noe
 cdef inline Waker tile_holding(const Tiles* tiles, Py_ssize_t layer, Point point, int kind) noexcept nogil:
     """Tile rows overlap in the directory only where they have no cells, so the shear wastes none of it."""
     cdef size_t down = <size_t>point.row // tile_rows(kind), along = <size_t>(point.row + point.col) // tile_cols(kind)
-    return Waker(layer + (down + 1) * tiles.pitch + along + 1, down * tile_rows(kind), along * tile_cols(kind), 0, 0)
+    cdef size_t place = layer + (down + 1) * tiles.pitch + along + 1
+    return Waker(place, down * tile_rows(kind), along * tile_cols(kind), 0, 0)
 
 
 cdef inline size_t cell_index(Point point, int kind) noexcept nogil:

@@ -11,13 +11,15 @@ from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
     ARRIVALS, BIT_TILES, BYTE_TILES, NO_MEMORY, NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, STOPPED, TOO_SPARSE,
-    UNBOUNDED, UNDECIDED, Grid, Point, Points, Query, Watch, colour_of, full_timer, must_stop, nearest_exit,
-    prefetch, rarely, reversed_query, straight_way, take_colour,
+    UNBOUNDED, UNDECIDED, Grid, Point, Points, Query, Watch, colour_of, full_timer, must_stop, nearest_exit, prefetch,
+    rarely, reversed_query, straight_way, take_colour,
 )
 from nightmare._kernels.memory cimport LINE, SPARE_BYTES, release, reserve
 from nightmare._kernels.sweep cimport Front, Home, Sweep, Tiles, Waker, colour_now, steps_taken
 from nightmare._kernels.vector.bit_tiles cimport bit_record_planes, bit_refilled_at, meet_bit_tiles
-from nightmare._kernels.vector.fronts cimport place_exits, place_starts, regroup, step_bit_front, step_byte_front, step_short_front
+from nightmare._kernels.vector.fronts cimport (
+    place_exits, place_starts, regroup, step_bit_front, step_byte_front, step_short_front,
+)
 from nightmare._kernels.vector.number_tiles cimport meet_number_tiles, number_refilled_at
 from nightmare._kernels.vector.simd cimport Vector
 from nightmare._kernels.vector.tile_layout cimport (
@@ -197,13 +199,18 @@ cdef inline int64_t run_round(Sweep* sweep, int first, int last, bint may_meet, 
     return UNDECIDED if steps == ROUND else PAST_BOUND
 
 
+cdef inline int place_ends(Sweep* sweep, int index, Watch* watch, int kind) noexcept nogil:
+    """As `place_starts`. Only the first front stops at its exits."""
+    cdef Front* front = &sweep.fronts[index]
+    if index == 0 and not front.query.marked and place_exits(front, watch, kind):
+        return STOPPED
+    cdef int outcome = place_starts(front, watch, kind)
+    return arrive(sweep, front, 0) if outcome == 0 else outcome
+
+
 cdef inline int64_t ready_front(Sweep* sweep, int index, int kind) noexcept nogil:
     """Settle which of a front's tiles are awake for the next round, and give how many."""
     cdef Front* front = &sweep.fronts[index]
-    if rarely(not front.step):
-        if index == 0 and not front.query.marked:
-            place_exits(front, kind)
-        place_starts(front, kind)
     if front.activity:
         # A cell is in the oldest wave about once for each wave, though a scalar search would queue it only once.
         sweep.repaid += ROUND * COUNTED_ROUNDS * front.activity // (front.waves if kind == BIT_TILES else 1)
@@ -215,7 +222,7 @@ cdef inline int64_t ready_front(Sweep* sweep, int index, int kind) noexcept nogi
 
 
 cdef inline int64_t run_fronts(Sweep* sweep, Watch* watch, int kind) noexcept nogil:
-    cdef int64_t straight = straight_way(&sweep.fronts[0].query), outcome, awake
+    cdef int64_t straight = straight_way(&sweep.fronts[0].query), outcome, awake, least_skipped
     cdef Front* fronts = sweep.fronts
     cdef int first, last, index
     cdef bint may_meet
@@ -226,9 +233,12 @@ cdef inline int64_t run_fronts(Sweep* sweep, Watch* watch, int kind) noexcept no
         if is_turn_of_exits(sweep):
             first, last = 1, sweep.front_count
         for index in range(first, last):
+            if rarely(not fronts[index].step) and (outcome := place_ends(sweep, index, watch, kind)) != UNDECIDED:
+                return outcome
             awake += ready_front(sweep, index, kind)
         if not awake:
-            return PAST_BOUND if min(fronts[first].least_skipped, fronts[last - 1].least_skipped) < UNBOUNDED else NO_ROUTE
+            least_skipped = min(fronts[first].least_skipped, fronts[last - 1].least_skipped)
+            return NO_ROUTE if least_skipped == UNBOUNDED else PAST_BOUND
         if must_stop(watch, 8 * ROUND * awake):
             return STOPPED
         fetch_ahead(fronts[0].tiles, LINES_AHEAD * awake)

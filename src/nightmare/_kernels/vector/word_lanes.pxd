@@ -21,7 +21,7 @@ from nightmare._kernels.common cimport (
 from nightmare._kernels.memory cimport Buffer, reserve
 from nightmare._kernels.trail cimport Trail
 from nightmare._kernels.vector.lane_notes cimport (
-    LaneNotes, begin_stamps, lay_out_notes, notes_size, stamp_lanes, stamps_to_bytes, trace_lane, write_lane_map,
+    LaneNotes, begin_stamps, lay_out_notes, note_lane_map, notes_size, stamp_lanes, stamps_to_bytes, trace_lane,
 )
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Shift, Vector, cell_planes, lanes_are_zero, lanes_double, lanes_fill, lanes_halve, lanes_left,
@@ -122,6 +122,9 @@ cdef inline void note_step(
     cdef int age, slot
     if question == DISTANCES:
         entered = v_or(entered, waves[oldest])  # for the starts
+        for age in range(oldest + 1):  # with a constant index, the waves can stay in registers
+            if age == oldest + 1 - notes.spare:
+                entered = waves[age]
         stamp_lanes(notes, &entered, 1, step)
     elif question == ROUTE:
         slot = <unsigned>(step + oldest) % <unsigned>(oldest + 1)
@@ -165,6 +168,15 @@ cdef inline int64_t lane_value(const Vector* vector, int lane, int width) noexce
     return (<const int32_t*>vector)[lane] if width == 4 else (<const int64_t*>vector)[lane]
 
 
+cdef inline Vector start_from_exits(Board* boards, bint is_second, int width) noexcept nogil:
+    """Take the exits of one colour as the starts: colour 0 if there are any. Give the lanes that have both."""
+    cdef Vector lacks_even = lanes_are_zero(boards[0].exits, width)
+    cdef Vector has_both = lanes_are_zero(v_or(lacks_even, lanes_are_zero(boards[1].exits, width)), width)
+    boards[0].start = lanes_fill(0, width) if is_second else boards[0].exits
+    boards[1].start = v_and(boards[1].exits, has_both if is_second else lacks_even)
+    return has_both
+
+
 cdef inline int ask_words(
     const Stack* stack, const Job* job, int64_t cap, const LaneNotes* notes, Trail* trail, int question, int width
 ) noexcept nogil:
@@ -172,11 +184,12 @@ cdef inline int ask_words(
     cdef int start_age = full_timer(job.timer) - first_timer(job.timer)
     cdef Moves moves[2]
     cdef Board boards[2]
-    cdef Vector valid, steps, arrivals, late
+    cdef Vector valid, steps, arrivals, late, has_both = lanes_fill(0, width)
     cdef Py_ssize_t first = 0
     cdef int64_t* answers = job.answers
     cdef int64_t step
     cdef uint32_t cell
+    cdef bint is_second = False
     # One row lies in memory as one column does, and a column's shifts stay within the lane.
     cdef int cols = stack.cols if stack.rows > 1 else 1
     cdef uint64_t odd_first = plan_moves(stack.rows * stack.cols // cols, cols, width, moves)
@@ -184,6 +197,8 @@ cdef inline int ask_words(
     while first < stack.count:
         count = min(lanes, stack.count - first)
         valid = load_boards(stack, first, count, odd_first, width, boards)
+        if question == DISTANCES and job.from_exits:
+            has_both = start_from_exits(boards, is_second, width)
         for colour in range(2):
             if job.timer.full == NO_TIMER:
                 boards[colour].resets = boards[colour].open
@@ -198,11 +213,16 @@ cdef inline int ask_words(
         late = lanes_are_zero(boards[0].start, width)
         if question == DISTANCES:
             stamps_to_bytes(notes, late)
+            for lane in range(count):
+                if not is_second or lane_value(&has_both, lane, width):
+                    step = lane_value(&steps, lane, width)
+                    note_lane_map(stack, job, notes, first + lane, lane * width, step, is_second)
+            is_second = not is_second and v_any(has_both)
+            first += 0 if is_second else count
+            continue
         for lane in range(count):
             answers[first + lane] = step = lane_value(&steps, lane, width)
-            if question == DISTANCES:
-                write_lane_map(stack, job, notes, first + lane, lane * width)
-            elif question == ROUTE and is_steps(step):
+            if question == ROUTE and is_steps(step):
                 step -= lane_value(&late, lane, width)
                 cell = lowest_bit(lane_value(&arrivals, lane, width))
                 cell = 2 * cell + ((odd_first >> cell ^ step) & 1)

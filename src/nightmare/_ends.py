@@ -1,0 +1,66 @@
+"""The ends of a question on a Maze, in any spelling, as an array of open cells."""
+
+import contextlib
+from collections.abc import Collection, Iterable, Sized
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nightmare._rules import EXIT, MAX_CELLS, ROAD, START, WALL, InputError, check_end
+
+MOST_AXES = 16  # of a table of ends
+
+
+def end_array(name: str, ends: Any, cells: NDArray[np.uint8], axes: int = 1) -> NDArray[np.intp]:
+    """Give shape (2,) for one end, and for several up to `axes` more axes in front. Errors name the first bad end."""
+    if isinstance(ends, Iterable) and not isinstance(ends, Sized):
+        ends = list(ends)
+    if (points := _whole_numbers(ends)) is not None and points.ndim <= axes + 1:
+        rows, cols = points[..., 0], points[..., 1]
+        is_good = (rows >= 0) & (rows < cells.shape[0]) & (cols >= 0) & (cols < cells.shape[1])
+        is_good &= cells[rows * is_good, cols * is_good] != WALL
+        if not is_good.all():
+            place = np.unravel_index(is_good.argmin(), is_good.shape)
+            check_end(name + "".join(f"[{at}]" for at in place), tuple(points[place].tolist()), cells.data)
+        return np.ascontiguousarray(points, np.intp)
+    if not axes or not _are_several(ends):
+        return np.array(check_end(name, ends, cells.data), np.intp)
+    parts = [end_array(f"{name}[{index}]", part, cells, axes - 1) for index, part in enumerate(ends)]
+    for index, part in enumerate(parts):
+        if part.shape != parts[0].shape:
+            raise InputError(f"{name}[{index}] has shape {part.shape}, but {name}[0] has {parts[0].shape}")
+    return np.array(parts, np.intp) if parts else np.empty((0, 2), np.intp)
+
+
+def _whole_numbers(ends: Any) -> NDArray[Any] | None:
+    """Several ends as an array of integers, if they are that. It spares a Python object for each."""
+    with contextlib.suppress(TypeError, ValueError):
+        points = np.asarray(ends)
+        if points.ndim < 2 or points.shape[-1] != 2:
+            return None
+        if points.dtype.kind in "iu":
+            return points
+        if points.dtype.kind == "f" and (np.abs(points) < np.float64(MAX_CELLS)).all() and not (points % 1).any():
+            return points.astype(np.intp)
+    return None
+
+
+def _are_several(ends: Any) -> bool:
+    """Whether these are meant as a list of cells, and not as a row and a column."""
+    if isinstance(ends, str | bytes) or not isinstance(ends, Collection) or getattr(ends, "ndim", 1) == 0:
+        return False
+    return len(ends) == 0 or any(
+        isinstance(end, Sized) and getattr(end, "ndim", 1) and not isinstance(end, str) for end in ends
+    )
+
+
+def with_ends_marked(cells: ArrayLike, start: tuple[int, int], exit: tuple[int, int] | None) -> NDArray[np.uint8]:
+    """A copy that shows these ends in place of its own, for pictures and for the solvers in pure Python."""
+    marked = np.array(cells, np.uint8)
+    marked[marked == START] = ROAD
+    if exit is not None:
+        marked[marked == EXIT] = ROAD
+        marked[exit] = EXIT
+    marked[start] = START
+    return marked

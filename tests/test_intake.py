@@ -309,8 +309,16 @@ ROWS = ["S.#", "R.E"]
 
 @pytest.mark.parametrize(
     "grid",
-    [ROWS, tuple(ROWS), [*map(list, ROWS)], np.array(ROWS), np.array([*map(list, ROWS)]), ["S.#", [4, ".", 3]]],
-    ids=range(6),
+    [
+        ROWS,
+        tuple(ROWS),
+        [*map(list, ROWS)],
+        np.array(ROWS),
+        np.array([*map(list, ROWS)]),
+        ["S.#", [4, ".", 3]],
+        np.array(ROWS, object),
+    ],
+    ids=range(7),
 )
 def test_rows_of_symbols(grid):
     assert nightmare.solve(grid) == nightmare.reference.solve(grid) == nightmare.route(grid).steps == 3

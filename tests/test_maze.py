@@ -231,3 +231,8 @@ def test_published_maze_lengths():
     (grid,) = nightmare.read(SHARED / "maps/maze512-1-0.map")
     table = np.loadtxt(SHARED / "maps/maze512-1-0.map.scen", skiprows=1, usecols=(5, 4, 7, 6, 8), dtype=np.int64)
     assert nightmare.Maze(grid, timer=None).solve_many(table[:, :2], table[:, 2:4]).tolist() == table[:, 4].tolist()
+
+
+def test_a_mask_is_no_list_of_ends():
+    with pytest.raises(nightmare.InputError, match=r"^exit .* not a mask; pass numpy.argwhere"):
+        nightmare.Maze(np.ones((3, 2))).solve((0, 0), np.ones((3, 2), bool))

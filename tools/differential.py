@@ -176,7 +176,10 @@ def check_maze(rng: np.random.Generator, grid: np.ndarray, timers: Timers, unpru
     compare("Maze.distances", maze.distances(starts, **first)[None], nearest(maps)[None])
     compare("Maze.solve_many", maze.solve_many(starts[:, None], exits, **first)[None], table[None])
     compare("Maze.solve", [maze.solve(starts, exits, **first)], steps)
-    compare("Maze.route", [getattr(maze.route(starts, exits, **first), "steps", -1)], steps)
+    route = maze.route(starts, exits, **first)
+    compare("Maze.route", [-1 if route is None else route.steps], steps)
+    if route is not None and route.timer_left is not None and (route.timer_left[:-1] <= 1).any():
+        raise DifferenceError("Maze.route: the walker dies", 0)
     home = maze.steps_to(exits, **first)
     compare("Maze.steps_to", home[tuple(starts.T)][None], nearest(table.T)[None])
     compare("steps_to_exit", nightmare.steps_to_exit(grid, **timers)[None], home[None])

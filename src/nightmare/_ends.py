@@ -16,6 +16,8 @@ def end_array(name: str, ends: Any, cells: NDArray[np.uint8], axes: int = 1) -> 
     """Give shape (2,) for one end, and for several up to `axes` more axes in front. Errors name the first bad end."""
     if isinstance(ends, Iterable) and not isinstance(ends, Sized):
         ends = list(ends)
+    if getattr(ends, "dtype", None) == np.bool_ and np.shape(ends) == cells.shape:
+        raise InputError(f"{name} must be a (row, col) pair or several, not a mask; pass numpy.argwhere(mask)")
     if (points := _whole_numbers(ends)) is not None and points.ndim <= axes + 1:
         rows, cols = points[..., 0], points[..., 1]
         is_good = (rows >= 0) & (rows < cells.shape[0]) & (cols >= 0) & (cols < cells.shape[1])

@@ -282,7 +282,8 @@ cdef inline object first_item(items, default):
 
 
 cdef bint is_text_array(grid) except -1:
-    return getattr(grid, "ndim", 0) == 1 and getattr(getattr(grid, "dtype", None), "kind", None) in ("U", "T")
+    """Whether this is a column of strings, in NumPy or pandas."""
+    return getattr(grid, "ndim", 0) == 1 and hasattr(grid, "tolist") and isinstance(first_item(grid, None), str)
 
 
 cdef object open_grid(grid, Numbers* numbers, str bulk_call):

@@ -86,3 +86,15 @@ def test_lanes_rest_when_they_hand_most_grids_on(force):
     for has_lanes in (True, False):
         searcher.answer(_core.Question("steps", 6), Batch(stack, 100, (63, 63)), 0, 100, answers)
         assert ("row-lanes" in _core.kernels_run(), set(answers)) == (has_lanes, {oracle.solve(grid)})
+
+
+@pytest.mark.parametrize("kernel", TILES)
+@pytest.mark.parametrize("on_road", [(0, 2), (2, 2), (4, 4)])
+def test_a_meeting_on_the_first_leg_needs_the_start_that_lasts(force, kernel, on_road):
+    """A start on a road gets to the meeting as soon as the one on a reset, or sooner, but cannot go on to the exit."""
+    grid = np.ones((30, 30), np.uint8)
+    grid[2, 0] = 4
+    force(kernel)
+    for starts in ([on_road, (2, 0)], [(2, 0), on_road]):
+        route = nightmare.Maze(grid, timer=60).route(starts, (29, 29), start_timer=45)
+        oracle.replay(grid, route, 60, (2, 0), (29, 29), 45)

@@ -6,8 +6,8 @@ of a leg at time t, a plain search of depth under `timer` meets a cell, d steps 
 refilled at t - d; any such cell will do. Stamps hold time / 2 in as little as one byte. That is enough:
 parity follows from the colour, and refills this near are at most three timers and a tile apart.
 
-Where two searches met, each half is traced from the meeting. The nearest refill is found first on either side, so
-the leg that they share is no longer than the one that made them meet.
+Where two searches met, each half is traced from the meeting. Either side takes its nearest refill, or else its
+fullest start, so the leg that they share needs no more timer than the one that made them meet.
 """
 
 from libc.stdint cimport int64_t, uint8_t
@@ -46,17 +46,17 @@ cdef inline bint refilled_at(const Workspace* work, const Half* half, Point poin
 
 
 cdef inline bint find_start(const Query* query, const Window* window, int64_t length, Point* point) noexcept nogil:
-    """Whether a start that can last so many steps is among the marked cells. None can be nearer than that."""
+    """Find the fullest start among the marked cells, since its leg may go on past a meeting. It must last so far."""
     cdef Py_ssize_t index
+    cdef int64_t fullest = length
     cdef Point start
     for index in range(query.starts.count):
         start = query.starts.at[index]
         if not (0 <= start.row - window.top < window.rows and 0 <= start.col - window.left < window.cols):
             continue
-        if mark_of(window, start)[0] and length < timer_on_start(&query.grid, query.timer, start):
-            point[0] = start
-            return True
-    return False
+        if mark_of(window, start)[0] and timer_on_start(&query.grid, query.timer, start) > fullest:
+            point[0], fullest = start, timer_on_start(&query.grid, query.timer, start)
+    return fullest > length
 
 
 cdef inline int64_t find_leg(

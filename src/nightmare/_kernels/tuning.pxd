@@ -51,10 +51,10 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.walk_work = 8  # cells that each unit of work so far counts as, in a search from both ends
     # A beam, or both ends
     tuning.beam_way = 360  # cells to cover for each step of the straight way, for a beam to be tried
-    tuning.beam_cells = 5120  # that the first beam keeps awake
-    tuning.beam_timer_cells = 10  # more for each step of the timer
+    tuning.beam_cells = 6144  # that the first beam keeps awake
+    tuning.beam_timer_cells = 12  # more for each step of the timer
     tuning.beam_work = 512  # between looks at a beam's progress
-    tuning.beam_pace = 62  # the least progress in a hundred steps, for a beam to go on
+    tuning.beam_pace = 56  # the least progress in a hundred steps, for a beam to go on
     tuning.detour_share = 8  # the straight way over the detour that a beam is forgiven
     # Random grids
     tuning.demand_share = 70  # of a hundred cells, the most that searches may read for drawing on demand to pay

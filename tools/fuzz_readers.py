@@ -16,12 +16,15 @@ import numpy as np
 with atheris.instrument_imports(include=["nightmare"]):
     import nightmare
     import nightmare._formats.arrays
-    import nightmare._formats.drawings
-    import nightmare._formats.matrix
+    import nightmare._formats.movingai
     import nightmare._formats.npy
+    import nightmare._formats.tables
     from nightmare._formats import READ_FORMATS, WRITE_FORMATS
 
-LEGENDS = ({"road": " "}, {"start": "A", "exit": "B", "wall": "+-|\u2588"}, {"wall": "1/", "road": "0"})
+LEGENDS = (
+    *({"road": " "}, {"start": "A", "exit": "B", "wall": "+-|\u2588"}, {"wall": "1/", "road": "0"}),
+    {"wall": ",\t\0", "road": "\u2b1c\ufe0f~", "start": "1\ufe0f\u20e3"},
+)
 READINGS = [{}] * 8 + [{"format": format} for format in READ_FORMATS] + [{"legend": legend} for legend in LEGENDS]
 CHUNK_SIZES = (1, 2, 3, 17, 64)
 # Random bytes seldom find these. Each stands in for a byte, so that an input can be long without being slow to mutate.
@@ -31,6 +34,8 @@ SAMPLES = (
     *("Sample Input\n2 3\nS.#\n..E\nSample Output\n3\n", "#####\n#S E#\n#####\n", "+-+\n|A B|\n", "2\t1\t\n\t1\t3"),
     *("```\n2 1 3 // a note\n```\n", "array([[2, 1, ..., 3]], dtype=uint8)", "Unnamed: 0,a,b\n0,2.0e0,3\n"),
     "\ufeff\u6837\u4f8b\r\n\uff12\u3000\uff13\u00a01\r\n\x1a",
+    *('grid = [["S.", "#E"]];', "[2, 1]\n[0, 3]\n", "   \n#S \n   \n E \n", "3 2\n S \n#E\n0 0\n", "1,2,3\n0,1,0\n"),
+    "type octile-corner\nheight 2\nwidth 2\nmap\n22\n22\ngO\nOO\n",
 )
 
 

@@ -1,6 +1,7 @@
 """Mazes drawn with characters: spaces as floor, and legends."""
 
 import io
+import itertools
 import re
 
 import pytest
@@ -11,6 +12,10 @@ import nightmare
 from nightmare import InputError
 
 BOX = ["#####", "#S.E#", "#####"]
+LETTERS = {"start": "A", "exit": "B"}
+BINARY = {"wall": "1", "road": "0"}
+# With a variation selector, an accent, a key cap and a joiner; and a flag.
+LONG_SYMBOLS = ["\u2b1c\ufe0f", "e\u0301", "1\ufe0f\u20e3", "\U0001f9d1\u200d\U0001f680", "\U0001f1ef\U0001f1f5"]
 
 
 def cells(*drawings):
@@ -29,7 +34,6 @@ def cells(*drawings):
         ("S #\n   \n# E", None, ["S.#", "...", "#.E"]),
         ("   \nS#E", {"road": " "}, ["...", "S#E"]),
         ("     \n     \nS #E#\n     \n", None, [".....", ".....", "S.#E#", "....."]),
-        ("   \nS#E\n   \n", None, ["S#E"]),
         ("#####\nS # E\n     ", None, ["#####", "S.#.E", "....."]),
         (f"S{'#' * 90}\n{' ' * 90}E", None, [f"S{'#' * 90}", f"{'.' * 90}E"]),
         ("3 3\nS  \n   \n  E", None, ["S..", "...", "..E"]),
@@ -49,6 +53,29 @@ def cells(*drawings):
         ("S #\n# E", {"road": " "}, ["S.#", "#.E"]),
         (" S \n   \n E ", {"road": " "}, [".S.", "...", ".E."]),
         ("S.E\n. .", {"wall": " "}, ["S.E", ".#."]),
+        ("S 0 0 0 E", BINARY, ["S...E"]),
+        ("A . .\n# # B", LETTERS, ["S..", "##E"]),
+        ("A,_\nX,B", {**LETTERS, "wall": "X", "road": "_"}, ["S.", "#E"]),
+        *((f"0{gap}0\n1{gap}0", BINARY, ["..", "#."]) for gap in ("", " ", ",", "\t", "; ")),
+        ("0.0e+00 0.0e+00\n1.0e+00 0.0e+00", BINARY, ["..", "#."]),
+        ("[[0, 0], [1, 0]]", BINARY, ["..", "#."]),
+        ("1\n2 2\n0 0\n1 0", BINARY, ["..", "#."]),
+        ("2 2\n0.0 0.0\n1.0 0.0", BINARY, ["..", "#."]),
+        ("1 10\n0000011111", BINARY, [".....#####"]),
+        ("11 11\n1S E1", {"wall": "1"}, ["##.##", "#S.E#"]),
+        ("~~~\nS.E", {"wall": "~"}, ["###", "S.E"]),
+        ("///// // top\n/S E/\n/////", {"wall": "/"}, BOX),
+        ("5 3\n  #####\n  #A B#\n  #####\n0 0", LETTERS, BOX),
+        ("2 3\nS \n# \n E\n0 0", None, ["S.", "#.", ".E"]),
+        ("2 3\nS #\n      \n# E", None, ["S.#", "#.E"]),
+        ("// a note\nS    E", None, ["S....E"]),
+        *((f"S{road * 3}E", {"road": road}, ["S...E"]) for road in LONG_SYMBOLS),
+        ("S\u2b1c\u2b1c\ufe0fE", {"road": "\u2b1c"}, ["S..E"]),
+        ("S\U0001f3c3\U0001f3fd\U0001f3c3E", {"wall": "\U0001f3c3", "road": "\U0001f3c3\U0001f3fd"}, ["S.#E"]),
+        ('["A.", "#B"]', LETTERS, ["S.", "#E"]),
+        ('[["A", " "], ["#", "B"]]', {**LETTERS, "road": " "}, ["S.", "#E"]),
+        (r'["S\u2588", "\\E"]', {"wall": "\u2588", "road": "\\"}, ["S#", ".E"]),
+        ('[["001", "000"]]', BINARY, ["..#", "..."]),
     ],
 )
 def test_read_with_no_warning(text, legend, rows):
@@ -63,7 +90,20 @@ def test_read_with_no_warning(text, legend, rows):
         ("#####\n#S E\n#####", None, [["#####", "#S.E.", "#####"]], "line 2: this row is short"),
         ("Level one\n#####\n#S E#\n#####\n\nSE\n", None, [BOX, ["SE"]], "skipped the title"),
         ("My maze\n#####\n#A B#\n#####\n", {"start": "A", "exit": "B"}, [BOX], "skipped the title"),
-        ("2\n1 2\nAE\n1 3\nA.E\n", {"start": "A"}, [["SE"], ["S.E"]], "skipped the count"),
+        ("2\nAE\n\nA.E\n", {"start": "A"}, [["SE"], ["S.E"]], "skipped the count"),
+        ("A W\nW B", {**LETTERS, "wall": "W"}, [["S#", "#E"]], "read the spaces as gaps.*--legend"),
+        ("#S \n## \n E ", None, [["#S", "##", ".E"]], "left out the spaces round.*--legend"),
+        (" S\n #\n E", None, [["S", "#", "E"]], "left out the spaces round"),
+        ("   \nS#E", None, [["S#E"]], "left out the spaces round"),
+        ("S#E\n   \n", None, [["S#E"]], "left out the spaces round"),
+        ("#  E#\n#S#", None, [["#..E#", "#S#.."]], "line 2: this row is short"),
+        ("S  R E", None, [["S..R.E"]], "read the spaces as floor"),
+        ("S.E\n\nS  R E", None, [["S.E"], ["S..R.E"]], "line 3: read the spaces as floor"),
+        ("#S E#\n#___#", {"road": "_"}, [["#S.E#", "#...#"]], "read the spaces as floor"),
+        ("3 5\n#####\n#A B\n#####", LETTERS, [["#####", "#S.E.", "#####"]], "line 3: this row is short"),
+        (",0,1\n0,0,0\n1,1,0", BINARY, [["..", "#."]], "skipped the column labels"),
+        ("0,1,2\n0,0,1", BINARY, [["..#"]], "skipped the column labels"),
+        (",0,1\n0,S,.\n1,#,E", None, [["S.", "#E"]], "skipped the column labels"),
         ("S   #   R\nR   R   E", None, [["S#R", "RRE"]], "read the spaces as gaps"),
         ("S R E\n###", None, [["SRE", "###"]], "read the spaces as gaps"),
         ("S # E\n     \nS R E", None, [["S#E"], ["SRE"]], "read the spaces as gaps"),
@@ -75,8 +115,25 @@ def test_read_with_a_warning(text, legend, drawings, note):
     assert re.search(note, notes[0])
 
 
-def test_each_grid_is_looked_at_until_one_has_a_dot():
-    assert outcome("SE\n\nS    E\n\nS . E\n") == (cells(["SE"], ["S....E"], ["S.E"]), [], None)
+def test_a_block_reads_the_same_wherever_it_stands():
+    blocks = ["SE", "S    E", "S . E", "S  R E", "S #\n# E", "S,R\n#,E", "   \nS E", "#S \n E "]
+    for first, second in itertools.product(blocks, repeat=2):
+        assert outcome(f"{first}\n\n{second}")[::2] == (outcome(first)[0] + outcome(second)[0], None)
+
+
+@pytest.mark.parametrize("cols", [29, 30, 31, 60, 61, 125])
+def test_wide_rows_follow_the_same_rules(cols):
+    rows = ["S" + "#" * (cols - 1), "#" * (cols - 1) + "E"]
+    for gap in (" ", "  "):
+        assert outcome("\n".join(gap.join(row) for row in rows))[::2] == (cells(rows), None)
+    for gap in range(1, 5):
+        floored = [f"{row}{' ' * gap}#" for row in rows]
+        assert outcome("\n".join(floored)) == (cells([row.replace(" ", ".") for row in floored]), [], None)
+
+
+def test_filling_out_of_all_proportion_is_refused():
+    with pytest.raises(nightmare.LimitError, match=r"line 10\d, .*draw the rows in full"):
+        next(nightmare.read(io.StringIO(f"S{' ' * 20_000}E\n" + "#\n" * 20_000)))
 
 
 @pytest.mark.parametrize(
@@ -86,13 +143,18 @@ def test_each_grid_is_looked_at_until_one_has_a_dot():
         ("+---+\n|S E|\n+---+", None, "line 1.*--legend"),
         ("XXXXX\nXS EX\nXXXXX", None, "--legend"),
         ("█████\n█S E█\n█████", None, "line 1.*--legend"),
-        ("S.E\n\nS     E", None, "line 3, column 1, case 2: .*--legend"),
+        ("3\n2 3\nA.#\n#.B\n2 3\nA.#\n#.B", LETTERS, "case 3: the count promises 3 cases"),
+        ("\u2588\u2588?", {"wall": "\u2588"}, r"line 1, column 3, case 1: '\?' is not a cell"),
+        ("0,0\n1,3", BINARY, "line 2, column 3, case 1: '3' is not a cell"),
+        ("#####\n#S x#\n#####", None, "line 2, column 4, case 1: 'x#' is not a cell"),
+        ("  2 4\n   S  \n  E   ", None, "line 2"),
+        ("2 3\nS #\n#E R", None, "line 3"),
+        ('["S E"]', None, "line 1, column 4, case 1: .* is not a cell"),
         ("####\n#SE#\n###", None, "line 3, column 4, case 1: this row has 3 cells, but 4"),
-        ("AB\n\nA?B", {"start": "A", "exit": "B"}, r"line 3, column 2, case 2: '\?' is not a cell"),
-        ("A . B", {"start": "A", "exit": "B"}, "line 1, column 2, case 1: ' ' is not a cell"),
+        ("AB\n\nA?B", {"start": "A", "exit": "B"}, r"line 3, column 2, case 2: '\?B' is not a cell"),
         ("# # # # #\n# S   E #\n# # # # #", None, "line 1, .*every other column is blank.*--legend"),
         (" X X X X\n X   S X\n X E   X", {"wall": "X"}, "every other column is blank"),
-        ("3 3\n   \n  E\nS  \n", None, "cut short.*--legend 'road= '"),
+        ("3 3\n\n  E\nS\n", None, "cut short.*--legend 'road= '"),
         ("\n\n", {"start": "A"}, "no grid"),
         ("2 3\nS.#\n.?E", None, "line 3, column 2, case 1: .*cells are # wall"),
     ],
@@ -136,7 +198,7 @@ def test_the_flag(command, begins):
 
 @pytest.mark.parametrize("row", ["SRE ", "  SRE", "#S E#", "#R#", "#R# "])
 def test_a_line_of_spaces_between_whole_grids_parts_them(row):
-    assert outcome(f"{row}\n{' ' * len(row)}\n{row}") == (2 * outcome(row)[0], [], None)
+    assert outcome(f"{row}\n{' ' * len(row)}\n{row}")[::2] == (2 * outcome(row)[0], None)
 
 
 @pytest.mark.parametrize(
@@ -150,10 +212,10 @@ def test_floor_under_a_named_judge(format, text):
 @pytest.mark.parametrize(
     ("text", "legend", "cause"),
     [
-        ("S01E\n0510\n0000", {"road": "0", "wall": "1"}, "line 2, column 2, case 1: '5' is not a cell"),
-        ("0510\nS01E", {"road": "0", "wall": "1"}, "line 1, column 2, case 1: '5' is not a cell"),
-        ("3 3\nA#E\n.#.", {"start": "A"}, "this grid is 2 by 3, but the header says 3 by 3"),
-        ("A # E\n. . .", {"start": "A"}, "' ' is not a cell.*'road= '"),
+        ("S01E\n0510\n0000", {"road": "0", "wall": "1"}, "line 2, column 2, case 1: '510' is not a cell"),
+        ("0510\nS01E", {"road": "0", "wall": "1"}, "line 1, column 2, case 1: '510' is not a cell"),
+        ("3 3\nA#E\n.#.", {"start": "A"}, "line 3, column 4, case 1: the file is cut short"),
+        ("A _ E\n_ _", {"start": "A", "road": "_"}, "line 2, column 4, case 1: this row has 2 cells"),
     ],
 )
 def test_a_damaged_drawing_is_refused(text, legend, cause):

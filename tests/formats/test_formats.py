@@ -142,6 +142,18 @@ def test_a_forced_format_reads_as_split_does(grids, gaps):
         "np.array([[[2., 1., 0.], [4., 1., 3.]]])",
         "S . #\nR . E",
         "[[2 1 0]\n [4 1 3]]",
+        '["S.#","R.E"]',
+        '[["S.#", "R.E"]]',
+        '[["S",".","#"],["R",".","E"]]',
+        "[['S', '.', '#'], ['R', '.', 'E']]",
+        '["210", "413"]',
+        "grid = [[2,1,0],[4,1,3]]",
+        "Input: grid = [[2,1,0],[4,1,3]]",
+        'const maze = [\n  "S.#",\n  "R.E",\n];',
+        "grid = np.array([[2, 1, 0], [4, 1, 3]], dtype=int)",
+        "[2, 1, 0]\n[4, 1, 3]\n",
+        "[2 1 0],\n// a note\n [4 1 3],",
+        "['S', '.', '#']\n['R', '.', 'E']",
         '[\n [\n  "2", 1.0,\n  0\n ],\n [4, 1, 3],\n]',
         "2 1 0\n4 1 3".encode("utf-16-le"),
         "2 1 0\n4 1 3".encode("utf-16") + b"\x1a",
@@ -162,6 +174,11 @@ def test_other_spellings(text):
             for heading in ("样例输出", "输出样例 #1", "【输出】", "输出\uff1a")
             for encoding in ("utf-8", "gbk")
         ),
+        *((f"# {words}\n2 1 0\n4 1 3", 1, "skipped the title") for words in ("0=wall 1=road", "2 3", "2 rows 3 cols")),
+        ("2 1 0\n4 1 3\n# the end", 1, "line 3: skipped the title"),
+        ("[2, 1, 0]\n[4, 1, 3]\n\nCase 2\n[2, 1, 0]\n[4, 1, 3]", 2, "line 4: skipped the title"),
+        ('["S", ".", "#"]\n["R", ".", "E"]', 1, "read each list as a row"),
+        ("2,3,\n2,1,0\n4,1,3\n\nSample Output\n3", 1, "line 5: ignored the data after"),
         ("[Sample Input]\nS.#\nR.E", 1, "skipped the title"),
         ("### Level 1 ###\nS.#\nR.E", 1, "skipped the title"),
         ("2 1 0\n4 1 3\n\nCase 2:\n2 1 0\n4 1 3", 2, "line 4: skipped the title 'Case 2:'"),
@@ -205,6 +222,25 @@ def test_numpy_and_pandas(shape):
 def test_labels_too_long_to_look_at_whole(index):
     (grid,) = random_grids(0, 1, 2, 20_000)
     assert outcome(pytest.importorskip("pandas").DataFrame(grid).to_csv(index=index))[::2] == ([grid.tolist()], None)
+
+
+@pytest.mark.parametrize(
+    ("text", "grid", "note"),
+    [
+        ("1,2,3,4,5,6\n2,1,1,1,1,3", [[2, 1, 1, 1, 1, 3]], "skipped the column labels"),
+        ("1,2,1\n2,1,1\n3,1,1\n4,1,1\n5,1,3", [[2, 1], [1, 1], [1, 1], [1, 1], [1, 3]], "skipped the first column"),
+        ("1,2,3\n0,2,3", [[0, 2, 3]], "skipped the column labels"),
+        ("1,2,0\n2,1,3", [[1, 2, 0], [2, 1, 3]], "may be labels or cells, and was read as cells"),
+        ("1,1,\n2,3,\n\nSample Output\n1", [[1, 1], [2, 3]], "ignored the data after"),
+        *(
+            (f"type octile-corner\nheight 3\nwidth 4\nmap\n2222\n2222\n2222\n{rows}", [[1, 0, 1], [1, 1, 1]], "heights")
+            for rows in ("GTGO\nGGGO\nOOOO", "\ngtgo\ngggo\noooo\n")
+        ),
+    ],
+)
+def test_one_grid_and_one_note(text, grid, note):
+    grids, (message,), error = outcome(text)
+    assert (grids, error) == ([grid], None) and note in message
 
 
 def test_naming_matrix_settles_doubtful_labels_as_cells():
@@ -257,6 +293,10 @@ def test_naming_matrix_settles_doubtful_labels_as_cells():
         ("[[[2, 3]], [[2, 3], [1]]]", 1, "line 1, column 23, case 2: this row has 1 cell, but 2"),
         ("[[[2, 3]], [[2", 1, "cut short"),
         ("[2, 3]", 0, r"expected '\[' but found '2'"),
+        ('["S.", "#"]', 0, "line 1, column 10, case 1: this row has 1 cell, but 2"),
+        ('["S.", ""]', 0, "a cell is empty"),
+        ("[2, 1]\n[3]\n", 0, "line 2, column 3, case 1: this row has 1 cell, but 2"),
+        ("type octile-corner\nheight 2\nwidth 2\nmap\n22\n", 0, "cut short"),
         ('{"grid": [[2, 3]]}', 0, r"expected '\['"),
         ("[[2, true]]", 0, "'true' is not a cell"),
         ("type octile\nheight 2\nwidth 2\nmap\n..\n", 0, "cut short"),
@@ -387,6 +427,15 @@ def test_npz(save):
     save(file := io.BytesIO(), good=GRID, bad=[[2, 7]])
     assert outcome(file.getvalue())[0] == [GRID]
     assert "array 'bad': case 1: cell (0, 1) is 7" in outcome(file.getvalue())[2]
+
+
+def test_arrays_that_are_no_grids_are_skipped():
+    np.savez(file := io.BytesIO(), steps=[3, 3], grids=[GRID, GRID], name="mazes")
+    grids, notes, error = outcome(file.getvalue())
+    assert (grids, error) == ([GRID, GRID], None)
+    assert "skipped array 'steps'" in notes[0] and "skipped array 'name'" in notes[1]
+    np.savez(file := io.BytesIO(), steps=[3, 3])
+    assert "array 'steps': the array must have 2 dimensions" in outcome(file.getvalue())[2]
 
 
 def test_a_workbook_is_named():

@@ -3,7 +3,7 @@
 import argparse
 
 from nightmare._formats import READ_FORMATS
-from nightmare._formats.legend import KINDS, Legend, legend_of
+from nightmare._formats.legend import KINDS, Legend
 from nightmare._rules import DEFAULT_TIMER, MAX_TIMER, InputError
 
 
@@ -40,7 +40,7 @@ def legend_entry(text: str) -> tuple[str, str]:
 
 
 def legend(args: argparse.Namespace) -> Legend | None:
-    return None if args.legend is None else legend_of(args.legend, args.format)
+    return None if args.legend is None else Legend(args.legend, args.format)
 
 
 def add_puzzle_options(parser: argparse.ArgumentParser) -> None:

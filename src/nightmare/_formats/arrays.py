@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from nightmare._batch import Batch
 from nightmare._formats import READ_FORMATS
-from nightmare._formats.legend import Legend, check_legend
+from nightmare._formats.legend import Legend
 from nightmare._formats.reading import Reading
 from nightmare._intake import pack
-from nightmare._rules import InputError, check_choice
+from nightmare._rules import InputError, check_choice, shown
 
 
 def read(
@@ -30,7 +30,7 @@ def read(
         source: A path, or a file open in binary or text mode. It may be gzipped.
         format: "auto" to detect it, or one of hdu, luogu, zoj, cases, matrix, ascii, json, npy, npz and movingai.
         legend: The characters for any of wall, road, start, exit and reset, as in `{"road": " ", "start": "A"}`.
-            They add to or override the usual symbols, and imply ascii with one character a cell.
+            They add to or override the usual symbols, and change nothing else about how a text file is read.
 
     Raises:
         InputError: The content is invalid or ambiguous. The grids before the fault come first.
@@ -43,7 +43,9 @@ def read(
     check_choice("format", format, READ_FORMATS)
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
         raise InputError(f"source must be a path or an open file, not {type(source).__name__}")
-    return _Grids(_batches(source, format, check_legend(legend, format)))
+    if legend is not None and not isinstance(legend, Mapping):
+        raise InputError(f'legend must be a dict such as {{"start": "A"}}, not {shown(legend)}')
+    return _Grids(_batches(source, format, None if legend is None else Legend(legend.items(), format)))
 
 
 class _Grids(Generator[NDArray[np.uint8], None, None]):

@@ -1,13 +1,13 @@
 """Nested lists: JSON, and also what Python and NumPy print. Nothing recurses, so depth is no danger."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint8_t
 
-from nightmare._formats.stream cimport END, Cases
-from nightmare._formats.tokens cimport is_quote
-from nightmare._kernels.common cimport RESET
+from nightmare._formats.scanner cimport NO_SYMBOL, Scanner
+from nightmare._formats.stream cimport END, Stream
+from nightmare._formats.tokens cimport is_break, is_digit, is_quote, is_space
 
 
-cdef inline int take(Cases text, int byte) except -1:
+cdef inline int take(Stream text, int byte) except -1:
     """Move past `byte` if it comes next."""
     if text.skip_gaps(False) != byte:
         return False
@@ -15,102 +15,149 @@ cdef inline int take(Cases text, int byte) except -1:
     return True
 
 
-cdef inline int refuse_dots(Cases text) except -1:
+cdef inline int refuse_dots(Stream text) except -1:
     if text.skip_gaps(False) == c"." and text.peek(1) == c".":
-        raise text.fault("elided", 0, ())
+        raise text.fault("elided")
     return 0
 
 
-cdef inline int enter_call(Cases text) except -1:
-    """Move into something like `np.array(`, if a list follows."""
+cdef inline int pass_prefix(Stream text) except -1:
+    """Move past something like `grid =`, `np.array(` or both, if a list follows."""
     cdef Py_ssize_t at = 0
-    while at < 32 and (c"a" <= text.peek(at) <= c"z" or text.peek(at) == c"."):
+    cdef int depth = 0
+    cdef bint is_code = False
+    while at < 80 and text.peek(at) not in (END, c"[", c"{") and not is_break(text.peek(at)):
+        if not is_space(text.peek(at)):
+            is_code = text.peek(at) in (c"=", c"(")
+            depth += (text.peek(at) == c"(") - (text.peek(at) == c")")
         at += 1
-    if at and text.peek(at) == c"(" and text.peek(at + 1) == c"[":
-        text.cursor.at, text.cursor.in_call = text.cursor.at + at + 1, True
+    if is_code and text.peek(at) == c"[":
+        text.cursor.at, text.cursor.calls = text.cursor.at + at, max(depth, 0)
     return 0
 
 
-cdef inline int leave_call(Cases text) except -1:
-    """Move past the rest of its arguments, such as `dtype=uint8`."""
-    cdef int depth = text.cursor.in_call, byte
-    while depth:
+cdef inline int pass_suffix(Stream text) except -1:
+    """Move past the rest of a call, such as `dtype=uint8)`, and the end of a statement."""
+    cdef int byte
+    while text.cursor.calls:
         byte = text.skip_gaps()
         if byte == END or byte == c"[":
             raise text.unexpected("parenthesis")
-        depth += (byte == c"(") - (byte == c")")
+        text.cursor.calls += (byte == c"(") - (byte == c")")
         text.cursor.at += 1
-    text.cursor.in_call = False
-    return 0
+    return take(text, c";")
 
 
-cdef inline int open_list(Cases text) except -1:
+cdef inline int open_list(Stream text) except -1:
     refuse_dots(text)
     if not take(text, c"["):
         raise text.unexpected("bracket")
     return 0
 
 
-cdef inline int has_more(Cases text) except -1:
+cdef inline int has_more(Stream text) except -1:
     """After an item: move to the next one, or past the end of the list."""
     take(text, c",")
     return not take(text, c"]")
 
 
-cdef inline int64_t read_listed_row(Cases text) except -1:
+cdef inline int is_quoted_symbol(Scanner scan) except -1:
+    """Whether the string that begins here is like "S", and unlike "S." or "2.0"."""
+    cdef int at = 2 if scan.text.peek(1) == c"\\" else 1
+    return scan.floor_codes[scan.text.peek(at) & 255] != NO_SYMBOL and scan.text.peek(at + 1) == scan.text.peek(0)
+
+
+cdef inline int is_quoted_row(Scanner scan) except -1:
+    if not is_quote(scan.text.skip_gaps(False)) or is_quoted_symbol(scan):
+        return False
+    cdef int first_digit = 2 if scan.text.peek(1) in b".+-" else 1
+    return not (scan.has_usual_digits and is_digit(scan.text.peek(first_digit)))
+
+
+cdef inline int64_t read_string(Scanner scan) except -1:
+    """Read a string of symbols, and give its length."""
+    cdef Stream text = scan.text
+    cdef Py_ssize_t first = scan.used
+    cdef int quote = text.peek(0)
+    cdef const uint8_t* codes = scan.codes
+    if scan.is_space_named:
+        codes = scan.floor_codes
+    text.cursor.at += 1
+    while text.peek(0) != quote or scan.used == first:
+        if text.peek(0) == c"\\" and not is_quote(text.peek(1)):
+            text.cursor.at += 1
+        if not scan.take_run(codes, 1):
+            raise text.fault("empty cell") if text.peek(0) == quote else text.unexpected("symbol")
+    text.cursor.at += 1
+    return scan.used - first
+
+
+cdef inline int64_t read_items(Scanner scan) except -1:
     """Read a row whose bracket is open, and give its length."""
-    cdef Py_ssize_t first = text.used
+    cdef Stream text = scan.text
+    cdef Py_ssize_t first = scan.used
     cdef int byte
     while True:
         byte = text.skip_gaps(False)
         if byte == c".":
             refuse_dots(text)
-        if byte == c"[":
-            raise text.fault("too deep", 0, ())
-        if byte == c"]" or byte == c",":
-            raise text.fault("empty cell", 0, ())
-        text.cursor.at += is_quote(byte)
-        text.add_cell(text.read_number(RESET, "cell"))
-        if is_quote(byte) and not take(text, byte):
-            raise text.unexpected("cell")
+        if byte in b"[],":
+            raise text.fault("too deep" if byte == c"[" else "empty cell")
+        if is_quote(byte) and is_quoted_symbol(scan):
+            read_string(scan)
+        else:
+            text.cursor.at += is_quote(byte)
+            scan.take_number()
+            if is_quote(byte) and not take(text, byte):
+                raise text.unexpected("cell")
         if not has_more(text):
-            return text.used - first
+            return scan.used - first
 
 
-cdef inline int open_grid(Cases text, int64_t* line) except -1:
-    """Move into the first row of the next grid; False if there is none."""
-    while True:
-        if text.cursor.in_list and has_more(text):
-            line[0] = text.cursor.line
-            open_list(text)
-            open_list(text)
-            return True
+cdef inline int64_t read_listed_row(Scanner scan, int64_t cols) except -1:
+    """Read a list or a string. It must have `cols` cells, unless that is 0."""
+    cdef int64_t found
+    if is_quote(scan.text.skip_gaps(False)):
+        found = read_string(scan)
+    else:
+        open_list(scan.text)
+        found = read_items(scan)
+    if cols and found != cols:
+        raise scan.text.fault("row length", 0, scan.text.column() - 1, (found, cols))
+    return found
+
+
+cdef inline int64_t read_first_row(Scanner scan, int64_t* line) except -1:
+    """Move into the next grid and past its first row. Give the row's length, or 0 if there is no grid."""
+    cdef Stream text = scan.text
+    while not (text.cursor.in_list and has_more(text)):
         text.cursor.in_list = False
-        leave_call(text)
-        text.opening = text.cases > 0 and text.skip_gaps(False) != c"["
+        pass_suffix(text)
         if text.skip_gaps(False) == END:
-            return False
+            return 0
         line[0] = text.cursor.line
-        enter_call(text)
-        text.opening &= not text.cursor.in_call
+        pass_prefix(text)
+        scan.opening = scan.cases > 0 and text.peek(0) != c"["
         open_list(text)
+        if is_quote(text.skip_gaps(False)):
+            return read_string(scan)
         if not take(text, c"]"):
             open_list(text)
-            text.cursor.in_list = take(text, c"[")
-            return True
+            text.cursor.in_list = text.skip_gaps(False) == c"[" or is_quoted_row(scan)
+            return read_listed_row(scan, 0) if text.cursor.in_list else read_items(scan)
+    line[0] = text.cursor.line
+    open_list(text)
+    return read_listed_row(scan, 0)
 
 
-cdef inline int read_listed(Cases text) except -1:
-    cdef int64_t rows = 1, cols, found, line
-    text.opening = False
-    if not open_grid(text, &line):
+cdef inline int read_listed(Scanner scan) except -1:
+    cdef int64_t rows = 1, cols, line
+    scan.opening = False
+    cols = read_first_row(scan, &line)
+    if not cols:
         return False
-    cols = read_listed_row(text)
-    while has_more(text):
-        open_list(text)
-        found = read_listed_row(text)
-        if found != cols:
-            raise text.fault("row length", 1, (found, cols))
+    while has_more(scan.text):
+        read_listed_row(scan, cols)
         rows += 1
-    text.add_case(rows, cols, line)
+    scan.add_case(rows, cols, line)
     return True

@@ -1,18 +1,17 @@
-from typing import final
+from typing import Self, final
 
-from nightmare._formats.rows import Rows
-
-ORDERS: tuple[str | None, ...]
+from nightmare._formats.dialect import Dialect
+from nightmare._formats.stream import Stream
 
 @final
-class Scanner(Rows):
+class Scanner:
+    cases: int
+    opening: bool
     closed: bool
-    @property
-    def header_order(self) -> str | None: ...
-    def read_count(self) -> int: ...
-    def expect_blocks(self, heading: bytes | None = None, gap: str = " ") -> None: ...
-    def expect_rows(self, rows: int, cols: int) -> None: ...
-    def expect_headers(self, order: str | None, by_line: bool, may_close: bool, promised: int | None) -> None: ...
-    def expect_lists(self) -> None: ...
+    is_ordered: bool
+    is_width_first: bool
+    doubts: dict[str, int]
+    def __new__(cls, text: Stream, dialect: Dialect) -> Self: ...
+    def read_batch(self) -> tuple[bytearray, int, tuple[int, int] | None, bytearray] | None: ...
 
 def answer_lines(answers: bytearray, count: int) -> bytes: ...

@@ -229,6 +229,7 @@ def test_labels_too_long_to_look_at_whole(index):
     [
         ("1,2,3,4,5,6\n2,1,1,1,1,3", [[2, 1, 1, 1, 1, 3]], "skipped the column labels"),
         ("1,2,1\n2,1,1\n3,1,1\n4,1,1\n5,1,3", [[2, 1], [1, 1], [1, 1], [1, 1], [1, 3]], "skipped the first column"),
+        ("```\n1,3,1\n0,4,2\n```", [[1, 3, 1], [0, 4, 2]], "read this as a matrix"),
         ("1,2,3\n0,2,3", [[0, 2, 3]], "skipped the column labels"),
         ("1,2,0\n2,1,3", [[1, 2, 0], [2, 1, 3]], "may be labels or cells, and was read as cells"),
         ("1,1,\n2,3,\n\nSample Output\n1", [[1, 1], [2, 3]], "ignored the data after"),

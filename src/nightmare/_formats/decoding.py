@@ -18,13 +18,17 @@ _PLAIN = {
     **dict.fromkeys((0x2018, 0x2019, 0x201C, 0x201D), '"'),
     **{wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},
 }
+_UNUSUAL = f"[{''.join(map(chr, _PLAIN))}]"
 
 
 def plain(text: str) -> str:
     if text.isascii():
         return text
-    for code, spelling in _PLAIN.items():  # several times faster than `translate`, which looks up each character
-        text = text.replace(chr(code), spelling)
+    import re
+
+    unusual, at = re.compile(_UNUSUAL), 0
+    while found := unusual.search(text, at):  # several times faster than `translate`, which looks up each character
+        text, at = text.replace(found[0], _PLAIN[ord(found[0])]), found.start()
     return text
 
 

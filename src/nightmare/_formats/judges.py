@@ -122,6 +122,9 @@ def _refuse_if_also_judge(text: Text) -> None:
     for judge, before, after in [("luogu", [], []), ("hdu", [1], []), ("zoj", [], [0, 0])]:
         case = numbers[len(before) : len(numbers) - len(after)]
         is_case = len(case) > 2 and len(case) == 2 + case[0] * case[1] and case[2:].count(START) == 1
-        is_case = is_case and numbers == before + case + after
-        if is_case and all(other.number <= line.number for other in text.filled_lines()):
-            raise text.error(f"this reads as {judge} and as a matrix; name --format {judge} or --format matrix")
+        if is_case and numbers == before + case + after:
+            rest = next((other for other in text.lines() if other.fields and other.number > line.number), None)
+            if rest is None:
+                raise text.error(f"this reads as {judge} and as a matrix; name --format {judge} or --format matrix")
+            if rest.is_fence:
+                text.note(f"read this as a matrix; if it is a case for {judge}, name --format {judge}")

@@ -52,9 +52,10 @@ class Line:
         return has_word and not self.is_drawn() and 2 * cells <= len(parts)
 
     def has_decimals(self, first: int = 0) -> bool:
-        """Whether the fields from `first` on are like `1.0`, and so are no drawing even if digits are symbols."""
+        """Whether the fields from `first` on are numbers like `1.0`, and so no drawing even if digits are symbols."""
         fields = self.fields[first:]
-        return len(fields) > 1 and all(field[1:2] == "." for field in fields) and self.numbers(first) is not None
+        is_spelled_out = any(field[1:2] in (".", "e") for field in fields)
+        return len(fields) > 1 and is_spelled_out and self.numbers(first) is not None
 
     def opens_map(self) -> bool:
         return len(self.fields) == 2 and self.fields[0] == "type" and self.fields[1].startswith(("octile", "tile"))

@@ -17,7 +17,7 @@ from nightmare._formats.floor cimport add_floor, read_floor_rows
 from nightmare._formats.lists cimport read_listed
 from nightmare._formats.repeats cimport Pattern, learn_pattern, take_repeats
 from nightmare._formats.rows cimport Gap, length_fault, read_clean_row, read_next_row, read_row, skip_gap
-from nightmare._formats.spaces cimport Frame, frame_block, frame_case
+from nightmare._formats.spaces cimport Frame, frame_block, frame_case, may_have_floor
 from nightmare._formats.stream cimport END, Cursor, Stream
 from nightmare._kernels.common cimport MAX_CELLS, ROAD, rarely
 
@@ -134,7 +134,7 @@ cdef int read_block(Scanner scan) except -1:
             is_headed = True
             text.skip_line()
             continue
-        if not (scan.numeric or scan.label_end):
+        if may_have_floor(scan) and not scan.label_end:
             above, line = frame_block(scan, &frame), text.cursor.line
             if frame.rows:
                 add_floor(scan, above * frame.cols)
@@ -185,7 +185,7 @@ cdef int read_sized(Scanner scan) except -1:
     rows, cols = sides[scan.is_width_first], sides[not scan.is_width_first]
     if scan.by_line or not scan.numeric and text.ends_line(text.past_spaces(0)):
         text.skip_line()
-        if not scan.numeric:
+        if may_have_floor(scan):
             text.begin_line()
             frame_case(scan, &frame, rows, cols)
     if frame.rows:

@@ -40,38 +40,41 @@ cdef struct Frame:  # where the cells are in a drawing with floor; there are no 
     int64_t rows, cols, indent, length
 
 
+cdef inline bint may_have_floor(Scanner scan) noexcept:
+    """A case that may not wait for input lies within what is to hand, which often has no space at all."""
+    return not scan.numeric and (scan.is_space_named or scan.text.has_spaces or scan.text.may_wait)
+
+
 cdef inline int measure_line(Scanner scan, Py_ssize_t start, Line* line) except -1:
     """Give what the line that begins `start` bytes ahead is."""
     cdef Stream text = scan.text
-    cdef Py_ssize_t at = start, run
-    cdef int byte, code, cells = 0
+    cdef Line seen = Line(0, 0, 0, 0, 0, 0, 0, 0)
+    cdef int byte, code, is_symbol
     cdef int dot = c"." if scan.codes[c"."] == ROAD and not scan.is_space_named else END
-    memset(line, 0, sizeof(Line))
-    while True:
-        while (byte := text.peek(at)) == c" " or byte == c"\t" and not line.symbols:
-            at += 1
-        line.length = at - start
-        while (code := scan.codes[<uint8_t>byte]) != NO_SYMBOL and byte != dot and at // WIDEST_CELL <= MAX_CELLS:
-            cells, at = cells | 1 << code, at + 1
-            byte = text.peek(at)
-        if not (run := at - start - line.length):
+    while text.peek(start + seen.lead) in b" \t":
+        seen.lead += 1
+    seen.reach = seen.length = seen.lead
+    while (start + seen.length) // WIDEST_CELL <= MAX_CELLS:
+        byte = text.peek(start + seen.length)
+        code = scan.floor_codes[<uint8_t>byte]
+        if code == NO_SYMBOL or byte == dot:
             break
-        if line.symbols:
-            line.gaps |= 1 << min(line.length - line.reach, 3)
-        else:
-            line.lead = line.length
-        if run > 1:
-            line.gaps |= TOUCHING
-        line.parities |= 1 << (line.length & 1)
-        line.symbols += run
-        line.reach, line.cells = at - start, cells
-        line.places = line.places * 1000003 + <uint64_t>line.reach
+        is_symbol = byte != c" "  # as good as random, so a branch on it would be slow
+        seen.gaps |= (is_symbol & (seen.symbols > 0)) << min(seen.length - seen.reach, 3)
+        seen.cells |= is_symbol << code
+        seen.parities |= is_symbol << (seen.length & 1)
+        seen.symbols += is_symbol
+        seen.length += 1
+        seen.reach = max(seen.reach, is_symbol * seen.length)
+        seen.places = seen.places * (1 + 1000002 * is_symbol) + is_symbol * seen.length
+    line[0] = seen
+    cdef Py_ssize_t at = start + seen.length
     if at // WIDEST_CELL > MAX_CELLS:
         raise text.fault("too large")
     at = text.past_spaces(at)
     if text.ends_line(at):
         if text.peek(at) == c"/":
-            line.length = line.reach
+            line.length = line.reach if line.symbols else 0
             return DRAWN if line.symbols else COMMENT
         if line.symbols:
             return DRAWN
@@ -220,7 +223,7 @@ cdef inline int frame_case(Scanner scan, Frame* frame, int64_t rows, int64_t col
             indent = all.lead
         elif not all.reach <= cols <= all.length or all.lead and all.length > cols:
             return 0
-        if all.symbols == min(outline.rows, rows) * cols or not outline.has_spaces:
+        if all.symbols == min(outline.rows, rows) * cols or not (outline.has_spaces and all.symbols):
             return 0
     frame[0] = Frame(rows, cols, indent, all.length)
     return 0

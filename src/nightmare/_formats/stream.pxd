@@ -26,7 +26,7 @@ cdef class Stream:
     cdef bytearray storage
     cdef const uint8_t* data
     cdef Py_ssize_t end
-    cdef bint exhausted, may_wait
+    cdef bint exhausted, may_wait, has_spaces
     cdef uint8_t marks[256]  # for each byte: SEPARATOR, 1 for a space or a quote, or else 0
     cdef Cursor cursor
 

@@ -4,7 +4,9 @@ cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memchr, memcpy, memmove, memset
 
+from nightmare._bytearrays cimport PyByteArray_Resize
 from nightmare._formats.tokens cimport is_break, is_space
 
 cdef enum:
@@ -53,11 +55,16 @@ cdef class Stream:
         cdef Py_ssize_t dropped = self.cursor.at
         if self.cursor.line_start >= 0 and self.cursor.at - self.cursor.line_start < LONGEST_LINE:
             dropped = self.cursor.line_start
-        self.storage[self.end :] = chunk
-        self.storage += bytes(PADDING)
-        del self.storage[:dropped]
-        self.data = <const uint8_t*>PyByteArray_AS_STRING(self.storage)
-        self.end += len(chunk) - dropped
+        cdef Py_ssize_t kept = self.end - dropped, size = kept + len(chunk)
+        if size + PADDING > len(self.storage):
+            PyByteArray_Resize(self.storage, size + size // 8 + PADDING)
+        cdef char* text = PyByteArray_AS_STRING(self.storage)
+        if dropped:
+            memmove(text, text + dropped, kept)
+        memcpy(text + kept, <const char*>chunk, len(chunk))
+        memset(text + size, 0, PADDING)
+        self.data, self.end = <const uint8_t*>text, size
+        self.has_spaces = memchr(text, c" ", size) or memchr(text, c"\t", size)
         self.cursor.at -= dropped
         self.cursor.line_start -= dropped
         return True

@@ -1,5 +1,7 @@
 """Grids with no size above them: bare, or as a spreadsheet or pandas saves them."""
 
+from itertools import islice
+
 from nightmare._formats.dialect import DIGITS, Dialect
 from nightmare._formats.lines import Line
 from nightmare._formats.text import Text
@@ -46,6 +48,9 @@ def _has_decimal_commas(line: Line) -> bool:
 def _find_labels(text: Text, title: Line | None, gap: str, is_forced: bool) -> tuple[Line | None, bool]:
     """Give the line that labels the columns, if any, and whether the first column labels the rows."""
     first, *rest = block = list(text.block(MOST_LABELS))
+    if not (rest or title or first.is_cut) and gap != " " and first.text.startswith(gap):  # an empty corner, and a blank line below it
+        first, *rest = islice(text.filled_lines(), MOST_LABELS)
+        return (first, True) if _labels_both(first, rest, gap) else (None, False)
     for heading, rows in [(first, rest), (title or first, block if title else rest)]:
         if UNNAMED in heading.text.partition(gap)[2] and gap != " ":
             raise text.error("this table has two columns of row labels; save it with index=False")

@@ -38,22 +38,22 @@ class Text:
     def error(self, cause: str) -> InputError:
         return InputError(f"line {max(self.stream.line, self.looked_at)}, column 1, case {self.cases + 1}: {cause}")
 
-    def _lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[Line]:
         """The lines from the next that holds anything, with none consumed."""
         lines = (Line(raw, self.symbols, number, ended) for raw, number, ended in self.stream.peek_lines())
         return dropwhile(lambda line: not line.fields, lines)
 
     def filled_lines(self) -> Iterator[Line]:
-        return (line for line in self._lines() if line.fields and not line.is_fence)
+        return (line for line in self.lines() if line.fields and not line.is_fence)
 
     def block(self, most: int) -> Iterator[Line]:
         """Up to `most` lines, as far as the first blank one."""
-        return islice((line for line in takewhile(lambda line: not line.is_blank, self._lines()) if line.fields), most)
+        return islice((line for line in takewhile(lambda line: not line.is_blank, self.lines()) if line.fields), most)
 
     def next_line(self) -> Line | None:
         """Look at the next line that holds anything. Lines of spaces above it may be floor, so they stay unread."""
-        if (line := next(self._lines(), None)) is None and self.stream.skip_gaps() >= 0:  # it is too far ahead
-            line = next(self._lines(), None)
+        if (line := next(self.lines(), None)) is None and self.stream.skip_gaps() >= 0:  # it is too far ahead
+            line = next(self.lines(), None)
         self.looked_at = line.number if line else 0
         return line
 

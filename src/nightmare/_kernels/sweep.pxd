@@ -47,7 +47,10 @@ cdef struct Front:
     Waker* awake  # each tile follows the one that woke it, so neighbours are stepped close together
     Waker* spare
     Py_ssize_t count
+    # Everything else is inlined. These are called through pointers, so that each is compiled once, and by itself.
     bint (*take_step)(Front*, bint ends_round) noexcept nogil
+    void (*load_tile)(Front*, const Waker*) noexcept nogil
+    void (*write_tile)(const Front*, const Waker*) noexcept nogil
     int waves
     int64_t step, bound, beam, beam_edge
     int64_t least_skipped  # no route through a tile that was skipped is shorter than this

@@ -68,7 +68,7 @@ cdef inline bint admits(Front* front, const Waker* waker) noexcept nogil:
     return False
 
 
-cdef inline void load_tile(Front* front, const Waker* waker, int kind) noexcept nogil:
+cdef inline void load_of_kind(Front* front, const Waker* waker, int kind) noexcept nogil:
     cdef Vector staged[TILE_CELLS >> VECTOR_SHIFT]
     cdef Tiles* tiles = front.tiles
     cdef bint has_exit
@@ -86,10 +86,19 @@ cdef inline void load_tile(Front* front, const Waker* waker, int kind) noexcept 
         tiles.flags[waker.tile] |= HAS_EXIT
 
 
+cdef inline void load_tile(Front* front, const Waker* waker) noexcept nogil:
+    if front.tiles.kernel == BIT_TILES:
+        load_of_kind(front, waker, BIT_TILES)
+    elif front.tiles.kernel == BYTE_TILES:
+        load_of_kind(front, waker, BYTE_TILES)
+    else:
+        load_of_kind(front, waker, SHORT_TILES)
+
+
 cdef inline void wake(Front* front, const Waker* waker, int kind) noexcept nogil:
     cdef uint32_t slot
     if not front.tiles.homes[waker.tile].record:
-        load_tile(front, waker, kind)
+        front.load_tile(front, waker)
     front.tiles.flags[waker.tile] |= AWAKE
     if kind != BIT_TILES:
         return
@@ -229,7 +238,7 @@ cdef inline int place_exits(Front* front, Watch* watch, int kind) noexcept nogil
         point = as_seen(front.tiles, &front.grid, front.query.exits.at[index])
         waker = tile_holding(front.tiles, front.layer, point, kind)
         if not front.tiles.homes[waker.tile].record:
-            load_tile(front, &waker, kind)
+            front.load_tile(front, &waker)
         front.tiles.flags[waker.tile] |= HAS_EXIT
         if kind == BIT_TILES:
             put_bit_exit(record_of(front, waker.tile), cell_index(point, kind))
@@ -289,7 +298,6 @@ cdef inline bint step_front(Front* front, bint ends_round, int kind) noexcept no
     return step_onto(front, 0, ends_round, kind)
 
 
-# These are called through a pointer, so that their loops have the registers to themselves.
 cdef inline bint step_bit_front(Front* front, bint ends_round) noexcept nogil:
     return step_front(front, ends_round, BIT_TILES)
 

@@ -8,7 +8,7 @@ stamps run out is written before that.
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
-from nightmare._kernels.common cimport BIT_TILES, BYTE_TILES, STOPPED, Map, Point, Watch, must_stop, rarely
+from nightmare._kernels.common cimport BIT_TILES, BYTE_TILES, SHORT_TILES, STOPPED, Map, Point, Watch, must_stop, rarely
 from nightmare._kernels.maps cimport distance_t, too_far
 from nightmare._kernels.sweep cimport Front, Waker
 from nightmare._kernels.vector.bit_tiles cimport unpack_bit_stamps
@@ -49,7 +49,7 @@ cdef inline void write_rows(
             write_row(map + row * cols + col + first, stamps + first, last - first, end, least, is_blank)
 
 
-cdef inline void write_tile(const Front* front, const Waker* waker, int kind) noexcept nogil:
+cdef inline void write_of_kind(const Front* front, const Waker* waker, int kind) noexcept nogil:
     cdef Vector unpacked[TILE_CELLS >> VECTOR_SHIFT]
     cdef Vector* stamps = stamps_of(front, waker.tile, kind)
     cdef uint8_t* times = <uint8_t*>unpacked
@@ -69,6 +69,15 @@ cdef inline void write_tile(const Front* front, const Waker* waker, int kind) no
         write_rows(front, waker, times, end, <uint16_t*>map.cells, kind)
     else:
         write_rows(front, waker, times, end, <uint8_t*>map.cells, kind)
+
+
+cdef inline void write_tile(const Front* front, const Waker* waker) noexcept nogil:
+    if front.tiles.kernel == BIT_TILES:
+        write_of_kind(front, waker, BIT_TILES)
+    elif front.tiles.kernel == BYTE_TILES:
+        write_of_kind(front, waker, BYTE_TILES)
+    else:
+        write_of_kind(front, waker, SHORT_TILES)
 
 
 cdef inline bint has_stamps(const Front* front, uint32_t tile, int kind) noexcept nogil:
@@ -92,7 +101,7 @@ cdef inline void renew_stamps(const Front* front, int kind) noexcept nogil:
         waker = front.awake + index
         if rarely(front.step + ROUND >= front.tiles.stamp_ends[front.tiles.homes[waker.tile].order]):
             if has_stamps(front, waker.tile, kind):
-                write_tile(front, waker, kind)
+                front.write_tile(front, waker)
                 front.tiles.flags[waker.tile] |= WRITTEN
             clear_stamps(front, waker.tile, kind)
 
@@ -106,7 +115,7 @@ cdef inline int write_map(const Front* front, Watch* watch, int kind) noexcept n
         top = min(top + tile_rows(kind), front.grid.rows)
         while waker.left < top - 1 + front.grid.cols:
             if front.query.map.is_blank or front.tiles.homes[waker.tile].order:
-                write_tile(front, &waker, kind)
+                front.write_tile(front, &waker)
             if must_stop(watch, TILE_CELLS):
                 return STOPPED
             waker.tile, waker.left = waker.tile + 1, waker.left + tile_cols(kind)

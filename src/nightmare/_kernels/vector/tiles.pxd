@@ -18,7 +18,7 @@ from nightmare._kernels.memory cimport LINE, SPARE_BYTES, release, reserve
 from nightmare._kernels.sweep cimport Front, Home, Sweep, Tiles, Waker, colour_now, steps_taken
 from nightmare._kernels.vector.bit_tiles cimport bit_record_planes, bit_refilled_at, meet_bit_tiles
 from nightmare._kernels.vector.fronts cimport (
-    place_exits, place_starts, regroup, step_bit_front, step_byte_front, step_short_front,
+    load_tile, place_exits, place_starts, regroup, step_bit_front, step_byte_front, step_short_front,
 )
 from nightmare._kernels.vector.number_tiles cimport meet_number_tiles, number_refilled_at
 from nightmare._kernels.vector.simd cimport Vector
@@ -26,7 +26,7 @@ from nightmare._kernels.vector.tile_layout cimport (
     ACTIVE, COUNTED_ROUNDS, ROUND, as_seen, cell_index, cell_of, plane_bytes, plane_of, tile_cols, tile_holding,
     tile_rows,
 )
-from nightmare._kernels.vector.tile_maps cimport clear_stamps, renew_stamps, write_map
+from nightmare._kernels.vector.tile_maps cimport clear_stamps, renew_stamps, write_map, write_tile
 
 cdef enum:
     LONGEST_LEAD = 8  # times as many steps as the other side has taken
@@ -89,9 +89,13 @@ cdef inline void add_front(Sweep* sweep, const Query* query, Tiles* tiles) noexc
     front.waves, front.bound, front.beam = full_timer(query.timer) - 1, sweep.bound, sweep.beam
     front.count = front.step = front.activity = 0
     front.beam_edge = front.least_skipped = UNBOUNDED
-    front.take_step = step_bit_front
-    if sweep.kernel != BIT_TILES:
-        front.take_step = step_byte_front if sweep.kernel == BYTE_TILES else step_short_front
+    front.load_tile, front.write_tile = load_tile, write_tile
+    if sweep.kernel == BIT_TILES:
+        front.take_step = step_bit_front
+    elif sweep.kernel == BYTE_TILES:
+        front.take_step = step_byte_front
+    else:
+        front.take_step = step_short_front
     sweep.front_count += 1
 
 

@@ -4,6 +4,7 @@ NIGHTMARE_BUILD=checked adds bounds checks, AddressSanitizer and UBSan.
 NIGHTMARE_BUILD=plain leaves out every compiler hint and intrinsic outside the AVX builds.
 """
 
+import multiprocessing
 import os
 import sys
 import sysconfig
@@ -26,7 +27,10 @@ WIDE_FLAGS = {"avx2": [*AVX2, "-DNIGHTMARE_AVX2"], "avx512": [*AVX512, "-DNIGHTM
 
 # These count on inlining to turn arguments such as the lane width into constants.
 # Before 3.3, Cython marks recursive helpers of its own as inline too, and that does not compile.
-SPECIALISED = ("portable", "avx2", "avx512", "best_timer", "scanner")
+SPECIALISED = ("portable", "avx2", "avx512", "best_timer")
+
+# These have no hot loop, and build much sooner with less optimisation.
+GLUE = ("cpu", "hooks", "questions", "searcher", "one_grid", "stream")
 
 SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 FLAGS = {
@@ -42,6 +46,8 @@ def extension(source: Path) -> Extension:
         flags += ["-Xarch_x86_64", flag] if UNIVERSAL else [flag]
     if BUILD == "fast" and source.stem in SPECIALISED:
         flags.append("-DCYTHON_INLINE=inline __attribute__((always_inline))")
+    if BUILD == "fast" and source.stem in GLUE:
+        flags.append("-O1")
     return Extension(
         ".".join(source.relative_to("src").with_suffix("").parts),
         [source.as_posix()],
@@ -52,9 +58,12 @@ def extension(source: Path) -> Extension:
     )
 
 
+sources = [source for source in sorted(Path("src").rglob("*.pyx")) if X86 or source.stem not in WIDE_FLAGS]
+sources.sort(key=lambda source: source.stem not in SPECIALISED)  # the slowest first, so that no core ends up idle
 setup(
     ext_modules=cythonize(
-        [extension(source) for source in sorted(Path("src").rglob("*.pyx")) if X86 or source.stem not in WIDE_FLAGS],
+        [extension(source) for source in sources],
+        nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
         build_dir=f"build/{BUILD}",
         include_path=["src"],
         compiler_directives={

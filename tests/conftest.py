@@ -3,7 +3,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from nightmare import _core
+from nightmare._core import cpu, hooks
 
 pytest.register_assert_rewrite("oracle")
 
@@ -14,13 +14,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=_core.available_isas())
+@pytest.fixture(params=cpu.available_isas())
 def isa(request):
     """Run a test once for each instruction set that this CPU has."""
-    before = _core.isa()
-    _core.use_isa(request.param)
+    before = cpu.isa()
+    cpu.use_isa(request.param)
     yield request.param
-    _core.use_isa(before)
+    cpu.use_isa(before)
 
 
 @pytest.fixture
@@ -28,9 +28,9 @@ def force(isa):
     """Give a function that has `auto` use one kernel, and changes the tuning, until the test ends."""
 
     def choose(kernel, **tuning):
-        _core.force_kernel(kernel)
-        _core.retune(**tuning)
-        _core.kernels_run()
+        hooks.force_kernel(kernel)
+        hooks.retune(**tuning)
+        hooks.kernels_run()
 
     yield choose
-    _core.force_kernel("auto")
+    hooks.force_kernel("auto")

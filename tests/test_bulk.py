@@ -9,7 +9,9 @@ import pytest
 from support import random_grids
 
 import nightmare
-from nightmare import InputError, _stacks, _threads
+from nightmare import InputError
+from nightmare._core import threads as sharing
+from nightmare._intake import stacks as stacking
 
 CALLS = [nightmare.solve_many, nightmare.route_many, nightmare.distances_many, nightmare.min_timer_many]
 CALLS += [nightmare.steps_to_exit_many]
@@ -18,9 +20,9 @@ CALLS += [nightmare.steps_to_exit_many]
 @pytest.fixture
 def small_parts(monkeypatch):
     """So that a few hundred grids make many batches, chunks and threads."""
-    for module, name in [(_stacks, "CACHED_CELLS"), (_stacks, "SHARED_CELLS"), (_threads, "CHUNK_CELLS")]:
+    for module, name in [(stacking, "CACHED_CELLS"), (stacking, "SHARED_CELLS"), (sharing, "CHUNK_CELLS")]:
         monkeypatch.setattr(module, name, 2000)
-    monkeypatch.setattr(_threads, "THREAD_CELLS", 100)
+    monkeypatch.setattr(sharing, "THREAD_CELLS", 100)
 
 
 def saved(grids, format="hdu"):
@@ -132,7 +134,7 @@ def test_a_reader_is_an_iterator_that_a_bulk_call_takes_whole(monkeypatch, forma
     stack = random_grids(6, 5000, 4, 5)
     reader = saved(stack, format)
     assert iter(reader) is reader and next(reader).tolist() == stack[0].tolist()
-    monkeypatch.setattr(nightmare._formats.arrays, "_apart", None)
+    monkeypatch.setattr(nightmare._calls.read, "_apart", None)
     assert nightmare.solve_many(reader).tolist() == nightmare.solve_many(stack[1:]).tolist()
     assert list(reader) == []
 

@@ -16,7 +16,8 @@ import pytest
 from support import meanwhile, random_grids, run
 
 import nightmare
-from nightmare import InputError, LimitError, _core
+from nightmare import InputError, LimitError
+from nightmare._core import cpu
 
 CALLS = [nightmare.solve, nightmare.route, nightmare.distances, nightmare.min_timer, nightmare.reference.solve]
 
@@ -290,7 +291,7 @@ def test_the_forced_instruction_set_is_the_one_loaded(isa):
     assert nightmare.isa() == isa
     status, out, err = run("--version", env={**os.environ, "NIGHTMARE_ISA": isa, "PYTHONVERBOSE": "1"})
     assert (status, out) == (0, f"nightmare {nightmare.__version__} ({isa})\n")
-    assert [name for name in _core.ISAS if f"nightmare._kernels.{name}'" in err] == [isa]
+    assert [name for name in cpu.ISAS if f"nightmare._kernels.{name}'" in err] == [isa]
 
 
 def test_an_unknown_instruction_set_is_an_error():

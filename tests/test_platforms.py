@@ -18,9 +18,9 @@ import pytest
 from support import ROOT, random_grids
 
 import nightmare
-from nightmare import _core
 from nightmare._cli import console, main
-from nightmare._threads import share_out, thread_count
+from nightmare._core import cpu
+from nightmare._core.threads import share_out, thread_count
 
 
 def flags_on(platform, monkeypatch):
@@ -36,7 +36,7 @@ def flags_on(platform, monkeypatch):
     return found
 
 
-@pytest.mark.skipif(os.name == "nt" or len(_core.available_isas()) == 1, reason="there are no AVX builds here")
+@pytest.mark.skipif(os.name == "nt" or len(cpu.available_isas()) == 1, reason="there are no AVX builds here")
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_the_cpu_is_asked_for_all_that_the_flags_allow(compiler, monkeypatch):
     def features(flags):
@@ -82,7 +82,7 @@ def test_the_gil_stays_off():
 
 def test_every_chunk_is_handed_out_once():
     taken = []
-    share_out(lambda _, first, last: taken.extend(range(first, last)), 100_000, 3, 8)
+    share_out(lambda _, first, last: taken.extend(range(first, last)), 100_000, chunk=3, threads=8)
     assert sorted(taken) == list(range(100_000))
 
 

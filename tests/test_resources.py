@@ -29,8 +29,7 @@ grid[: side // 2 - 1, -3] = 0
 grid[0, :] = 1
 grid[0, 0], grid[-1, 0], grid[-2, 0], grid[-1, 1] = 2, 3, 0, 0
 maze = nightmare.Maze(grid, timer=4 * side)
-many = np.full((10**6, 2), side - 5)
-many[0] -= 1  # or they would all share one search
+many = side - 5 - np.argwhere(np.ones((400, 400)))  # all different, or they would share a map
 signal.signal(signal.SIGALRM, signal.default_int_handler)
 signal.setitimer(signal.ITIMER_REAL, 0.5)
 try:

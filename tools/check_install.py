@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import nightmare
-from nightmare import _core
+from nightmare._core import cpu
 
 assert Path(nightmare.__file__).is_relative_to(sys.prefix), f"{nightmare.__file__} is not an installed copy"
 assert Path(nightmare.__file__).with_name("py.typed").exists()
@@ -26,7 +26,7 @@ with tempfile.TemporaryDirectory() as folder:
     for name, format in [("grids.txt", "hdu"), ("grids.npy", "npy")]:
         count = 20 if format == "npy" else len(grids)
         nightmare.write(grids[:count], Path(folder, name), format=format)
-        for isa in _core.available_isas():
+        for isa in cpu.available_isas():
             out = subprocess.check_output([command, name], cwd=folder, env={**os.environ, "NIGHTMARE_ISA": isa})
             assert list(map(int, out.split())) == expected[:count], isa
     assert b"main" in subprocess.check_output([command, "export", "--judge", "hdu", "--language", "c"], cwd=folder)
@@ -41,4 +41,4 @@ with tempfile.TemporaryDirectory() as folder:
             shared = subprocess.check_output([command, *study, "--scheduler", client.scheduler.address], cwd=folder)
         assert subprocess.check_output([command, *study, "--plot", "plot.png"], cwd=folder) == shared
         assert Path(folder, "plot.png").stat().st_size
-print(f"works: Python {sys.version.split()[0]}, NumPy {np.__version__}, {', '.join(_core.available_isas())}")
+print(f"works: Python {sys.version.split()[0]}, NumPy {np.__version__}, {', '.join(cpu.available_isas())}")

@@ -21,7 +21,7 @@ import numpy as np
 from awkward_grids import awkward_grid
 
 import nightmare
-from nightmare import _core
+from nightmare._core import cpu, hooks
 
 Timers = dict[str, Any]  # the arguments `timer` and `start_timer`
 Round = tuple[np.ndarray, Timers]
@@ -199,11 +199,11 @@ def some_setups(rng: np.random.Generator, mode: str) -> list[tuple[str, str]]:
     """Instruction sets and kernels. Every CPU makes the same draws, and takes its widest set for one that it lacks."""
     if mode == "large":
         kernels = ["auto", *rng.permutation(ALONE)[:2].tolist()]
-        levels = rng.integers(len(_core.ISAS), size=3).tolist()
+        levels = rng.integers(len(cpu.ISAS), size=3).tolist()
     else:
         kernels = ["auto", "auto", "auto", str(rng.choice(["auto", "row-lanes", *ALONE]))]
-        levels = [0, 1, 2, rng.integers(len(_core.ISAS))]
-    isas = _core.available_isas()
+        levels = [0, 1, 2, rng.integers(len(cpu.ISAS))]
+    isas = cpu.available_isas()
     return [(isas[min(level, len(isas) - 1)], kernel) for level, kernel in zip(levels, kernels, strict=True)]
 
 
@@ -221,10 +221,10 @@ def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unp
             twins = [nightmare.reference.solve(grid, **timers, method=method) for grid in twinned]
             compare(f"reference {method}", twins, steps[: len(twins)])
     for isa, kernel in some_setups(rng, mode):
-        _core.use_isa(isa)
-        _core.force_kernel(kernel)
+        cpu.use_isa(isa)
+        hooks.force_kernel(kernel)
         tuning = EAGER if rng.random() < 0.5 else {}
-        _core.retune(**tuning)
+        hooks.retune(**tuning)
         try:
             if mode == "large":
                 check_single(stack[0], timers, steps, fewest)
@@ -269,7 +269,7 @@ def main() -> int:
             tally["up to 128 cells" if size <= 128 else "up to 16384" if size <= 16384 else "larger"] += len(stack)
             if not args.exhaustive and tally.total() >= args.grids:
                 break
-    print(f"no difference on {tally.total():,} grids: {dict(tally)}; kernels: {', '.join(sorted(_core.kernels_run()))}")
+    print(f"no difference on {tally.total():,} grids: {dict(tally)}; kernels: {', '.join(sorted(hooks.kernels_run()))}")
     return 0
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 with atheris.instrument_imports(include=["nightmare"]):
     import nightmare
-    import nightmare._formats.arrays
+    import nightmare._calls.read
     import nightmare._formats.movingai
     import nightmare._formats.npy
     import nightmare._formats.tables

@@ -37,27 +37,27 @@ __all__ = [
 TYPE_CHECKING = False  # importing `typing` would double the command's start-up time
 if TYPE_CHECKING:
     from nightmare import reference
-    from nightmare._bulk import distances_many, min_timer_many, route_many, solve_many, steps_to_exit_many
+    from nightmare._calls.bulk import distances_many, min_timer_many, route_many, solve_many, steps_to_exit_many
+    from nightmare._calls.maze import Maze
+    from nightmare._calls.read import read
+    from nightmare._calls.routes import Route, Routes
+    from nightmare._calls.single import distances, isa, min_timer, route, solve, steps_to_exit
     from nightmare._drawing.picture import draw
-    from nightmare._formats.arrays import read
     from nightmare._formats.writing import write
     from nightmare._generators.series import generate
-    from nightmare._maze import Maze
-    from nightmare._route import Route, Routes
     from nightmare._rules import InputError, LimitError
-    from nightmare._solver import distances, isa, min_timer, route, solve, steps_to_exit
     from nightmare._survey.running import survey
 else:
     # Names load on first use, so that the command starts without NumPy.
     _NAMES_IN = {
-        "_solver": ("distances", "isa", "min_timer", "route", "solve", "steps_to_exit"),
-        "_bulk": ("distances_many", "min_timer_many", "route_many", "solve_many", "steps_to_exit_many"),
-        "_maze": ("Maze",),
-        "_route": ("Route", "Routes"),
+        "_calls.single": ("distances", "isa", "min_timer", "route", "solve", "steps_to_exit"),
+        "_calls.bulk": ("distances_many", "min_timer_many", "route_many", "solve_many", "steps_to_exit_many"),
+        "_calls.maze": ("Maze",),
+        "_calls.routes": ("Route", "Routes"),
         "_rules": ("InputError", "LimitError"),
         "_drawing.picture": ("draw",),
         "_generators.series": ("generate",),
-        "_formats.arrays": ("read",),
+        "_calls.read": ("read",),
         "_formats.writing": ("write",),
         "_survey.running": ("survey",),
     }

@@ -9,7 +9,7 @@ from __future__ import annotations
 from array import array
 from typing import TYPE_CHECKING
 
-from nightmare._intake import checked_copy, grid_error
+from nightmare._intake.cells import checked_copy, grid_error
 from nightmare._rules import (
     DEFAULT_TIMER,
     EXIT,

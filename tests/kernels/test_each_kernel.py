@@ -13,7 +13,7 @@ import pytest
 from support import ROOT, meanwhile, random_grids
 
 import nightmare
-from nightmare import _core
+from nightmare._core import hooks
 
 SHAPES = {
     "word-lanes": [(1, 9), (7, 1), (8, 8), (7, 9), (11, 11), (4, 32)],
@@ -40,15 +40,15 @@ def test_every_question(force, kernel, shape, timer, start_timer):
     timers = {"timer": timer, "start_timer": start_timer}
     force(kernel)
     assert nightmare.solve_many(stack, **timers).tolist() == steps
-    assert _core.kernels_run() == {kernel}
+    assert hooks.kernels_run() == {kernel}
     routes = nightmare.route_many(stack, **timers)
-    assert (routes.steps.tolist(), _core.kernels_run()) == (steps, {kernel})
+    assert (routes.steps.tolist(), hooks.kernels_run()) == (steps, {kernel})
     for grid, route in zip(stack, routes, strict=True):
         if route is not None:
             oracle.replay(grid, route, timer, start_timer=start_timer)
     for dtype in (np.int16, np.int32, np.int64):
         assert nightmare.distances_many(stack, **timers, dtype=dtype).tolist() == maps
-    assert _core.kernels_run() == {kernel}
+    assert hooks.kernels_run() == {kernel}
 
 
 @functools.cache
@@ -63,7 +63,7 @@ def test_smallest_timers(force, kernel, shape):
     force(kernel)
     assert nightmare.min_timer_many(stack).tolist() == expected
     # With no tiles to try timers on, one pass of region growing finds the timer, and that is no kernel of its own.
-    assert _core.kernels_run() == {kernel} - {"best-timer"}
+    assert hooks.kernels_run() == {kernel} - {"best-timer"}
 
 
 @pytest.mark.parametrize(("kernel", "timer"), [("bit-tiles", 64), ("byte-tiles", 127), ("short-tiles", 32767)])
@@ -77,7 +77,7 @@ def test_the_largest_timer_of_each_kind_of_tile(force, kernel, timer):
         assert nightmare.solve(grid, timer=timer) == (-1 if route is None else route.steps) == expected
         reached = 2 * timer - 1 if spare else grid.size
         assert nightmare.distances(grid, timer=timer)[0].tolist() == [*range(reached), *[-1] * (grid.size - reached)]
-    assert _core.kernels_run() == {kernel}
+    assert hooks.kernels_run() == {kernel}
 
 
 @pytest.mark.parametrize("kernel", [*SHAPES, "auto"])
@@ -135,26 +135,26 @@ def crossed(count, rows, cols, timer):
 def test_what_auto_picks(force, count, rows, cols, timer, kernel):
     force("auto")
     nightmare.solve_many(crossed(count, rows, cols, timer), timer=timer)
-    assert _core.kernels_run() == {kernel}
+    assert hooks.kernels_run() == {kernel}
 
 
 @pytest.mark.parametrize(("count", "side"), [(64, 63), (1, 63), (1, 601)])
 def test_auto_leaves_corridors_to_the_scalar_search(force, count, side):
     force("auto")
     nightmare.solve_many(np.tile(hard_grids.serpentine(side, side), (count, 1, 1)), timer=16)
-    assert _core.kernels_run() == {"best-timer"}
+    assert hooks.kernels_run() == {"best-timer"}
 
 
 @pytest.mark.parametrize("ask", [nightmare.solve, nightmare.route, nightmare.distances])
 def test_a_huge_timer_that_changes_nothing_is_not_counted(force, ask):
     force("auto")
     ask(crossed(1, 200, 200, 6)[0], timer=30_000)
-    assert _core.kernels_run() == {"bit-tiles"}  # which have no room for it
+    assert hooks.kernels_run() == {"bit-tiles"}  # which have no room for it
 
 
 def test_every_tuning_number_has_a_benchmark():
     named = re.findall(r'^    "(\w+)": ', (ROOT / "bench" / "crossovers.py").read_text(), re.M)
-    assert sorted(named) == sorted(_core.retune())
+    assert sorted(named) == sorted(hooks.retune())
 
 
 @pytest.mark.parametrize("kernel", [*SHAPES, "auto"])

@@ -8,7 +8,7 @@ import pytest
 from support import random_grids
 
 import nightmare
-from nightmare import _core
+from nightmare._core import hooks
 
 SHAPES = {
     "word-lanes": [(1, 9), (8, 8), (9, 11)],
@@ -32,7 +32,7 @@ def test_each_kernel(force, kernel, shape, timer, start_timer):
     force(kernel)
     for dtype in (np.int8, np.int64):
         assert nightmare.steps_to_exit_many(stack, timer=timer, start_timer=start_timer, dtype=dtype).tolist() == maps
-    assert _core.kernels_run() == {kernel}
+    assert hooks.kernels_run() == {kernel}
     for grid, expected in zip(stack, maps, strict=True):
         maze = nightmare.Maze(grid, timer=timer)
         assert maze.steps_to(np.argwhere(grid == 3), start_timer=start_timer).tolist() == expected

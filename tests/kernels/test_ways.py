@@ -9,8 +9,10 @@ import pytest
 from support import random_grids
 
 import nightmare
-from nightmare import _core
-from nightmare._batch import Batch
+from nightmare._core import hooks
+from nightmare._core.questions import Question, Results
+from nightmare._core.searcher import Searcher
+from nightmare._intake.batch import Batch
 
 NEVER = 2**30
 WAYS = {
@@ -40,7 +42,7 @@ def test_answers_and_routes(force, kernel, way, threshold):
     force(kernel, **WAYS[way])
     assert nightmare.solve_many(stack, **timers).tolist() == steps
     routes = nightmare.route_many(stack, **timers)
-    assert (routes.steps.tolist(), _core.kernels_run()) == (steps, {kernel})
+    assert (routes.steps.tolist(), hooks.kernels_run()) == (steps, {kernel})
     for grid, route in zip(stack, routes, strict=True):
         if route is not None:
             oracle.replay(grid, route, **timers)
@@ -63,7 +65,7 @@ def test_tiles_come_back_for_a_room_after_a_corridor(force):
     grid[6:8, 0] = 4
     force("auto")
     assert nightmare.distances(grid).tolist() == oracle.distances(grid)
-    assert _core.kernels_run() == {"bit-tiles"}
+    assert hooks.kernels_run() == {"bit-tiles"}
 
 
 @pytest.mark.parametrize(("width", "timer"), [(2, None), (3, 6), (3, 20)])
@@ -73,7 +75,7 @@ def test_wide_corridors_go_to_the_scalar_search(force, width, timer):
     grid[0, 0], grid[-1, 0] = 2, 3
     expected = nightmare.solve(grid, timer=timer, method="best-timer")
     force("auto")
-    assert (nightmare.solve(grid, timer=timer), _core.kernels_run()) == (expected, {"best-timer"})
+    assert (nightmare.solve(grid, timer=timer), hooks.kernels_run()) == (expected, {"best-timer"})
 
 
 def test_lanes_rest_when_they_hand_most_grids_on(force):
@@ -81,11 +83,11 @@ def test_lanes_rest_when_they_hand_most_grids_on(force):
     grid = hard_grids.serpentine(63, 63)
     grid[20:22, 30:32] = grid[40:42, 30:32] = 1
     stack = np.tile(grid, (100, 1, 1))
-    searcher, answers = _core.Searcher(), np.empty(100, np.int64)
+    searcher, answers = Searcher(), np.empty(100, np.int64)
     force("auto")
     for has_lanes in (True, False):
-        searcher.answer(_core.Question("steps", 6), Batch(stack, 100, (63, 63)), 0, 100, answers)
-        assert ("row-lanes" in _core.kernels_run(), set(answers)) == (has_lanes, {oracle.solve(grid)})
+        searcher.answer(Question("steps", 6), Batch(stack, 100, (63, 63)), 0, 100, Results(answers))
+        assert ("row-lanes" in hooks.kernels_run(), set(answers)) == (has_lanes, {oracle.solve(grid)})
 
 
 @pytest.mark.parametrize("kernel", TILES)

@@ -7,7 +7,9 @@ import oracle
 import pandas
 import pytest
 
-from nightmare import InputError, _core, generate, solve_many, survey
+from nightmare import InputError, generate, solve_many, survey
+from nightmare._core import hooks
+from nightmare._core.searcher import Searcher
 from nightmare._survey import local
 from nightmare._survey.ledger import Ledger
 from nightmare._survey.pace import Pace
@@ -52,7 +54,7 @@ def test_threads_and_task_sizes_change_nothing(monkeypatch):
 
 
 def test_tasks_may_finish_in_any_order_and_be_cut_anew():
-    ledger, searcher = Ledger(check_study(500, ends="random", **STUDY)), _core.Searcher()
+    ledger, searcher = Ledger(check_study(500, ends="random", **STUDY)), Searcher()
     for seed, (seconds, part) in enumerate([(3e-6, 0.3), (1e-9, 0.5), (1e-5, 1)]):
         tasks = list(cut_tasks(ledger, Pace(ledger), longest=seconds, threads=lambda: 1))
         for task in random.Random(seed).sample(tasks, int(part * len(tasks))):
@@ -63,7 +65,9 @@ def test_tasks_may_finish_in_any_order_and_be_cut_anew():
 
 def test_tasks_and_progress_follow_the_measured_time():
     """The times are made up: the second point is a thousand times as slow as the first, on as many cells."""
-    ledger = Ledger(check_study(10**6, [(1024, 1024)], [0.2], [0.01, 0.09], [6], 1, "random"))
+    ledger = Ledger(
+        check_study(10**6, shapes=[(1024, 1024)], walls=[0.2], resets=[0.01, 0.09], timers=[6], seed=1, ends="random")
+    )
     pace, lengths, shares = Pace(ledger), ([], []), []
     for task in cut_tasks(ledger, pace, longest=1.0, threads=lambda: 4):
         lengths[task.point].append(task.count * (1e-5, 1e-2)[task.point])
@@ -98,7 +102,7 @@ def test_the_scalar_search_draws_the_same_cells(force):
     study = {"shapes": [(101, 67)], "walls": [0.2], "resets": [0.12], "seed": 2}
     expected = survey(50, **study)
     force("auto", demand_share=10**6, first_grace=1, round_cost=10**6)
-    assert (survey(50, **study), _core.kernels_run()) == (expected, {"best-timer"})
+    assert (survey(50, **study), hooks.kernels_run()) == (expected, {"best-timer"})
 
 
 def test_memory_does_not_grow_with_the_count():

@@ -11,7 +11,7 @@ from nightmare._benchmark.workloads import Workload, generated, sampled
 from nightmare._cli import options
 from nightmare._cli.cases import Case, file_name, read_cases
 from nightmare._cli.console import emit, note
-from nightmare._ends import with_ends_marked
+from nightmare._intake.ends import with_ends_marked
 from nightmare._rules import EXIT, InputError, printable
 
 COLUMNS = "  {:12}{:>8}{:>14}{:>14}{:>11}\n"

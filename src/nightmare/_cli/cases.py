@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sys
 
-from nightmare._batch import Batch
 from nightmare._cli.console import note
 from nightmare._formats.reading import Reading
-from nightmare._intake import find_starts
+from nightmare._intake.batch import Batch
+from nightmare._intake.cells import find_starts
 from nightmare._rules import InputError, check_end, placed, start_error
 
 TYPE_CHECKING = False

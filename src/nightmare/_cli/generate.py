@@ -36,7 +36,15 @@ def run(args: argparse.Namespace) -> int:
     count, first = check_slice(args.count, args.first)
     walls = DEFAULT_WALLS if args.walls is None else args.walls
     recipe = check_recipe(
-        args.size, args.seed, walls, args.resets, args.ends, args.exact_shares, args.family, args.solvable, args.timer
+        args.size,
+        seed=args.seed,
+        walls=walls,
+        resets=args.resets,
+        ends=args.ends,
+        exact_shares=args.exact_shares,
+        family=args.family,
+        solvable=args.solvable,
+        timer=args.timer,
     )
     for message in rounding_notes([recipe]):
         note(message)

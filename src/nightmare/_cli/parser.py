@@ -61,9 +61,9 @@ def dispatch(words: list[str]) -> int:
         emit(OVERVIEW.format(commands="\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())))
         return 0
     if words[0] == "--version":
-        from nightmare import _core
+        from nightmare._core import cpu
 
-        emit(f"nightmare {nightmare.__version__} ({_core.isa()})\n")
+        emit(f"nightmare {nightmare.__version__} ({cpu.isa()})\n")
         return 0
     name, arguments = (words[0], words[1:]) if words[0] in COMMANDS else ("solve", words)
     command = import_module(f"nightmare._cli.{name}")

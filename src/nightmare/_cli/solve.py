@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from nightmare import _core
-from nightmare._batch import Batch
 from nightmare._cli.cases import Case, read_parts
 from nightmare._cli.console import emit
+from nightmare._core.questions import Question, Results
+from nightmare._core.searcher import Refused, Searcher
+from nightmare._core.threads import answer_batch, thread_count
 from nightmare._formats import JUDGE_FORMATS
 from nightmare._formats.scanner import answer_lines
+from nightmare._intake.batch import Batch
 from nightmare._rules import METHODS, InputError, placed
-from nightmare._threads import answer_batch, thread_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,9 +66,9 @@ class Answerer:
     ) -> None:
         self.timer, self.start_timer, self.start, self.exit = timer, start_timer, start, exit
         self.threads, self.as_json = thread_count(threads), as_json
-        self.steps = _core.Question("steps", timer, start_timer, method, start=start, exit=exit)
-        self.route = _core.Question("route", timer, start_timer, start=start, exit=exit)
-        self.searcher = _core.Searcher()
+        self.steps = Question("steps", timer, start_timer=start_timer, method=method, start=start, exit=exit)
+        self.route = Question("route", timer, start_timer=start_timer, start=start, exit=exit)
+        self.searcher = Searcher()
 
     def solve_files(self, paths: list[str], format: str, legend: Legend | None) -> int:
         for path in paths:
@@ -77,26 +78,28 @@ class Answerer:
                     raise placed(refusal.error or InputError("it changed while being read"), case.place)
         return 0
 
-    def _solve_batch(self, batch: Batch, first_case: int) -> _core.Refused | None:
+    def _solve_batch(self, batch: Batch, first_case: int) -> Refused | None:
         """Print up to the first grid that is refused."""
-        answers, refusal = bytearray(8 * batch.count), None
+        results, refusal = Results(bytearray(8 * batch.count)), None
         if self.steps.is_classic or not self.as_json:
-            refusal = self._ask(self.steps, batch, answers, None)
+            refusal = self._ask(self.steps, batch, results)
         if not self.as_json:
-            emit(answer_lines(answers, refusal.index if refusal else batch.count))
+            emit(answer_lines(results.answers, refusal.index if refusal else batch.count))
             return refusal
         from nightmare._formats.json_lines import json_lines
 
-        trails: list[tuple[int, bytes]] = []
-        unrouted = self._ask(self.route, batch, answers, trails)
-        count = refusal.index if (refusal := refusal or unrouted) else batch.count
-        for piece in json_lines(bytes(answers), trails, count, first_case, self.timer, self.start_timer):
+        unrouted = self._ask(self.route, batch, results)
+        refusal = refusal or unrouted
+        count = refusal.index if refusal else batch.count
+        for piece in json_lines(
+            bytes(results.answers), results.trails, count, first_case, self.timer, self.start_timer
+        ):
             emit(piece)
         return refusal
 
-    def _ask(self, question: _core.Question, batch: Batch, answers: bytearray, trails: object) -> _core.Refused | None:
+    def _ask(self, question: Question, batch: Batch, results: Results) -> Refused | None:
         try:
-            answer_batch(question, batch, answers, trails, self.threads, self.searcher)
-        except _core.Refused as refusal:
+            answer_batch(question, batch, results, threads=self.threads, searcher=self.searcher)
+        except Refused as refusal:
             return refusal
         return None

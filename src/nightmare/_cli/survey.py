@@ -40,7 +40,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     study = check_study(
-        args.count, args.size, args.walls, args.resets, args.timer, args.seed, args.ends, args.exact_shares
+        args.count,
+        shapes=args.size,
+        walls=args.walls,
+        resets=args.resets,
+        timers=args.timer,
+        seed=args.seed,
+        ends=args.ends,
+        exact_shares=args.exact_shares,
     )
     if args.plot is not None:
         check_plot(args.plot, args.output)

@@ -8,7 +8,7 @@ import numpy as np
 
 from nightmare._drawing.scene import compose
 from nightmare._extras import require
-from nightmare._intake import checked_copy
+from nightmare._intake.cells import checked_copy
 from nightmare._rules import DEFAULT_TIMER, check_timers
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import nightmare
-from nightmare._ends import with_ends_marked
-from nightmare._intake import find_starts
+from nightmare._intake.cells import find_starts
+from nightmare._intake.ends import with_ends_marked
 from nightmare._rules import EXIT, RESET, start_error
 
 Point = tuple[int, int]

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.lib import format as npy_format
 
-from nightmare._batch import Batch
 from nightmare._formats.source import Source
-from nightmare._intake import is_numbers
+from nightmare._intake.batch import Batch
+from nightmare._intake.cells import is_numbers
+from nightmare._intake.stacks import checked_parts
 from nightmare._rules import InputError, check_size, placed, shown
-from nightmare._stacks import checked_parts
 
 PART_BYTES = 1 << 22
 

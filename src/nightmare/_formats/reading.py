@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import IO, Any
 
-    from nightmare._batch import Batch
     from nightmare._formats.legend import Legend
+    from nightmare._intake.batch import Batch
 
 _PICTURE = "picture; docs/recipes.md has the few lines of Pillow that make it a grid"
 _BINARY_KINDS = {

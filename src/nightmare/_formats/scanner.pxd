@@ -2,7 +2,7 @@ cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_GET_SIZE
 from libc.stdint cimport int64_t, uint8_t
 
-from nightmare._bytearrays cimport PyByteArray_Resize
+from nightmare._intake.bytearrays cimport PyByteArray_Resize
 from nightmare._formats.stream cimport Stream
 from nightmare._kernels.common cimport MAX_CELLS, Entry, rarely
 

@@ -10,7 +10,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy, memmove, memset
 
-from nightmare._bytearrays cimport PyByteArray_Resize, new_bytearray
+from nightmare._intake.bytearrays cimport PyByteArray_Resize, new_bytearray
 from nightmare._formats.answers cimport LONGEST_ANSWER, write_lines
 from nightmare._formats.clean cimport past_clean_header, past_clean_rows
 from nightmare._formats.floor cimport add_floor, read_floor_rows

@@ -6,7 +6,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memchr, memcpy, memmove, memset
 
-from nightmare._bytearrays cimport PyByteArray_Resize
+from nightmare._intake.bytearrays cimport PyByteArray_Resize
 from nightmare._formats.tokens cimport is_break, is_space
 
 cdef enum:

@@ -48,7 +48,8 @@ def _has_decimal_commas(line: Line) -> bool:
 def _find_labels(text: Text, title: Line | None, gap: str, is_forced: bool) -> tuple[Line | None, bool]:
     """Give the line that labels the columns, if any, and whether the first column labels the rows."""
     first, *rest = block = list(text.block(MOST_LABELS))
-    if not (rest or title or first.is_cut) and gap != " " and first.text.startswith(gap):  # an empty corner, and a blank line below it
+    has_empty_corner = gap != " " and first.text.startswith(gap)
+    if has_empty_corner and not (rest or title or first.is_cut):  # the labels, and then a blank line
         first, *rest = islice(text.filled_lines(), MOST_LABELS)
         return (first, True) if _labels_both(first, rest, gap) else (None, False)
     for heading, rows in [(first, rest), (title or first, block if title else rest)]:

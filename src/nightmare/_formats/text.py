@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from itertools import dropwhile, islice, takewhile
 
-from nightmare._batch import Batch
 from nightmare._formats.dialect import USUAL, Dialect
 from nightmare._formats.faults import DOUBTS, explain, quoted
 from nightmare._formats.lines import Line
 from nightmare._formats.scanner import Scanner
 from nightmare._formats.stream import Fault, Stream
+from nightmare._intake.batch import Batch
 from nightmare._rules import CELL_RULE, InputError
 
 TYPE_CHECKING = False

@@ -17,9 +17,9 @@ from numpy.typing import ArrayLike
 
 from nightmare._files import whole_file
 from nightmare._formats import WRITE_FORMATS
-from nightmare._intake import checked_copy, is_numbers
+from nightmare._intake.cells import checked_copy, is_numbers
+from nightmare._intake.stacks import CACHED_CELLS, Cells, as_stack, checked_parts
 from nightmare._rules import SYMBOLS, InputError, check_choice, placed
-from nightmare._stacks import CACHED_CELLS, Cells, as_stack, checked_parts
 
 Sink = Callable[[bytes], object]
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare import _core
+from nightmare._core.random_grids import RandomGrids
 from nightmare._generators.families import draw_family
 from nightmare._rules import MAX_CELLS, InputError, check_choice, check_size, check_timer, shown, whole_number
 
@@ -54,13 +54,21 @@ class Recipe:
         if self.family == "random":
             self.random_grids(series).draw(out.reshape(-1), first)
         else:
-            resets = round(self.resets * SHARE_STEPS)
-            draw_family(self.family, out, self.seed, first, series, resets, self.ends == "corners", self.timer or 0)
+            draw_family(
+                self.family,
+                out,
+                seed=self.seed,
+                first=first,
+                attempt=series,
+                resets=round(self.resets * SHARE_STEPS),
+                corners=self.ends == "corners",
+                timer=self.timer or 0,
+            )
 
-    def random_grids(self, series: int = 0) -> _core.RandomGrids:
+    def random_grids(self, series: int = 0) -> RandomGrids:
         steps = EXACT_SHARE_STEPS if self.exact_shares else SHARE_STEPS
         resets = round(self.resets * steps)
-        return _core.RandomGrids(
+        return RandomGrids(
             (self.rows, self.cols),
             seed=self.seed,
             attempt=series,
@@ -73,6 +81,7 @@ class Recipe:
 
 def check_recipe(
     shape: object,
+    *,
     seed: object,
     walls: object,
     resets: object,
@@ -128,9 +137,13 @@ def rounding_notes(recipes: Iterable[Recipe]) -> list[str]:
     """A warning for each kind of share that rounding moves by enough to matter."""
     notes: dict[str, str] = {}
     for recipe in recipes:
-        steps, is_random = EXACT_SHARE_STEPS if recipe.exact_shares else SHARE_STEPS, recipe.family == "random"
-        remedy = "; use --exact-shares (exact_shares=True)" * (is_random and not recipe.exact_shares)
-        for name, share in [("walls", recipe.walls * is_random), ("resets", recipe.resets)]:
+        steps = EXACT_SHARE_STEPS if recipe.exact_shares else SHARE_STEPS
+        shares, remedy = {"resets": recipe.resets}, ""
+        if recipe.family == "random":
+            shares = {"walls": recipe.walls, **shares}
+            if not recipe.exact_shares:
+                remedy = "; use --exact-shares (exact_shares=True)"
+        for name, share in shares.items():
             if abs((used := round(share * steps) / steps) - share) > ROUNDING_OF_NOTE * share:
                 note = f"shares go in steps of 1/{steps}, so {name} {share:g} is drawn as {used:.3g}{remedy}"
                 notes.setdefault(name, note)

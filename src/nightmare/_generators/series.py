@@ -58,7 +58,17 @@ def generate(
     True
     """
     count, first = check_slice(count, first)
-    recipe = check_recipe(shape, seed, walls, resets, ends, exact_shares, family, solvable, timer)
+    recipe = check_recipe(
+        shape,
+        seed=seed,
+        walls=walls,
+        resets=resets,
+        ends=ends,
+        exact_shares=exact_shares,
+        family=family,
+        solvable=solvable,
+        timer=timer,
+    )
     for message in rounding_notes([recipe]):
         warnings.warn(message, stacklevel=2)
     try:

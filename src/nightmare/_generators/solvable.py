@@ -7,7 +7,7 @@ So it does not depend on which other grids are asked for, and nor does giving up
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare._bulk import solve_many
+from nightmare._calls.bulk import solve_many
 from nightmare._generators.recipe import Recipe
 from nightmare._rules import LimitError
 

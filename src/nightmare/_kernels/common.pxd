@@ -30,7 +30,7 @@ cdef enum:
     PAST_BOUND = -9  # no route within the bound on steps
     TOO_SPARSE = -10  # tiles would lose to the scalar search
 
-# The first four are the public methods. In the order of _core.KERNELS.
+# The first four are the public methods. In the order of KERNELS in _core/hooks.pyx.
 cdef enum:
     AUTO, BEST_TIMER, RESET_BFS, MEMO_DFS, WORD_LANES, ROW_LANES, BIT_TILES, BYTE_TILES, SHORT_TILES
 
@@ -108,6 +108,7 @@ cdef struct Map:
     bint is_blank  # nothing in it counts yet
     bint may_overflow
 
+# One grid with its ends and its timer: what a search is given.
 cdef struct Query:
     Grid grid
     Timer timer
@@ -118,10 +119,11 @@ cdef struct Query:
     Map* map
     int64_t bound  # on the steps of a route that is of any use
 
-# What is asked of each grid. In the order of _core.QUESTIONS.
+# What is asked of each grid. In the order of QUESTIONS in _core/questions.pyx.
 cdef enum:
     STEPS, ROUTE, DISTANCES, MIN_TIMER
 
+# One question for many grids, with the places for its results.
 cdef struct Job:
     int question, method
     Timer timer

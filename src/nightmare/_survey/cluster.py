@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 import nightmare
-from nightmare import _core
+from nightmare._core.searcher import Flag, Searcher
 from nightmare._rules import InputError
 from nightmare._survey.connection import ask, import_distributed, plain_errors
 from nightmare._survey.ledger import Ledger
@@ -35,7 +35,7 @@ def check_version(place: str, theirs: object, ours: str) -> None:
 def run_on_worker(task: Task, version: str) -> Result:
     """Workers can join between roll calls, so each task checks the version too."""
     check_version(f"the worker at {import_distributed().get_worker().address}", nightmare.__version__, version)
-    return run_task(task, _core.Searcher(_core.Flag()))
+    return run_task(task, Searcher(Flag()))
 
 
 class Roster:

@@ -2,12 +2,12 @@
 
 import threading
 
-from nightmare import _core
+from nightmare._core.searcher import Searcher
+from nightmare._core.threads import share_out
 from nightmare._survey.ledger import Ledger
 from nightmare._survey.pace import Pace
 from nightmare._survey.plan import cut_tasks
 from nightmare._survey.tasks import Record, run_task
-from nightmare._threads import share_out
 
 LONGEST_TASK = 0.05  # seconds; handing out a task is nearly free here, and small ones lose little to Ctrl-C
 
@@ -16,7 +16,7 @@ def run_on_threads(ledger: Ledger, pace: Pace, record: Record, *, threads: int) 
     tasks = cut_tasks(ledger, pace, longest=LONGEST_TASK, threads=lambda: threads)
     lock = threading.Lock()
 
-    def run_next(searcher: _core.Searcher, _first: int, _last: int) -> bool:
+    def run_next(searcher: Searcher, _first: int, _last: int) -> bool:
         with lock:
             task = next(tasks, None)
         if task is not None:
@@ -26,4 +26,4 @@ def run_on_threads(ledger: Ledger, pace: Pace, record: Record, *, threads: int) 
         return task is None
 
     # Tasks are cut as they are taken, so their number is not known; the grids are a bound on it.
-    share_out(run_next, ledger.study.count * len(ledger.entries), 1, threads)
+    share_out(run_next, ledger.study.count * len(ledger.entries), chunk=1, threads=threads)

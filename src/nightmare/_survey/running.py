@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from nightmare._core.threads import thread_count
 from nightmare._files import is_replaceable, sole_writer
 from nightmare._formats.writing import MISLEADING_EXTENSIONS, extension_of, open_target
 from nightmare._generators.recipe import rounding_notes
@@ -22,7 +23,6 @@ from nightmare._survey.progress import progress_bar
 from nightmare._survey.study import Study, check_study
 from nightmare._survey.table import Row, as_csv, rows_of
 from nightmare._survey.tasks import Result, Task
-from nightmare._threads import thread_count
 
 Tell = Callable[[str], None]
 
@@ -74,7 +74,9 @@ def survey(
     >>> [(row["resets"], row["solved"]) for row in rows]
     [(0.05, 347), (0.2, 945)]
     """
-    study = check_study(count, shapes, walls, resets, timers, seed, ends, exact_shares)
+    study = check_study(
+        count, shapes=shapes, walls=walls, resets=resets, timers=timers, seed=seed, ends=ends, exact_shares=exact_shares
+    )
     if not isinstance(output, str | os.PathLike | None):
         raise InputError(f"output must be a path, not {shown(output)}")
     path = None if output is None else os.fsdecode(output)

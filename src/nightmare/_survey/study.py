@@ -28,7 +28,7 @@ class Study:
     def points(self) -> list[Recipe]:
         ends = "none" if self.ends == "edges" else self.ends
         return [
-            check_recipe(shape, self.seed, walls, resets, ends, self.exact_shares)
+            check_recipe(shape, seed=self.seed, walls=walls, resets=resets, ends=ends, exact_shares=self.exact_shares)
             for shape, walls, resets in product(self.shapes, self.walls, self.resets)
         ]
 
@@ -38,7 +38,15 @@ class Study:
 
 
 def check_study(
-    count: object, shapes: Any, walls: Any, resets: Any, timers: Any, seed: object, ends: str, exact: object = False
+    count: object,
+    *,
+    shapes: Any,
+    walls: Any,
+    resets: Any,
+    timers: Any,
+    seed: object,
+    ends: str,
+    exact_shares: object = False,
 ) -> Study:
     study = Study(
         count=whole_number("count", count, 1, MAX_WORD),
@@ -48,7 +56,7 @@ def check_study(
         timers=tuple(check_timer(timer) for timer in listed("timers", timers)),
         seed=whole_number("seed", seed, 0, MAX_WORD),
         ends=check_choice("ends", ends, SURVEY_ENDS),
-        exact_shares=check_switch("exact_shares", exact),
+        exact_shares=check_switch("exact_shares", exact_shares),
     )
     _ = study.points  # an impossible combination is refused before any work
     return study

@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare import _core
-from nightmare._batch import Batch
+from nightmare._core.questions import Question, Results
+from nightmare._core.searcher import Searcher
+from nightmare._core.threads import answer_batch
 from nightmare._generators.recipe import Recipe
 from nightmare._generators.series import stacks
-from nightmare._threads import answer_batch
+from nightmare._intake.batch import Batch
 
 LANE_SIDE = 96  # grids with no longer side are made whole and solved side by side
 THINNEST_ON_DEMAND = 32  # a thinner grid fills too little of its tiles
@@ -71,9 +72,9 @@ def tally_of(answers: NDArray[np.int64]) -> Tally:
     return Tally(len(answers) - unsolved, int(answers.sum()) + unsolved, fewest, int(answers.max()))
 
 
-def run_task(task: Task, searcher: _core.Searcher) -> Result:
+def run_task(task: Task, searcher: Searcher) -> Result:
     began = time.perf_counter()
-    questions = [_core.Question("steps", timer) for timer in task.timers]
+    questions = [Question("steps", timer) for timer in task.timers]
     shape = task.recipe.rows, task.recipe.cols
     is_small = max(shape) <= LANE_SIDE or min(shape) < THINNEST_ON_DEMAND
     solve = _solve_stacks if is_small and task.recipe.ends != "none" else _solve_on_demand
@@ -83,19 +84,19 @@ def run_task(task: Task, searcher: _core.Searcher) -> Result:
     return Result(tallies, time.perf_counter() - began)
 
 
-def _solve_stacks(task: Task, questions: list[_core.Question], searcher: _core.Searcher) -> Iterator[Answers]:
+def _solve_stacks(task: Task, questions: list[Question], searcher: Searcher) -> Iterator[Answers]:
     for stack in stacks(task.recipe, task.count, task.first):
         batch = Batch(stack.reshape(-1), len(stack), (task.recipe.rows, task.recipe.cols))
         answers = np.empty(len(stack), np.int64)
         for at, question in enumerate(questions):
-            answer_batch(question, batch, answers, searcher=searcher)
+            answer_batch(question, batch, Results(answers), threads=1, searcher=searcher)
             yield at, answers
 
 
-def _solve_on_demand(task: Task, questions: list[_core.Question], searcher: _core.Searcher) -> Iterator[Answers]:
+def _solve_on_demand(task: Task, questions: list[Question], searcher: Searcher) -> Iterator[Answers]:
     """Only the cells that a search needs are drawn. Grids with no ends are crossed from edge to edge."""
     grids = task.recipe.random_grids()
     for first in range(task.first, task.last, GRIDS_AT_A_TIME):
         answers = np.empty((len(questions), min(GRIDS_AT_A_TIME, task.last - first)), np.int64)
-        searcher.answer_random(grids, questions, first, answers)
+        grids.answer(searcher, questions, first, answers)
         yield from enumerate(answers)

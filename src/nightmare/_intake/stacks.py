@@ -6,24 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare._batch import Batch
-from nightmare._intake import checked_stack, grid_error, is_numbers, pack
+from nightmare._intake.batch import AnyBatch, ArrayBatch, Batch
+from nightmare._intake.cells import checked_stack, grid_error, is_numbers, pack
 from nightmare._rules import InputError, check_size, placed
 
 Cells = NDArray[np.uint8]
 
 CACHED_CELLS = 1 << 18  # a part this size stays in the cache
 SHARED_CELLS = 1 << 21  # for each thread, when there are several
-
-
-class ArrayBatch(Batch):
-    """A stack of any type of number, which the solver converts as it goes."""
-
-    def __init__(self, stack: NDArray[Any]) -> None:
-        self.stack, self.count, self.shape, self.size = stack, len(stack), (stack.shape[1], stack.shape[2]), stack.size
-
-    def grid(self, index: int) -> Any:
-        return self.stack[index]
 
 
 def as_stack(grids: object) -> NDArray[Any] | None:
@@ -48,7 +38,7 @@ def as_stack(grids: object) -> NDArray[Any] | None:
     return stack
 
 
-def batches(grids: Any, stack: NDArray[Any] | None, threads: int) -> Iterator[Batch]:
+def batches(grids: Any, stack: NDArray[Any] | None, threads: int) -> Iterator[AnyBatch]:
     """`stack` is what `as_stack` gave. The solver has still to check the starts, and the cells of an array."""
     if stack is not None and len(stack) and is_numbers(stack):
         yield ArrayBatch(stack)
@@ -56,14 +46,15 @@ def batches(grids: Any, stack: NDArray[Any] | None, threads: int) -> Iterator[Ba
     rest, done = iter(grids if stack is None else stack), 0
     if hasattr(rest, "_next_batch"):  # `read` gave it
         yield from iter(rest._next_batch, None)
+    enough_cells = CACHED_CELLS if threads == 1 else SHARED_CELLS * threads
     while True:
-        packed, error = pack(rest, CACHED_CELLS if threads == 1 else SHARED_CELLS * threads, threads)
-        if packed[1]:
-            yield Batch(*packed)
-        done += packed[1]
+        (cells, count, shape, table), error = pack(rest, enough_cells, threads)
+        if count:
+            yield Batch(cells, count, shape, table)
+        done += count
         if error:
             raise placed(error, f"grid {done}")
-        if not packed[1]:
+        if not count:
             return
 
 

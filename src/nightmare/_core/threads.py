@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from nightmare import _core
+from nightmare._core.questions import Question, Results
+from nightmare._core.searcher import Flag, Refused, Searcher, Stopped
 from nightmare._rules import whole_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
-    from nightmare._batch import Batch
+    from nightmare._intake.batch import AnyBatch
 
 MOST_THREADS = 256
 CHUNK_CELLS = 1 << 22  # the most that a thread takes at a time
@@ -30,11 +30,12 @@ def thread_count(threads: object) -> int:
 
 
 def share_out(
-    work: Callable[[_core.Searcher, int, int], bool | None],
+    work: Callable[[Searcher, int, int], bool | None],
     count: int,
+    *,
     chunk: int,
     threads: int,
-    searcher: _core.Searcher | None = None,
+    searcher: Searcher | None = None,
 ) -> None:
     """Call `work(searcher, first, last)` over range(count), `chunk` at a time, each thread with its own searcher.
 
@@ -43,18 +44,20 @@ def share_out(
     """
     threads = min(threads, -(-count // chunk), MOST_THREADS)
     if threads <= 1:
-        searcher = searcher or _core.Searcher()
-        any(work(searcher, first, min(first + chunk, count)) for first in range(0, count, chunk))
+        searcher = searcher or Searcher()
+        for first in range(0, count, chunk):
+            if work(searcher, first, min(first + chunk, count)):
+                break
         return
     import threading  # concurrent.futures takes no work once the main thread has ended
 
-    firsts, lock, stop = iter(range(0, count, chunk)), threading.Lock(), _core.Flag()
+    firsts, lock, stop = iter(range(0, count, chunk)), threading.Lock(), Flag()
     errors: list[BaseException] = []
 
     def take_chunks() -> None:
         nonlocal firsts
         try:
-            searcher = _core.Searcher(stop)
+            searcher = Searcher(stop)
             while not stop.raised:
                 with lock:
                     first = next(firsts, None)
@@ -62,7 +65,7 @@ def share_out(
                     return
                 if work(searcher, first, min(first + chunk, count)):
                     firsts = iter(())
-        except _core.Stopped:
+        except Stopped:
             pass  # another thread failed, and its error is the one to raise
         except BaseException as error:
             errors.append(error)
@@ -88,28 +91,23 @@ def share_out(
         raise errors[0]
 
 
-def answer_batch(
-    question: _core.Question,
-    batch: Batch,
-    answers: Any,
-    extra: Any = None,
-    threads: int = 1,
-    searcher: _core.Searcher | None = None,
-) -> None:
-    """As `Searcher.answer`, over threads. It raises `_core.Refused` for the first grid that has no answer."""
-    threads = max(1, min(threads, batch.size * (CLASSIC_SLOWNESS if question.is_classic else 1) // THREAD_CELLS))
+def answer_batch(question: Question, batch: AnyBatch, results: Results, *, threads: int, searcher: Searcher) -> None:
+    """As `Searcher.answer`, over threads. It raises `Refused` for the first grid that has no answer."""
+    work = batch.size * CLASSIC_SLOWNESS if question.is_classic else batch.size
+    threads = max(1, min(threads, work // THREAD_CELLS))
     chunks = max(4 * threads if threads > 1 else 1, batch.size // CHUNK_CELLS)
     if chunks == 1:
-        return (searcher or _core.Searcher()).answer(question, batch, 0, batch.count, answers, extra)
-    refusals: list[_core.Refused] = []
+        searcher.answer(question, batch, 0, batch.count, results)
+        return
+    refusals: list[Refused] = []
 
-    def answer(searcher: _core.Searcher, first: int, last: int) -> bool:
+    def answer(searcher: Searcher, first: int, last: int) -> bool:
         try:
-            searcher.answer(question, batch, first, last, answers, extra)
-        except _core.Refused as refusal:
+            searcher.answer(question, batch, first, last, results)
+        except Refused as refusal:
             refusals.append(refusal)
         return bool(refusals)
 
-    share_out(answer, batch.count, max(1, -(-batch.count // chunks)), threads, searcher)
+    share_out(answer, batch.count, chunk=max(1, -(-batch.count // chunks)), threads=threads, searcher=searcher)
     if refusals:
         raise min(refusals, key=lambda refusal: refusal.index)

@@ -1,4 +1,4 @@
-"""Grids stored back to back. This loads neither NumPy nor the solver."""
+"""Many grids, as a searcher takes them. This loads neither NumPy nor the solver."""
 
 from __future__ import annotations
 
@@ -33,3 +33,19 @@ class Batch:
 
     def line(self, index: int) -> int | None:
         return None if self.table is None else self.table[4 * index + 3]
+
+
+class ArrayBatch:
+    """The caller's own 3-D array, of any type of number. The solver converts it as it goes."""
+
+    def __init__(self, stack: Any) -> None:
+        self.stack = stack
+        self.count: int = len(stack)
+        self.shape: tuple[int, int] = stack.shape[1:]
+        self.size: int = stack.size
+
+    def grid(self, index: int) -> Any:
+        return self.stack[index]
+
+
+AnyBatch = Batch | ArrayBatch

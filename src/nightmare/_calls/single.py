@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from nightmare import _core
-from nightmare._core import ask
-from nightmare._route import Route, int64_array
+from nightmare._calls.routes import Route, int64_array
+from nightmare._core import cpu
+from nightmare._core.one_grid import ask
 from nightmare._rules import DEFAULT_TIMER, InputError, shown
 
 
@@ -115,4 +115,4 @@ def isa() -> str:
     >>> isa() in ("avx512", "avx2", "portable")
     True
     """
-    return _core.isa()
+    return cpu.isa()

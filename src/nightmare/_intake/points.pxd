@@ -1,10 +1,10 @@
-"""Ends as the kernels take them. The usual spellings are accepted here, and _ends.py judges any other."""
+"""Ends as the kernels take them. The usual spellings are accepted here, and ends.py judges any other."""
 
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_GET_SIZE
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.number cimport PyIndex_Check
 
-from nightmare._bytearrays cimport new_bytearray
+from nightmare._intake.bytearrays cimport new_bytearray
 from nightmare._kernels.common cimport Grid, Point, Points, are_open, sort_by_colour
 
 cdef enum:
@@ -58,7 +58,7 @@ cdef inline bytearray checked_points(str name, ends, cells, const Grid* grid):
     """One end or several, each on an open cell of `grid`, which describes `cells`."""
     cdef bytearray points = plain_points(ends)
     if points is None or not are_open(grid, as_points(points)):
-        from nightmare._ends import end_array
+        from nightmare._intake.ends import end_array
 
         points = bytearray(end_array(name, ends, cells))
         if not are_open(grid, as_points(points)):

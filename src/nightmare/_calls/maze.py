@@ -1,19 +1,22 @@
 """One map, many questions."""
 
+from collections import deque
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from nightmare._core import Flag, Question, Searcher, Shelf, ask_between
-from nightmare._ends import MOST_AXES, end_array
-from nightmare._intake import checked_copy
-from nightmare._pairs import group_pairs
-from nightmare._route import Route, int64_array
+from nightmare._calls.pairs import group_pairs
+from nightmare._calls.routes import Route, int64_array
+from nightmare._calls.single import map_type
+from nightmare._core.one_grid import ask_between, take_searcher
+from nightmare._core.questions import Question
+from nightmare._core.searcher import Flag, Searcher
+from nightmare._core.threads import share_out, thread_count
+from nightmare._intake.cells import checked_copy
+from nightmare._intake.ends import MOST_AXES, end_array
 from nightmare._rules import DEFAULT_TIMER, InputError, LimitError, check_timer
-from nightmare._solver import map_type
-from nightmare._threads import share_out, thread_count
 
 Map = NDArray[np.signedinteger[Any]]
 
@@ -42,7 +45,7 @@ class Maze:
     def __init__(self, grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER) -> None:
         self._timer = check_timer(timer)
         self._cells = np.asarray(checked_copy(grid))
-        self._idle = Shelf()
+        self._idle: deque[Searcher] = deque()
 
     def __repr__(self) -> str:
         rows, cols = self._cells.shape
@@ -91,15 +94,17 @@ class Maze:
         So `solve_many(cells[:, None], cells[None])` is the table of all pairs. Queries with a start or an exit in
         common, in any order, share one map wherever that is cheaper.
         """
-        question, threads = Question("steps", self._timer, start_timer), thread_count(threads)
-        pairs = self._pairs(starts, exits)
-        shape, pairs = pairs.shape[:-2] or (1,), pairs.reshape(-1, 2, 2)
+        question = Question("steps", self._timer, start_timer=start_timer)
+        threads = thread_count(threads)
+        table = self._pairs(starts, exits)
+        pairs = table.reshape(-1, 2, 2)
         groups, rest = group_pairs(pairs, self._cells.shape)
         answers = int64_array(len(pairs))
 
         def answer_group(fresh: Searcher, index: int, _: int) -> None:
             side, queries = groups[index]
-            which, shared = ("distances", "steps-to-exit")[side], pairs[queries[0], side]
+            which = "steps-to-exit" if side else "distances"
+            shared = pairs[queries[0], side]
             try:
                 fewest = self._map(which, shared, start_timer, np.int32, fresh.flag)
             except LimitError:
@@ -107,14 +112,15 @@ class Maze:
             answers[queries] = fewest[pairs[queries, 1 - side, 0], pairs[queries, 1 - side, 1]]
 
         def answer_singly(fresh: Searcher, first: int, last: int) -> None:
-            queries, searcher, found = rest[first:last], self._idle.take(fresh.flag), int64_array(last - first)
+            queries, found = rest[first:last], int64_array(last - first)
+            searcher = take_searcher(self._idle, fresh.flag)
             searcher.answer_pairs(question, self._cells, pairs[queries], 0, last - first, found)
-            self._idle.put(searcher)
+            self._idle.appendleft(searcher)
             answers[queries] = found
 
-        share_out(answer_group, len(groups), 1, threads)
-        share_out(answer_singly, len(rest), 1 + len(rest) // (16 * threads), threads)
-        return answers.reshape(shape)
+        share_out(answer_group, len(groups), chunk=1, threads=threads)
+        share_out(answer_singly, len(rest), chunk=1 + len(rest) // (16 * threads), threads=threads)
+        return answers.reshape(table.shape[:-2] or (1,))
 
     def _map(
         self, question: str, ends: ArrayLike, start_timer: int | None, dtype: DTypeLike, flag: Flag | None = None

@@ -10,11 +10,11 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare._batch import Batch
 from nightmare._formats import READ_FORMATS
 from nightmare._formats.legend import Legend
 from nightmare._formats.reading import Reading
-from nightmare._intake import pack
+from nightmare._intake.batch import Batch
+from nightmare._intake.cells import pack
 from nightmare._rules import InputError, check_choice, shown
 
 

@@ -11,9 +11,9 @@ from cpython.long cimport PyLong_AsLongAndOverflow
 from libc.stdint cimport int8_t, uint8_t, uintptr_t
 from libc.string cimport memcpy
 
-from nightmare._bytearrays cimport PyByteArray_Resize, new_bytearray
+from nightmare._intake.bytearrays cimport PyByteArray_Resize, new_bytearray
 from nightmare._kernels.common cimport RESET, START, WORD_CELLS, Entry, Grid, cell_at, packed_grid, rarely
-from nightmare._narrowing cimport Numbers, is_contiguous, narrow, read_numbers
+from nightmare._intake.narrowing cimport Numbers, is_contiguous, narrow, read_numbers
 
 from nightmare import _rules
 from nightmare._rules import InputError, check_size, shown, start_error

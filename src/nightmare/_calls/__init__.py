@@ -1,0 +1,1 @@
+"""The public calls that solve and read. Begin with single.py."""

@@ -55,7 +55,13 @@ def one_by_one(grids, timer, threads):
     return [nightmare.solve(grid[::-1], timer=timer) for grid in grids]  # a view, which lanes do not take
 
 
+def smallest_timers(grids, timer, threads):
+    return nightmare.min_timer_many(grids, threads=threads)
+
+
 LANES_OR_NOT = [batch(32, 32, 6), batch(48, 48, 12), batch(48, 48, 24), batch(128, 128, 6), batch(128, 128, 12)]
+SOON_OVER = [batch(side, side, 6, "below") for side in (24, 48, 64)]
+SOME_LONG = [built("1 in 8 a serpentine", lambda: families.some_serpentines(512, 64)), batch(64, 64, 6, "threshold")]
 CORRIDORS = [built("serpentine", lambda: families.serpentine(1024)), built("H tree", lambda: families.h_tree(2048))]
 THIN = [*CORRIDORS, mazes(1023, 6), batch(512, 512, 6, "threshold")]
 SEALED = [built("exit sealed", lambda: families.sealed_exit(2048)), built("cut", lambda: families.cut_in_two(2048))]
@@ -67,10 +73,18 @@ WORKLOADS = {
     "tile_search_cost": [batch(24, 24, 16), batch(24, 24, 30), batch(32, 32, 20)],
     "tile_cell_cost": LANES_OR_NOT,
     "scalar_cell_cost": [batch(8, 100, 30), batch(16, 16, 16), mazes(31, 8), mazes(63, 16)],
-    "lane_cap": [
-        built("1 in 8 a serpentine", lambda: families.some_serpentines(512, 64)),
-        batch(64, 64, 6, "threshold"),
-    ],
+    "scalar_search_cost": [batch(side, side, 30) for side in (6, 11, 16)],
+    "census_cells": SOON_OVER,
+    "question_cost": [batch(side, side, 16, ask=nightmare.route_many) for side in (16, 24, 48)],
+    "usual_reach": LANES_OR_NOT,
+    "corridor_cells": [mazes(21, 6), mazes(63, 6), mazes(63, 16)],
+    "lane_cap": SOME_LONG,
+    "lane_reach": SOME_LONG,
+    "lane_room": [batch(side, side, 6, ask=nightmare.route_many) for side in (64, 100)],
+    "trial_grids": SOON_OVER,
+    "fewest_reviewed": SOON_OVER,
+    "lane_rest": SOON_OVER + SOME_LONG,
+    "first_timer": [batch(512, 512, timer, "threshold", ask=smallest_timers) for timer in (4, 6, 20)],
     "lane_history": [batch(side, side, 6, ask=nightmare.route_many) for side in (32, 64, 100)],
     "tile_side": [batch(side, 4000, 6, "dense") for side in (4, 8, 16, 32)],
     "tile_cells": [batch(side, side, 6, ask=one_by_one, count=2000) for side in (14, 22, 32)],
@@ -82,7 +96,7 @@ WORKLOADS = {
     "first_grace_share": THIN,
     "corridor_width": THIN,
     "grace_share": THIN,
-    "short_search_cost": [batch(side, side, 6, "below") for side in (24, 48, 64)],
+    "short_search_cost": SOON_OVER,
     "head_start": [batch(128, 128, 6, "below"), batch(128, 128, 6, "threshold"), batch(128, 128, 6)],
     "look_work": [*SEALED, batch(1024, 1024, 6, "threshold"), batch(1024, 1024, 6)],
     "walk_work": [batch(side, side, 6, "threshold") for side in (512, 2048)],

@@ -215,9 +215,13 @@ def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unp
     else:
         steps = unpruned(stack, timers)
         is_tiny = stack[0].size <= 64 and (timers["timer"] or 0) <= 8
-        for method in ("best-timer", "reset-bfs", "memo-dfs") if is_tiny else ("best-timer",):
+        methods, twinned = ["best-timer"], stack[:0]
+        if is_tiny:
+            methods, twinned = ["best-timer", "reset-bfs", "memo-dfs"], stack[:2]
+        if mode == "exhaustive":
+            twinned = stack
+        for method in methods:
             compare(method, nightmare.solve_many(stack, **timers, method=method), steps)
-            twinned = stack if mode == "exhaustive" else stack[: 2 * is_tiny]
             twins = [nightmare.reference.solve(grid, **timers, method=method) for grid in twinned]
             compare(f"reference {method}", twins, steps[: len(twins)])
     for isa, kernel in some_setups(rng, mode):
@@ -236,9 +240,15 @@ def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unp
                 check_steps_to_exit(rng, some, timers, unpruned)
                 check_maze(rng, stack[0], timers, unpruned)
         except DifferenceError as error:
-            raise DifferenceError(
-                f"{isa}, {kernel}{', eager' * bool(tuning)}, {error.args[0]}", error.args[1]
-            ) from None
+            setup = f"{isa}, {kernel}, eager" if tuning else f"{isa}, {kernel}"
+            raise DifferenceError(f"{setup}, {error.args[0]}", error.args[1]) from None
+
+
+def size_class(cells: int) -> str:
+    for most in (128, 16384):
+        if cells <= most:
+            return f"up to {most} cells"
+    return "larger"
 
 
 def main() -> int:
@@ -248,13 +258,13 @@ def main() -> int:
     parser.add_argument("--large", action="store_true")
     parser.add_argument("--exhaustive", type=int, metavar="CELLS")
     args = parser.parse_args()
-    rng, mode = (
-        np.random.default_rng(args.seed),
-        "exhaustive" if args.exhaustive else "large" if args.large else "random",
-    )
-    rounds = (
-        exhaustive_rounds(args.exhaustive) if args.exhaustive else (large_rounds if args.large else random_rounds)(rng)
-    )
+    rng = np.random.default_rng(args.seed)
+    if args.exhaustive:
+        mode, rounds = "exhaustive", exhaustive_rounds(args.exhaustive)
+    elif args.large:
+        mode, rounds = "large", large_rounds(rng)
+    else:
+        mode, rounds = "random", random_rounds(rng)
     tally: collections.Counter[str] = collections.Counter()
     with tempfile.TemporaryDirectory() as folder:
         unpruned = Unpruned(folder)
@@ -265,8 +275,7 @@ def main() -> int:
                 print(f"{error.args[0]}, with {timers}, on", file=sys.stderr)
                 np.savetxt(sys.stdout, stack[error.args[1]], "%d")
                 return 1
-            size = stack[0].size
-            tally["up to 128 cells" if size <= 128 else "up to 16384" if size <= 16384 else "larger"] += len(stack)
+            tally[size_class(stack[0].size)] += len(stack)
             if not args.exhaustive and tally.total() >= args.grids:
                 break
     print(f"no difference on {tally.total():,} grids: {dict(tally)}; kernels: {', '.join(sorted(hooks.kernels_run()))}")

@@ -47,6 +47,10 @@ def shown(value: object) -> str:
     return text if len(text) <= 40 else text[:37] + "..."
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def printable(text: str) -> str:
     """A user's text with its control characters shown, so that a terminal does not obey them."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -157,9 +157,17 @@ def test_every_tuning_number_has_a_benchmark():
     assert sorted(named) == sorted(hooks.retune())
 
 
+SEEN_MIDWAY = [
+    r"the grid changed while it was being (read|solved)",
+    r"the grid has no start \(a cell 2\)",
+    r"the grid has several starts, at .*; it needs exactly one",
+    r"cell \(\d+, \d+\) is ([0-7]|20[0-4]); cells are 0 wall, .*",
+]
+
+
 @pytest.mark.parametrize("kernel", [*SHAPES, "auto"])
 def test_a_grid_that_another_thread_rewrites(force, kernel):
-    """Any answer will do, or an InputError. The sanitized run is what gives this its teeth."""
+    """Any answer will do, or an error that is true of some mix of the versions. The sanitized run gives this teeth."""
     stack = crossed(*{"word-lanes": (300, 9, 9), "row-lanes": (20, 30, 50)}.get(kernel, (2, 90, 110)), 6)
     versions = [stack.copy(), stack[:, ::-1].copy(), np.where(stack == 2, 1, stack), 0 * stack, stack + 200, stack | 4]
     rng = np.random.default_rng(0)
@@ -179,7 +187,7 @@ def test_a_grid_that_another_thread_rewrites(force, kernel):
             try:
                 call(stack)
             except nightmare.InputError as error:
-                assert re.search("changed|start|is not|cell|budget", str(error))
+                assert re.fullmatch(rf"(grid \d+: )?({'|'.join(SEEN_MIDWAY)})", str(error))
     assert nightmare.solve_many(stack).tolist() == nightmare.solve_many(versions[0], method="best-timer").tolist()
 
 

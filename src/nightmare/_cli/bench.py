@@ -81,7 +81,8 @@ def _has_search(case: Case) -> bool:
 def _table(result: Result) -> str:
     workload, count = result.workload, len(result.workload.grids)
     name = printable(workload.name)
-    facts = [f"{'the first ' * workload.is_sample}{count:,} grid{'s' * (count != 1)}"]
+    grids = "1 grid" if count == 1 else f"{count:,} grids"
+    facts = [f"the first {grids}" if workload.is_sample else grids]
     if result.solvable_share is not None:
         facts.append(f"{result.solvable_share:.1%} solvable")
     if result.disagreement:
@@ -104,13 +105,18 @@ def _time_per_grid(run: Run) -> str:
     for smaller in ("ms", "us", "ns"):
         if amount < 0.9995:
             amount, unit = amount * 1000, smaller
-    return f"{'> ' * (run.outcome == 'time limit')}{amount:.3g} {unit}"
+    return _as_bound_if_cut(f"{amount:.3g} {unit}", run)
 
 
 def _ratio(row: Row) -> str:
     if row.ratio is None:
         return "-"
-    return f"{'> ' * (row.python.outcome == 'time limit')}{row.ratio:,.{0 if row.ratio >= 10 else 1}f}x"
+    decimals = 0 if row.ratio >= 10 else 1
+    return _as_bound_if_cut(f"{row.ratio:,.{decimals}f}x", row.python)
+
+
+def _as_bound_if_cut(figure: str, run: Run) -> str:
+    return f"> {figure}" if run.outcome == "time limit" else figure
 
 
 def _record(result: Result) -> dict[str, object]:

@@ -13,7 +13,7 @@ from nightmare._drawing.scene import compose
 from nightmare._drawing.terminal import draw_text
 from nightmare._extras import require
 from nightmare._files import whole_file
-from nightmare._rules import InputError, shown
+from nightmare._rules import InputError, counted, shown
 
 NARROWEST = 20
 
@@ -63,7 +63,7 @@ def _chosen_case(args: argparse.Namespace) -> Case:
             part.reading.finish()
             return Case(part, args.case - 1 - part.before, args.start, args.exit)
     name = file_name(args.file)
-    raise InputError(f"{name}: there is no case {args.case}; it has {count} case{'s' * (count != 1)}")
+    raise InputError(f"{name}: there is no case {args.case}; it has {counted(count, 'case')}")
 
 
 def _wants_colour() -> bool:

@@ -7,7 +7,7 @@ from nightmare._cli.cases import file_name
 from nightmare._cli.console import emit, note
 from nightmare._contest.judges import JUDGES
 from nightmare._contest.validation import InvalidFileError, validate
-from nightmare._rules import printable
+from nightmare._rules import counted, printable
 
 KATTIS_STATUSES = (42, 43, 2)  # in place of 0 for valid, 1 for invalid and 2 for unreadable
 
@@ -32,5 +32,5 @@ def run(args: argparse.Namespace) -> int:
             continue
         name = f"{printable(file_name(path))}: " if len(args.files) > 1 else ""
         with contextlib.suppress(BrokenPipeError):  # `| head` must not hide a later failure
-            emit(f"{name}valid for {args.judge}: {count} case{'s' * (count != 1)}\n")
+            emit(f"{name}valid for {args.judge}: {counted(count, 'case')}\n")
     return KATTIS_STATUSES[status] if args.kattis else status

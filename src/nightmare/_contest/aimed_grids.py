@@ -19,7 +19,10 @@ def aimed_grids(judge: Judge) -> dict[str, Grid]:
     against = {mistake.key: mistake.pictures for mistake in ONE_CASE_MISTAKES}
     for key, pictures in (against | FOUND["against"]).items():
         group = list(filter(judge.allows, map(drawn, pictures)))
-        grids |= {f"against-{key}" + f"-{number}" * (len(group) > 1): grid for number, grid in enumerate(group, 1)}
+        if len(group) == 1:
+            grids[f"against-{key}"] = group[0]
+        else:
+            grids |= {f"against-{key}-{number}": grid for number, grid in enumerate(group, 1)}
     return grids
 
 

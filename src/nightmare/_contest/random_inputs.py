@@ -30,8 +30,9 @@ def _grid(dice: random.Random, judge: Judge) -> Grid:
     while rows * cols < 2:
         rows, cols = (1 + max(_below(dice, judge.max_side), _below(dice, judge.max_side)) for _ in range(2))
     walls, resets = 0.4 * dice.random(), 0.25 * dice.random()
-    draws = (dice.random() for _ in range(rows * cols))
-    cells = np.array([WALL if draw < walls else RESET if draw > 1 - resets else ROAD for draw in draws], np.uint8)
+    draws = np.array([dice.random() for _ in range(rows * cols)])
+    cells = np.full(rows * cols, ROAD, np.uint8)
+    cells[draws < walls], cells[draws > 1 - resets] = WALL, RESET
     while np.count_nonzero(cells == RESET) > (judge.max_resets or cells.size):
         cells[(food := np.flatnonzero(cells == RESET))[_below(dice, len(food))]] = ROAD
     start = _below(dice, cells.size)

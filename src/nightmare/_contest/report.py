@@ -8,7 +8,7 @@ from nightmare._contest.grids import Grid, area
 from nightmare._contest.running import OUTPUT_LIMIT
 from nightmare._contest.stressing import Finding
 from nightmare._contest.verdicts import Submission, Trial
-from nightmare._rules import DEFAULT_TIMER, printable
+from nightmare._rules import DEFAULT_TIMER, counted, printable
 
 MAX_LINES = 24
 MAX_WIDTH = 160
@@ -16,7 +16,7 @@ MAX_WIDTH = 160
 
 def describe(finding: Finding, submission: Submission) -> str:
     trial = finding.trial
-    size = f"{_counted(len(trial.cases), 'case')}, {_counted(sum(map(area, trial.cases)), 'cell')}"
+    size = f"{counted(len(trial.cases), 'case')}, {counted(sum(map(area, trial.cases)), 'cell')}"
     if not finding.is_minimal:
         size += "; shrinking ran out of time, so a smaller one may fail too"
     sections = [
@@ -36,10 +36,6 @@ def describe(finding: Finding, submission: Submission) -> str:
     return "\n\n".join(map("\n".join, sections)) + "\n"
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def _cause(trial: Trial, time_limit: float) -> str:
     status = trial.outcome.status
     if trial.outcome.is_flooded:
@@ -52,14 +48,18 @@ def _cause(trial: Trial, time_limit: float) -> str:
     if status > 0:
         return f"the program exited with status {status}"
     if len(trial.lines) != len(trial.expected):
-        return f"the program printed {_counted(len(trial.lines), 'line')} for {_counted(len(trial.cases), 'case')}"
+        return f"the program printed {counted(len(trial.lines), 'line')} for {counted(len(trial.cases), 'case')}"
     return "the program gave a wrong answer"
 
 
 def _excerpt(lines: list[str]) -> list[str]:
     """Few and short lines, with control characters shown and not obeyed."""
-    excerpt = [printable(line[:MAX_WIDTH]) + "..." * (len(line) > MAX_WIDTH) for line in lines[:MAX_LINES]]
-    return excerpt + ["..."] * (len(lines) > MAX_LINES)
+    excerpt = []
+    for line in lines[:MAX_LINES]:
+        excerpt.append(printable(line if len(line) <= MAX_WIDTH else line[:MAX_WIDTH] + "..."))
+    if len(lines) > MAX_LINES:
+        excerpt.append("...")
+    return excerpt
 
 
 def _route(grid: Grid, which: str) -> list[str]:

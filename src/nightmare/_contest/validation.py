@@ -5,7 +5,7 @@ from itertools import count
 from typing import BinaryIO
 
 from nightmare._contest.judges import Judge
-from nightmare._rules import CELL_RULE, RESET, shown
+from nightmare._rules import CELL_RULE, RESET, counted, shown
 
 MAX_LINE = 4096  # far more than any real line, so that memory stays bounded
 NUMBER = re.compile(rb"0|[1-9][0-9]*")
@@ -94,7 +94,7 @@ class _Lines:
                 text = shown(word.decode(errors="replace"))
                 raise self.error(f"{text} is not a whole number in plain digits, with no sign or leading zero")
         if len(words) != size:
-            raise self.error(f"expected {what}: {size} number{'s' * (size > 1)}, not {len(words)}")
+            raise self.error(f"expected {what}: {counted(size, 'number')}, not {len(words)}")
         if not line.endswith(b"\n"):
             raise self.error("the line does not end with a newline")
         return [int(word) for word in words]

@@ -10,12 +10,12 @@ from nightmare._core.questions cimport lend_maps, read_job
 from nightmare._core.searcher cimport Flag, Searcher
 from nightmare._intake.cells cimport hold_grid
 from nightmare._intake.points cimport as_points, checked_points
-from nightmare._kernels.auto cimport answer_grid, answer_query
+from nightmare._kernels.auto cimport answer_grid, answer_trip
 from nightmare._kernels.batch cimport answer_stack
 from nightmare._kernels.best_timer cimport tidy_plane
 from nightmare._kernels.common cimport (
-    AUTO, DISTANCES, MIN_TIMER, NO_ROUTE, NO_TIMER, ROUTE, STEPS, USUAL_TIMER, WORD_CELLS, WORD_LANES, Grid, Job, Query,
-    Stack, is_answer, is_packed, magnitude, query_between,
+    AUTO, DISTANCES, MIN_TIMER, NO_ROUTE, NO_TIMER, ROUTE, STEPS, USUAL_TIMER, WORD_CELLS, WORD_LANES, Grid, Job, Trip,
+    Stack, is_answer, is_packed, magnitude, trip_between,
 )
 from nightmare._kernels.memory cimport SPARE_BYTES
 from nightmare._kernels.workspace cimport Workspace, bytes_held
@@ -113,14 +113,14 @@ def ask_between(str question not None, cells, timer, start_timer, start, exit, a
     else:
         starts = checked_points("start", start, cells, &grid)
     exits = bytearray() if job.question == DISTANCES else checked_points("exit", exit, cells, &grid)
-    cdef Query query = query_between(&grid, job.timer, as_points(starts), as_points(exits))
+    cdef Trip trip = trip_between(&grid, job.timer, as_points(starts), as_points(exits))
     if job.question == DISTANCES:
         fewest = allocate((grid.rows, grid.cols))
         _maps = lend_maps(&job, fewest, 1, grid.rows * grid.cols)
     cdef Searcher searcher = take_searcher(idle, flag)
     cdef Workspace* work = searcher.ready()
     with nogil:
-        outcome = answer_query(work, &query, &job, 0)
+        outcome = answer_trip(work, &trip, &job, 0)
     result = result_of(searcher, outcome, &job, cells, allocate)
     with nogil:
         tidy_plane(&work.plane)  # now, so that the next search does not pay for this one

@@ -9,11 +9,11 @@ from nightmare._core.cpu cimport note_kernels, settings
 from nightmare._core.questions cimport Question, Results, lend_maps
 from nightmare._intake.cells cimport Borrowed, borrow, borrow_numbers, hold_grid, is_valid_shape, narrow_cells
 from nightmare._intake.narrowing cimport Numbers, is_contiguous
-from nightmare._kernels.auto cimport answer_query
+from nightmare._kernels.auto cimport answer_trip
 from nightmare._kernels.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.common cimport (
     BAD_GRID, DISTANCES, GRID_CHANGED, NO_MEMORY, OVER_BUDGET, POLL_WORK, STEPS, STOPPED, TOO_FAR, Entry, Grid, Point,
-    Points, Query, Stack, Watch, are_open, is_answer, must_stop, plain_job, query_between,
+    Points, Trip, Stack, Watch, are_open, is_answer, must_stop, plain_job, trip_between,
 )
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.trail cimport unfold_trail
@@ -181,7 +181,7 @@ cdef class Searcher:
         cdef Point start, exit
         cdef Grid grid
         _held = hold_grid(cells, &grid, None)
-        cdef Query query = query_between(&grid, job.timer, Points(&start, 1), Points(&exit, 1))
+        cdef Trip trip = trip_between(&grid, job.timer, Points(&start, 1), Points(&exit, 1))
         cdef Borrowed source = borrow(pairs, PyBUF_SIMPLE, last, 4 * sizeof(int64_t))
         cdef Borrowed target = borrow(answers, PyBUF_WRITABLE, last, sizeof(int64_t))
         cdef const int64_t* pair
@@ -191,12 +191,12 @@ cdef class Searcher:
             for index in range(max(first, 0), last):
                 pair = <const int64_t*>source.view.buf + 4 * index
                 start, exit = Point(pair[0], pair[1]), Point(pair[2], pair[3])
-                if not (are_open(&grid, query.starts) and are_open(&grid, query.exits)):
+                if not (are_open(&grid, trip.starts) and are_open(&grid, trip.exits)):
                     outcome = BAD_GRID
                 elif must_stop(&work.watch, 256):
                     outcome = STOPPED
                 else:
-                    outcome = answer_query(work, &query, &job, 0)
+                    outcome = answer_trip(work, &trip, &job, 0)
                 if not is_answer(outcome):
                     break
                 (<int64_t*>target.view.buf)[index] = outcome

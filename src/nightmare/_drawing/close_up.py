@@ -85,7 +85,9 @@ def _draw_walk(pen: ImageDraw.ImageDraw, walk: Walk, visits: dict[tuple[int, int
             labelled = True
 
     keys = [Key(colours.ROUTE, "route, with the timer left" if labelled else "route")]
-    return keys + [Key(colours.REVISIT, "revisited")] * bool(walk.is_revisit.any())
+    if walk.is_revisit.any():
+        keys.append(Key(colours.REVISIT, "revisited"))
+    return keys
 
 
 def _arrowhead(tail: Point, head: Point, size: float) -> list[Point]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 import nightmare
 from nightmare._intake.cells import find_starts
 from nightmare._intake.ends import with_ends_marked
-from nightmare._rules import EXIT, RESET, start_error
+from nightmare._rules import EXIT, RESET, counted, start_error
 
 Point = tuple[int, int]
 
@@ -64,21 +64,25 @@ def compose(
     maze = nightmare.Maze(cells, timer=timer)
     route = maze.route(start, exits, start_timer=start_timer)
     is_part_used = start_timer not in (None, timer) and bool(cells[start] != RESET)
-    rule = "no timer" if timer is None else f"timer {timer}" + f", starting with {start_timer}" * is_part_used
+    rule = "no timer" if timer is None else f"timer {timer}"
+    if is_part_used:
+        rule += f", starting with {start_timer}"
     grid = with_ends_marked(cells, start, exit)
     exits = _find(grid, EXIT)
 
     if route is not None:
         walk = _walk(grid, route.cells, route.timer_left)
-        verdict = f"{route.steps} step{'s' * (route.steps != 1)} with {rule}"
+        verdict = f"{counted(route.steps, 'step')} with {rule}"
         return Scene(grid, timer, start, exits, verdict if route.steps else "0 steps; the start is the exit", walk)
 
     if not len(exits):
         remedy = "the grid has no exit"
     elif timer is None or (enough := nightmare.min_timer(grid)) is None:
         remedy = "walls are in the way, so no timer would do"
+    elif is_part_used:
+        remedy = f"the smallest timer that would do, starting full, is {enough}"
     else:
-        remedy = f"the smallest timer that would do{', starting full,' * is_part_used} is {enough}"
+        remedy = f"the smallest timer that would do is {enough}"
     reached = maze.distances(start, start_timer=start_timer) >= 0
     return Scene(grid, timer, start, exits, f"no route with {rule}; {remedy}", reached=reached)
 

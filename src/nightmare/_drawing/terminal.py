@@ -87,7 +87,9 @@ def _roomy(scene: Scene, view: View, width: int) -> Drawing | None:
 
     def field(row: int, col: int) -> Mark:
         text, style = route.get((row, col)) or _plain(scene, row, col)
-        filler = "#" if text == "#" else ":" if style == REACHED_STYLE else " "
+        if text == "#":
+            return Mark(text * span, style)
+        filler = ":" if style == REACHED_STYLE else " "
         return Mark(f"{text:{filler}^{span}}", style)
 
     lines = [[Mark(" " * gutter + "".join(f" {col:^{span}}" for col in view.cols), CELL_STYLES[WALL])]]
@@ -97,8 +99,10 @@ def _roomy(scene: Scene, view: View, width: int) -> Drawing | None:
 
     if walk is None:
         return Drawing(lines, [*CELL_KEYS, ": within reach"])
-    move = "> next move" if scene.timer is None else "5> timer left, next move"
-    return Drawing(lines, [*CELL_KEYS, move, *["2v4> two visits"] * bool(walk.is_revisit.any())])
+    legend = [*CELL_KEYS, "> next move" if scene.timer is None else "5> timer left, next move"]
+    if walk.is_revisit.any():
+        legend.append("2v4> two visits")
+    return Drawing(lines, legend)
 
 
 def _compact(scene: Scene, view: View, _width: int) -> Drawing:
@@ -108,9 +112,15 @@ def _compact(scene: Scene, view: View, _width: int) -> Drawing:
     if walk is not None:
         for cell, steps in walk.visits_by_cell().items():
             code = int(scene.grid[cell])
-            if code not in (START, EXIT):
-                text = "*" if len(steps) > 1 else _arrow(walk, steps[0]) if timers is None else str(timers[steps[0]])
-                route[cell] = Mark("@" if walk.is_refill[steps[0]] else text, _route_style(code, len(steps)))
+            if code in (START, EXIT):
+                continue
+            if walk.is_refill[steps[0]]:
+                text = "@"
+            elif len(steps) > 1:
+                text = "*"
+            else:
+                text = _arrow(walk, steps[0]) if timers is None else str(timers[steps[0]])
+            route[cell] = Mark(text, _route_style(code, len(steps)))
 
     def character(row: int, col: int) -> Mark:
         mark = route.get((row, col)) or _plain(scene, row, col)
@@ -119,8 +129,10 @@ def _compact(scene: Scene, view: View, _width: int) -> Drawing:
     lines = [[character(row, col) for col in view.cols] for row in view.rows]
     if walk is None:
         return Drawing(lines, [*CELL_KEYS, ": within reach", "r reset within reach"])
-    move = "> next move" if timers is None else "5 timer left"
-    return Drawing(lines, [*CELL_KEYS, move, "* revisited", *["@ reset used"] * bool(walk.is_refill.any())])
+    legend = [*CELL_KEYS, "> next move" if timers is None else "5 timer left", "* revisited"]
+    if walk.is_refill.any():
+        legend.append("@ reset used")
+    return Drawing(lines, legend)
 
 
 def _overview(scene: Scene, view: View, width: int) -> Drawing:
@@ -143,7 +155,9 @@ def _overview(scene: Scene, view: View, width: int) -> Drawing:
         put(walk.rows, walk.cols, Mark("o", ROUTE_STYLE))
         put(walk.rows[walk.is_revisit], walk.cols[walk.is_revisit], Mark("*", REVISIT_STYLE))
         put(walk.rows[walk.is_refill], walk.cols[walk.is_refill], Mark("R", REFILL_STYLE))
-        legend = ["o route", "* revisits", *["R resets used"] * bool(walk.is_refill.any())]
+        legend = ["o route", "* revisits"]
+        if walk.is_refill.any():
+            legend.append("R resets used")
     else:
         assert scene.reached is not None
         blocks[_block_sums(scene.reached[window], tall, wide) > 0] = len(marks)
@@ -173,7 +187,9 @@ def _plain(scene: Scene, row: int, col: int) -> Mark:
 def _route_style(code: int, visits: int) -> str:
     if code in (START, EXIT):
         return CELL_STYLES[code]
-    return REVISIT_STYLE if visits > 1 else REFILL_STYLE if code == RESET else ROUTE_STYLE
+    if visits > 1:
+        return REVISIT_STYLE
+    return REFILL_STYLE if code == RESET else ROUTE_STYLE
 
 
 def _arrow(walk: Walk, step: int) -> str:

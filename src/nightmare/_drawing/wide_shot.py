@@ -105,8 +105,11 @@ def _paint_walk(pixels: NDArray[np.uint8], walk: Walk, timer: int | None, tall: 
         keys = [Key(colours.FULL_TIMER, "route, timer full"), Key(colours.LOW_TIMER, "timer low")]
     pixels[rows[walk.is_revisit], cols[walk.is_revisit]] = REVISIT
     pixels[rows[walk.is_refill], cols[walk.is_refill]] = REFILL
-    keys += [Key(colours.REFILL, "reset used")] * bool(walk.is_refill.any())
-    return keys + [Key(colours.REVISIT, "revisited")] * bool(walk.is_revisit.any())
+    if walk.is_refill.any():
+        keys.append(Key(colours.REFILL, "reset used"))
+    if walk.is_revisit.any():
+        keys.append(Key(colours.REVISIT, "revisited"))
+    return keys
 
 
 def _band(shape: tuple[int, ...], rows: NDArray[np.int64], cols: NDArray[np.int64], block: int) -> NDArray[np.bool_]:

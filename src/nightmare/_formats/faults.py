@@ -48,8 +48,9 @@ _CAUSES = {
 
 def quoted(raw: bytes, legend: Legend | None) -> str:
     text = (raw.strip() or raw).decode(errors="replace")
-    for symbol, stand_in in legend.swaps.items() if legend else ():
-        text = text.replace(stand_in, symbol)
+    if legend:
+        for symbol, stand_in in legend.swaps.items():
+            text = text.replace(stand_in, symbol)
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 

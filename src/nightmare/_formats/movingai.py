@@ -21,7 +21,8 @@ def sniff_map(text: Text) -> Dialect:
     rows, cols = int(header["height"]), int(header["width"])
     first = text.next_line() if header["type"] == "octile-corner" else None
     has_heights = first is not None and not set(first.text.strip()) <= TERRAIN.keys()
-    check_size(rows - has_heights, cols - has_heights, f"line {text.stream.line - 2}, column 1, case 1: ")
+    rim = 1 if has_heights else 0  # heights are of corners, so the last row and column are no cells
+    check_size(rows - rim, cols - rim, f"line {text.stream.line - 2}, column 1, case 1: ")
     if has_heights:
         text.note("ignored the heights; every slope can be walked")
         for _ in range(rows):

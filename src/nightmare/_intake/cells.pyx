@@ -16,7 +16,7 @@ from nightmare._kernels.common cimport RESET, START, WORD_CELLS, Entry, Grid, ce
 from nightmare._intake.narrowing cimport Numbers, is_contiguous, narrow, read_numbers
 
 from nightmare import _rules
-from nightmare._rules import InputError, check_size, shown, start_error
+from nightmare._rules import InputError, check_size, counted, shown, start_error
 
 cdef extern from "Python.h":
     void** PySequence_Fast_ITEMS(object sequence)
@@ -85,9 +85,10 @@ cdef Py_ssize_t count_good(const uint8_t* cells, Py_ssize_t count) noexcept nogi
     cdef Py_ssize_t at
     for at in range(count):
         largest = max(largest, cells[at])
-    for at in range(count if largest > RESET else 0):
-        if cells[at] > RESET:
-            return at
+    if largest > RESET:
+        for at in range(count):
+            if cells[at] > RESET:
+                return at
     return count
 
 
@@ -218,7 +219,7 @@ cdef int copy_row(row, Py_ssize_t index, Py_ssize_t cols, uint8_t* cells) except
     if not (type(row) is list or type(row) is tuple or type(row) is str or type(row) is array_type and row.ndim):
         row = plain_row(row, index)
     if len(row) != cols:
-        raise InputError(f"row {index} has {len(row)} cell{'s' * (len(row) != 1)}, but row 0 has {cols}")
+        raise InputError(f"row {index} has {counted(len(row), 'cell')}, but row 0 has {cols}")
     if type(row) is list:
         copy_objects(<list>row, index, cols, cells)
     elif type(row) is str:

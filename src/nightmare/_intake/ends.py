@@ -20,8 +20,8 @@ def end_array(name: str, ends: Any, cells: NDArray[np.uint8], axes: int = 1) -> 
         raise InputError(f"{name} must be a (row, col) pair or several, not a mask; pass numpy.argwhere(mask)")
     if (points := _whole_numbers(ends)) is not None and points.ndim <= axes + 1:
         rows, cols = points[..., 0], points[..., 1]
-        is_good = (rows >= 0) & (rows < cells.shape[0]) & (cols >= 0) & (cols < cells.shape[1])
-        is_good &= cells[rows * is_good, cols * is_good] != WALL
+        is_inside = (rows >= 0) & (rows < cells.shape[0]) & (cols >= 0) & (cols < cells.shape[1])
+        is_good = is_inside & (cells[np.where(is_inside, rows, 0), np.where(is_inside, cols, 0)] != WALL)
         if not is_good.all():
             place = np.unravel_index(is_good.argmin(), is_good.shape)
             check_end(name + "".join(f"[{at}]" for at in place), tuple(points[place].tolist()), cells.data)

@@ -65,8 +65,9 @@ cdef inline void narrow_wholes(const whole_t* values, Py_ssize_t count, uint8_t*
     for at in range(count):
         value = values[at]
         cells[at], seen = <uint8_t>value, seen | value
-    for at in range(count if seen >> 4 else 0):
-        cells[at] = min(values[at], <whole_t>NOT_A_CELL)
+    if seen >> 4:
+        for at in range(count):
+            cells[at] = min(values[at], <whole_t>NOT_A_CELL)
 
 
 cdef inline void narrow_reals(const real_t* values, Py_ssize_t count, uint8_t* cells) noexcept nogil:

@@ -16,9 +16,6 @@ from nightmare._kernels.workspace cimport Workspace
 cdef enum:
     PART_CELLS = 1 << 21  # between checks for Ctrl-C
     PART_GRIDS = 4096
-    FEWEST_REVIEWED = 16  # grids, for a run of row lanes to say anything about the next
-    TRIAL_GRIDS = 64  # that row lanes get until they have repaid
-    LANE_REST = 2048  # grids, after they have not
     SIDE_STEP = 16  # mixed shapes are padded with walls to a multiple of this
     SIDE_CLASSES = 8  # ROW_CELLS / SIDE_STEP
     SHAPE_CLASSES = 2 + SIDE_CLASSES * SIDE_CLASSES
@@ -32,9 +29,9 @@ cdef int run_plan(Workspace* work, const Stack* stack, Job job, LanePlan plan, b
     cdef int64_t steps = work.kernels.row_lanes(stack, &job, plan.cap, &work.scratch, &work.trail)
     if is_failure(steps):
         return steps
-    if may_review and work.forced == AUTO and stack.count >= FEWEST_REVIEWED:
+    if may_review and work.forced == AUTO and stack.count >= work.tuning.fewest_reviewed:
         work.lanes_repaid = did_lanes_repay(work, stack, &job, plan, steps)
-        work.lane_rest = 0 if work.lanes_repaid else LANE_REST
+        work.lane_rest = 0 if work.lanes_repaid else work.tuning.lane_rest
     return 0
 
 
@@ -87,8 +84,9 @@ cdef int bisect_timers(
     cdef Py_ssize_t at, out = 0, left = 0
     cdef int failure
     if works == fails + 1 or not count or timer > WAVE_TIMER:
-        for at in range(count if works else 0):
-            answers[numbers[at]] = works
+        if works != NO_TIMER:
+            for at in range(count):
+                answers[numbers[at]] = works
         return 0
     if works == NO_TIMER and fails > USUAL_TIMER:  # most of those that are left are walled in
         failure = try_timer(work, stack, numbers, count, NO_TIMER, &outcomes)
@@ -133,34 +131,44 @@ cdef inline bint has_undecided(const int64_t* outcomes, Py_ssize_t count) noexce
     return signs < 0
 
 
+cdef Py_ssize_t answer_undecided(Workspace* work, const Stack* stack, const Job* job) noexcept nogil:
+    """Solve the grids that lanes left, one by one. Give the index of the first failure, or else the stack's count."""
+    cdef Py_ssize_t cells = stack.rows * stack.cols, index
+    cdef Grid grid = packed_grid(NULL, stack.rows, stack.cols)
+    for index in range(stack.count):
+        if rarely(job.answers[index] == UNDECIDED):
+            grid.cells = stack.cells + index * cells
+            work.tiles.next_place = <uintptr_t>(grid.cells + cells)
+            work.tiles.next_end = work.tiles.next_place + min(stack.end - grid.cells - cells, cells)
+            job.answers[index] = answer_grid(work, &grid, job, index)
+            if not is_answer(job.answers[index]):
+                return index
+    return stack.count
+
+
 cdef Py_ssize_t answer_stack(Workspace* work, const Stack* stack, const Job* job, Py_ssize_t first) noexcept nogil:
     """Do a job for a stack that begins at its grid `first`.
 
     Give how many grids were answered. If that is not all, the next answer is the failure.
     """
-    cdef Py_ssize_t cells = stack.rows * stack.cols, done = 0, index
+    cdef Py_ssize_t cells = stack.rows * stack.cols, done = 0, answered
     cdef Py_ssize_t most = PART_GRIDS if cells <= PART_CELLS // PART_GRIDS else max(PART_CELLS // cells, 1)
     cdef Stack part = stack[0]
-    cdef Grid grid = packed_grid(NULL, stack.rows, stack.cols)
     cdef Job rest
     cdef int failure
     while done < stack.count:
         part.cells, part.count = stack.cells + done * cells, min(most, stack.count - done)
         if cells > WORD_CELLS and job.question != MIN_TIMER and not work.lanes_repaid:
-            part.count = min(part.count, <Py_ssize_t>TRIAL_GRIDS)
+            part.count = min(part.count, work.tuning.trial_grids)
         rest = job_from(work, job, first + done, cells)
         failure = run_lanes(work, &part, &rest)
         if failure or must_stop(&work.watch, part.count * cells // 4):
             rest.answers[0] = failure or STOPPED
             return done
-        for index in range(part.count if has_undecided(rest.answers, part.count) else 0):
-            if rarely(rest.answers[index] == UNDECIDED):
-                grid.cells = part.cells + index * cells
-                work.tiles.next_place = <uintptr_t>(grid.cells + cells)
-                work.tiles.next_end = work.tiles.next_place + min(stack.end - grid.cells - cells, cells)
-                rest.answers[index] = answer_grid(work, &grid, &rest, index)
-                if not is_answer(rest.answers[index]):
-                    return done + index
+        if has_undecided(rest.answers, part.count):
+            answered = answer_undecided(work, &part, &rest)
+            if answered < part.count:
+                return done + answered
         done += part.count
     return done
 

@@ -16,7 +16,7 @@ from libc.string cimport memset
 from nightmare._kernels.borders cimport bordered, bordered_size, list_moves, unbordered, without_border
 from nightmare._kernels.common cimport (
     ARRIVALS, BEST_TIMER, EXIT, NOTHING, NO_MEMORY, NO_ROUTE, NO_TIMER, PAST_BOUND, REFILLS, RESET, STOPPED, UNDECIDED,
-    WALL, Found, Grid, Point, Query, Timer, cell_at, full_timer, is_open, low_bits, must_stop, only_outcome, rarely,
+    WALL, Found, Grid, Point, Trip, Timer, cell_at, full_timer, is_open, low_bits, must_stop, only_outcome, rarely,
     timer_on_start,
 )
 from nightmare._kernels.maps cimport clear_map, note_distance, number_at
@@ -58,12 +58,12 @@ cdef inline void code_cells(
         codes[at] = code | <state_t>-<int>(cell == WALL)
 
 
-cdef void load_chunk(Plane* plane, const Query* query, state_t* state, Py_ssize_t chunk) noexcept nogil:
-    cdef const Grid* grid = &query.grid
+cdef void load_chunk(Plane* plane, const Trip* trip, state_t* state, Py_ssize_t chunk) noexcept nogil:
+    cdef const Grid* grid = &trip.grid
     cdef Py_ssize_t at = chunk * CHUNK, end = at + CHUNK, count, index
     cdef Point first = unbordered(grid, at)
     cdef Py_ssize_t row = first.row, col = first.col
-    cdef uint8_t road = UNLIT if query.timer.full == NO_TIMER else UNSEEN, exit = GOAL if query.marked else road
+    cdef uint8_t road = UNLIT if trip.timer.full == NO_TIMER else UNSEEN, exit = GOAL if trip.marked else road
     cdef const uint8_t* cells
     cdef uint8_t drawn[CHUNK]
     memset(state + at, 0xFF, CHUNK * sizeof(state_t))
@@ -85,14 +85,14 @@ cdef void load_chunk(Plane* plane, const Query* query, state_t* state, Py_ssize_
     plane.loaded_count += 1
 
 
-cdef inline void load_around(Plane* plane, const Query* query, state_t* state, size_t at) noexcept nogil:
+cdef inline void load_around(Plane* plane, const Trip* trip, state_t* state, size_t at) noexcept nogil:
     """A search that stays near its start reads little of a large grid. Any other is faster with a run of chunks."""
     cdef Py_ssize_t run = RUN if plane.chunks <= RUN or plane.loaded_count > 4 * RUN else 1, chunk
     if state[at] != UNLOADED:
         return
     for chunk in range(at // CHUNK & -run, min(<Py_ssize_t>(at // CHUNK & -run) + run, plane.chunks)):
         if state[chunk * CHUNK] == UNLOADED:
-            load_chunk(plane, query, state, chunk)
+            load_chunk(plane, trip, state, chunk)
 
 
 cdef inline bint enter(Walk* walk, state_t* state, size_t at, uint32_t arriving, bint predictable) noexcept nogil:
@@ -114,7 +114,7 @@ cdef inline bint enter(Walk* walk, state_t* state, size_t at, uint32_t arriving,
 
 
 cdef inline uint32_t expand(
-    Walk* walk, const Query* query, state_t* state, state_t* stamps, int notes, bint predictable
+    Walk* walk, const Trip* trip, state_t* state, state_t* stamps, int notes, bint predictable
 ) noexcept nogil:
     """Expand a burst of states. Give the position of one that is beside an exit or an unloaded chunk, or else 0."""
     cdef uint32_t arriving
@@ -135,7 +135,7 @@ cdef inline uint32_t expand(
             if walk.step > walk.bound:
                 break
             if arriving >= walk.least_noted:
-                note_distance(query.map, without_border(at, walk.stride), walk.step)
+                note_distance(trip.map, without_border(at, walk.stride), walk.step)
         if (notes != ARRIVALS or arriving != UNSEEN) and (
             enter(walk, state, at + 1, arriving, predictable)
             or enter(walk, state, at - 1, arriving, predictable)
@@ -148,17 +148,17 @@ cdef inline uint32_t expand(
 
 
 cdef uint32_t expand_burst(
-    Walk* shared, const Query* query, state_t* state, state_t* stamps, bint straight
+    Walk* shared, const Trip* trip, state_t* state, state_t* stamps, bint straight
 ) noexcept nogil:
     """A copy of the loop for each use, so that none tests for the others."""
     cdef Walk walk = shared[0]
     cdef uint32_t at
-    if query.notes != NOTHING:
-        at = expand(&walk, query, state, stamps, query.notes, straight)
+    if trip.notes != NOTHING:
+        at = expand(&walk, trip, state, stamps, trip.notes, straight)
     elif straight:
-        at = expand(&walk, query, state, stamps, NOTHING, True)
+        at = expand(&walk, trip, state, stamps, NOTHING, True)
     else:
-        at = expand(&walk, query, state, stamps, NOTHING, False)
+        at = expand(&walk, trip, state, stamps, NOTHING, False)
     shared[0] = walk
     return at
 
@@ -176,28 +176,28 @@ cdef bint is_in_straight(const Grid* grid, Point point) noexcept nogil:
     return True
 
 
-cdef int place_ends(Workspace* work, const Query* query, state_t* state, uint32_t spent, Point* arrival) noexcept nogil:
+cdef int place_ends(Workspace* work, const Trip* trip, state_t* state, uint32_t spent, Point* arrival) noexcept nogil:
     """Mark the exits and queue the starts. `spent` stands for a timer of 0.
 
     Give UNDECIDED, a failure, or 0 steps if a start is on an exit.
     """
     cdef Py_ssize_t index, at
-    if not (restart(&work.queue) and make_room(&work.queue, query.starts.count)):
+    if not (restart(&work.queue) and make_room(&work.queue, trip.starts.count)):
         return NO_MEMORY
-    if not query.marked:
-        for index in range(query.exits.count):
-            at = bordered(&query.grid, query.exits.at[index])
-            load_around(&work.plane, query, state, at)
+    if not trip.marked:
+        for index in range(trip.exits.count):
+            at = bordered(&trip.grid, trip.exits.at[index])
+            load_around(&work.plane, trip, state, at)
             state[at] = GOAL
             if must_stop(&work.watch, 16):
                 return STOPPED
-    for index in range(query.starts.count):
-        at = bordered(&query.grid, query.starts.at[index])
-        load_around(&work.plane, query, state, at)
+    for index in range(trip.starts.count):
+        at = bordered(&trip.grid, trip.starts.at[index])
+        load_around(&work.plane, trip, state, at)
         if state[at] == GOAL:
-            arrival[0] = query.starts.at[index]
+            arrival[0] = trip.starts.at[index]
             return 0
-        state[at] = spent + timer_on_start(&query.grid, query.timer, query.starts.at[index])
+        state[at] = spent + timer_on_start(&trip.grid, trip.timer, trip.starts.at[index])
         if state[at] > UNSEEN:
             push(&work.queue, at)
         if must_stop(&work.watch, 16):
@@ -206,25 +206,25 @@ cdef int place_ends(Workspace* work, const Query* query, state_t* state, uint32_
 
 
 cdef int64_t search_plane(
-    Workspace* work, const Query* query, Limits limits, state_t* state, Point* arrival
+    Workspace* work, const Trip* trip, Limits limits, state_t* state, Point* arrival
 ) noexcept nogil:
     cdef Queue* queue = &work.queue
     cdef Plane* plane = &work.plane
     cdef state_t* stamps = <state_t*>(<uint8_t*>state + plane.stamp_offset)
     # An arrival with 1 left can go nowhere. It equals UNSEEN, and so is dropped, unless its distance is wanted.
-    cdef uint32_t spent = UNSEEN - 1 + (query.notes == ARRIVALS), at
+    cdef uint32_t spent = UNSEEN - 1 + (trip.notes == ARRIVALS), at
     cdef int64_t bound = limits.bound, budget = limits.budget
     cdef Walk walk = Walk(
-        head=NULL, tail=NULL, level_end=NULL, burst_end=NULL, stride=plane.stride, full=spent + full_timer(query.timer),
-        least_noted=spent + query.timer.spare, step=0, bound=bound,
+        head=NULL, tail=NULL, level_end=NULL, burst_end=NULL, stride=plane.stride, full=spent + full_timer(trip.timer),
+        least_noted=spent + trip.timer.spare, step=0, bound=bound,
     )
     cdef Py_ssize_t moves[4]
     cdef Py_ssize_t move, level_left, burst_left = BURST
     cdef bint straight = False
-    cdef int outcome = place_ends(work, query, state, spent, arrival)
+    cdef int outcome = place_ends(work, trip, state, spent, arrival)
     if outcome != UNDECIDED:
         return outcome
-    list_moves(&query.grid, moves)
+    list_moves(&trip.grid, moves)
     level_left = queue.tail
 
     while queue.head < queue.tail:
@@ -235,48 +235,54 @@ cdef int64_t search_plane(
             if must_stop(&work.watch, 8 * BURST):
                 return STOPPED
             if not straight or budget // BURST % 8 == 0:  # in a corridor, the look costs a tenth of a burst
-                straight = is_in_straight(&query.grid, unbordered(&query.grid, queue.items[queue.head]))
+                straight = is_in_straight(&trip.grid, unbordered(&trip.grid, queue.items[queue.head]))
         if not make_room(queue, 4 * BURST + 1):
             return NO_MEMORY
         walk.head, walk.tail = queue.items + queue.head, queue.items + queue.tail
         walk.level_end, walk.burst_end = walk.head + level_left, walk.head + burst_left
-        at = expand_burst(&walk, query, state, stamps, straight)
+        at = expand_burst(&walk, trip, state, stamps, straight)
         level_left, burst_left = walk.level_end - walk.head, walk.burst_end - walk.head
         queue.head, queue.tail = walk.head - queue.items, walk.tail - queue.items
-        if walk.step + (at != 0 and query.notes != ARRIVALS) > bound:
+        if walk.step + (at != 0 and trip.notes != ARRIVALS) > bound:
             return PAST_BOUND
         if not at:
             continue
         for move in range(4):
-            load_around(plane, query, state, at + moves[move])
+            load_around(plane, trip, state, at + moves[move])
             if state[at + moves[move]] == GOAL:
-                arrival[0] = unbordered(&query.grid, at + moves[move])
-                while query.notes == REFILLS and walk.head != walk.tail:  # a stamp left at 0 could pass for a real one
+                arrival[0] = unbordered(&trip.grid, at + moves[move])
+                while trip.notes == REFILLS and walk.head != walk.tail:  # a stamp left at 0 could pass for a real one
                     stamps[walk.head[0]] = <state_t>((walk.step + (walk.head >= walk.level_end)) >> 1)
                     walk.head += 1
                 return walk.step + 1
     return NO_ROUTE
 
 
-cdef Found best_timer(Workspace* work, const Query* query, Limits limits) noexcept nogil:
-    cdef Found found = only_outcome(NO_MEMORY, BEST_TIMER, query.timer)
+cdef inline int bytes_for_timer(int64_t full) noexcept nogil:
+    """Half of each range is left over, so that a stamp tells apart the times that a route trace can meet."""
+    if full <= 128:
+        return 1
+    return 2 if full <= 32768 else 4
+
+
+cdef Found best_timer(Workspace* work, const Trip* trip, Limits limits) noexcept nogil:
+    cdef Found found = only_outcome(NO_MEMORY, BEST_TIMER, trip.timer)
     cdef Plane* plane = &work.plane
     tidy_plane(plane)
-    # Half of each range is left over, so that a stamp tells apart the times that a route trace can meet.
-    plane.width = 1 if query.timer.full <= 128 else 2 if query.timer.full <= 32768 else 4
-    plane.stride, plane.chunks = query.grid.cols + 1, bordered_size(&query.grid) // CHUNK + 1
+    plane.width = bytes_for_timer(trip.timer.full)
+    plane.stride, plane.chunks = trip.grid.cols + 1, bordered_size(&trip.grid) // CHUNK + 1
     cdef int64_t size = <int64_t>plane.chunks * CHUNK * plane.width
-    plane.stamp_offset = size if query.notes == REFILLS else 0
+    plane.stamp_offset = size if trip.notes == REFILLS else 0
     if not (reserve(&plane.values, size + plane.stamp_offset, True) and reserve(&plane.log, 4 * plane.chunks, False)):
         return found
-    if query.notes == ARRIVALS and clear_map(query.map, query.grid.rows * query.grid.cols, &work.watch):
+    if trip.notes == ARRIVALS and clear_map(trip.map, trip.grid.rows * trip.grid.cols, &work.watch):
         found.steps = STOPPED
     elif plane.width == 1:
-        found.steps = search_plane(work, query, limits, <uint8_t*>plane.values.data, &found.arrival)
+        found.steps = search_plane(work, trip, limits, <uint8_t*>plane.values.data, &found.arrival)
     elif plane.width == 2:
-        found.steps = search_plane(work, query, limits, <uint16_t*>plane.values.data, &found.arrival)
+        found.steps = search_plane(work, trip, limits, <uint16_t*>plane.values.data, &found.arrival)
     else:
-        found.steps = search_plane(work, query, limits, <uint32_t*>plane.values.data, &found.arrival)
+        found.steps = search_plane(work, trip, limits, <uint32_t*>plane.values.data, &found.arrival)
     return found
 
 

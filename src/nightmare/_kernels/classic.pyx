@@ -4,7 +4,7 @@ from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint8_t
 
 from nightmare._kernels.borders cimport bordered, bordered_size, list_moves
 from nightmare._kernels.common cimport (
-    EXIT, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, RESET, ROAD, START, STOPPED, WALL, Grid, Point, Query, Watch,
+    EXIT, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, RESET, ROAD, START, STOPPED, WALL, Grid, Point, Trip, Watch,
     cell_at, full_timer, must_stop, timer_on_start,
 )
 from nightmare._kernels.memory cimport Buffer, Queue, make_room, push, release, reserve, restart
@@ -21,13 +21,13 @@ cdef struct Frame:
     uint32_t at, left, next_move
 
 
-cdef int copy_bordered(const Query* query, Buffer* target, Watch* watch) noexcept nogil:
-    """Copy the grid inside a border of walls, with the query's exits, and with resets for roads if there is no timer.
+cdef int copy_bordered(const Trip* trip, Buffer* target, Watch* watch) noexcept nogil:
+    """Copy the grid inside a border of walls, with the trip's exits, and with resets for roads if there is no timer.
 
     Give 0 or a failure.
     """
-    cdef const Grid* grid = &query.grid
-    cdef uint8_t road = RESET if query.timer.full == NO_TIMER else ROAD, cell
+    cdef const Grid* grid = &trip.grid
+    cdef uint8_t road = RESET if trip.timer.full == NO_TIMER else ROAD, cell
     cdef uint8_t* cells
     cdef Py_ssize_t row, col, index
     if not reserve(target, bordered_size(grid), True):
@@ -36,33 +36,33 @@ cdef int copy_bordered(const Query* query, Buffer* target, Watch* watch) noexcep
         cells = target.data + bordered(grid, Point(row, 0))
         for col in range(grid.cols):
             cell = cell_at(grid, row, col) if 0 <= row < grid.rows else <uint8_t>WALL
-            cells[col] = road if cell in (ROAD, START) or (cell == EXIT and not query.marked) else cell
+            cells[col] = road if cell in (ROAD, START) or (cell == EXIT and not trip.marked) else cell
             if must_stop(watch, 1):
                 return STOPPED
         cells[grid.cols] = WALL
-    if not query.marked:
-        for index in range(query.exits.count):
-            target.data[bordered(grid, query.exits.at[index])] = EXIT
+    if not trip.marked:
+        for index in range(trip.exits.count):
+            target.data[bordered(grid, trip.exits.at[index])] = EXIT
     return 0
 
 
-cdef int64_t reset_bfs(Workspace* work, const Query* query) noexcept nogil:
+cdef int64_t reset_bfs(Workspace* work, const Trip* trip) noexcept nogil:
     """Breadth-first with no visited set.
 
     A full start, and each reset when first reached, become walls: a second visit is later and no fuller,
     so it is never better. Between resets a walk is at most timer - 1 steps long, which ends the search;
     but every such walk is queued, so the work grows exponentially with the timer.
     """
-    cdef int failure = copy_bordered(query, &work.scratch, &work.watch)
+    cdef int failure = copy_bordered(trip, &work.scratch, &work.watch)
     if failure or not restart(&work.queue):
         return failure or NO_MEMORY
     cdef Queue* queue = &work.queue  # pairs of position and timer
     cdef uint8_t* cells = work.scratch.data
-    cdef uint32_t full = full_timer(query.timer), left
-    cdef Py_ssize_t at = bordered(&query.grid, query.starts.at[0]), to, move, _
+    cdef uint32_t full = full_timer(trip.timer), left
+    cdef Py_ssize_t at = bordered(&trip.grid, trip.starts.at[0]), to, move, _
     cdef Py_ssize_t moves[4]
-    cdef int64_t step = 0, queued = 1, first = timer_on_start(&query.grid, query.timer, query.starts.at[0])
-    list_moves(&query.grid, moves)
+    cdef int64_t step = 0, queued = 1, first = timer_on_start(&trip.grid, trip.timer, trip.starts.at[0])
+    list_moves(&trip.grid, moves)
     if cells[at] == EXIT:
         return 0
     cells[at] = WALL if first == full else ROAD
@@ -92,18 +92,18 @@ cdef int64_t reset_bfs(Workspace* work, const Query* query) noexcept nogil:
     return NO_ROUTE
 
 
-cdef int64_t descend(Workspace* work, const Query* query, Memo* memos) noexcept nogil:
+cdef int64_t descend(Workspace* work, const Trip* trip, Memo* memos) noexcept nogil:
     cdef Queue* stack = &work.queue  # Frames; their count is the steps of the next visit
     cdef const uint8_t* cells = work.scratch.data
-    cdef uint32_t full = full_timer(query.timer), left
-    cdef Py_ssize_t to = bordered(&query.grid, query.starts.at[0])
+    cdef uint32_t full = full_timer(trip.timer), left
+    cdef Py_ssize_t to = bordered(&trip.grid, trip.starts.at[0])
     cdef Py_ssize_t moves[4]
     cdef int64_t best = INT64_MAX, visits = 0, steps = 1
     cdef Frame* frame
-    list_moves(&query.grid, moves)
+    list_moves(&trip.grid, moves)
     if cells[to] == EXIT:
         return 0
-    left = timer_on_start(&query.grid, query.timer, query.starts.at[0])
+    left = timer_on_start(&trip.grid, trip.timer, trip.starts.at[0])
     memos[to] = Memo(0, left)
     (<Frame*>stack.items)[0] = Frame(to, left, 0)
 
@@ -136,17 +136,17 @@ cdef int64_t descend(Workspace* work, const Query* query, Memo* memos) noexcept 
     return NO_ROUTE if best == INT64_MAX else best
 
 
-cdef int64_t memo_dfs(Workspace* work, const Query* query) noexcept nogil:
+cdef int64_t memo_dfs(Workspace* work, const Trip* trip) noexcept nogil:
     """Depth-first, on a stack of its own.
 
     Each cell keeps the steps and timer of its last accepted visit. A visit that is no earlier and no
     fuller can do nothing that one could not, so it is dropped; so is one that cannot beat the best
     answer. A cell can be accepted again and again as shorter ways to it turn up.
     """
-    cdef int failure = copy_bordered(query, &work.scratch, &work.watch)
+    cdef int failure = copy_bordered(trip, &work.scratch, &work.watch)
     cdef Buffer memos = Buffer(NULL, NULL, 0)
-    if failure or not (restart(&work.queue) and reserve(&memos, bordered_size(&query.grid) * sizeof(Memo), False)):
+    if failure or not (restart(&work.queue) and reserve(&memos, bordered_size(&trip.grid) * sizeof(Memo), False)):
         return failure or NO_MEMORY
-    cdef int64_t answer = descend(work, query, <Memo*>memos.data)
+    cdef int64_t answer = descend(work, trip, <Memo*>memos.data)
     release(&memos)
     return answer

@@ -38,7 +38,7 @@ cdef enum:
 cdef enum:
     NOTHING
     REFILLS  # when each reset was first reached, so that the route can be traced
-    ARRIVALS  # when each cell was first reached, in the query's map
+    ARRIVALS  # when each cell was first reached, in the trip's map
 
 # What the kernels have room for. tuning.pxd says where each of them pays.
 cdef enum:
@@ -109,7 +109,7 @@ cdef struct Map:
     bint may_overflow
 
 # One grid with its ends and its timer: what a search is given.
-cdef struct Query:
+cdef struct Trip:
     Grid grid
     Timer timer
     Points starts  # a kernel takes those of one chessboard colour
@@ -137,7 +137,7 @@ cdef struct Job:
 cdef struct Found:
     int64_t steps  # or another outcome
     int kernel
-    Timer timer  # none, if the query's turned out not to matter
+    Timer timer  # none, if the trip's turned out not to matter
     Point arrival  # the exit that was entered, or the cell on which a search from the exits was met
     int64_t steps_back  # of the steps, those that that search took
     int front_back  # and which of the sweep's fronts it was
@@ -267,8 +267,8 @@ cdef inline Job plain_job(int question, Timer timer) noexcept nogil:
     )
 
 
-cdef inline Query query_between(const Grid* grid, Timer timer, Points starts, Points exits) noexcept nogil:
-    return Query(
+cdef inline Trip trip_between(const Grid* grid, Timer timer, Points starts, Points exits) noexcept nogil:
+    return Trip(
         grid=grid[0], timer=timer, starts=starts, exits=exits, marked=False, notes=NOTHING, map=NULL, bound=UNBOUNDED
     )
 
@@ -290,34 +290,34 @@ cdef inline Found only_outcome(int64_t outcome, int kernel, Timer timer) noexcep
     return Found(steps=outcome, kernel=kernel, timer=timer, arrival=Point(0, 0), steps_back=0, front_back=0)
 
 
-cdef inline bint has_few_exits(const Query* query) noexcept nogil:
+cdef inline bint has_few_exits(const Trip* trip) noexcept nogil:
     """Whether they are all listed, and few enough to measure the way to each."""
-    return 0 < query.exits.count <= LISTED_EXITS
+    return 0 < trip.exits.count <= LISTED_EXITS
 
 
-cdef inline Query reversed_query(const Query* query, Points exits) noexcept nogil:
+cdef inline Trip reversed_trip(const Trip* trip, Points exits) noexcept nogil:
     """From some of the exits to the starts. A route reversed is a route, given a full timer."""
-    cdef Query backwards = query[0]
-    backwards.starts, backwards.exits, backwards.marked = exits, query.starts, False
-    backwards.timer.first = query.timer.full
+    cdef Trip backwards = trip[0]
+    backwards.starts, backwards.exits, backwards.marked = exits, trip.starts, False
+    backwards.timer.first = trip.timer.full
     return backwards
 
 
-cdef inline Point nearest_exit(const Query* query) noexcept nogil:
+cdef inline Point nearest_exit(const Trip* trip) noexcept nogil:
     """As the crow flies, among the first LISTED_EXITS. There must be one."""
-    cdef Point start = query.starts.at[0], nearest = query.exits.at[0]
+    cdef Point start = trip.starts.at[0], nearest = trip.exits.at[0]
     cdef Py_ssize_t index
-    for index in range(1, min(query.exits.count, <Py_ssize_t>LISTED_EXITS)):
-        if manhattan(start, query.exits.at[index]) < manhattan(start, nearest):
-            nearest = query.exits.at[index]
+    for index in range(1, min(trip.exits.count, <Py_ssize_t>LISTED_EXITS)):
+        if manhattan(start, trip.exits.at[index]) < manhattan(start, nearest):
+            nearest = trip.exits.at[index]
     return nearest
 
 
-cdef inline int64_t straight_way(const Query* query) noexcept nogil:
+cdef inline int64_t straight_way(const Trip* trip) noexcept nogil:
     """No route is shorter than this."""
-    if query.starts.count != 1 or not has_few_exits(query):
+    if trip.starts.count != 1 or not has_few_exits(trip):
         return 0
-    return manhattan(query.starts.at[0], nearest_exit(query))
+    return manhattan(trip.starts.at[0], nearest_exit(trip))
 
 
 cdef inline bint must_stop(Watch* watch, int64_t work) noexcept nogil:

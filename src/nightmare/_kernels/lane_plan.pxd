@@ -18,7 +18,8 @@ cdef struct LanePlan:
 
 cdef inline double lane_step_cycles(const Workspace* work, const Stack* stack, Timer timer) noexcept nogil:
     cdef Py_ssize_t cells = stack.rows * stack.cols, waves = full_timer(timer) - 1
-    cdef double lanes = min(stack.count, work.kernels.vector_bytes // (4 if cells <= 64 else 8))
+    cdef Py_ssize_t lane_bytes = 4 if cells <= 64 else 8  # for a bit of each cell of one colour
+    cdef double lanes = min(stack.count, work.kernels.vector_bytes // lane_bytes)
     if not 1 <= waves < WAVE_TIMER:
         return UNBOUNDED
     if cells <= WORD_CELLS:
@@ -52,6 +53,7 @@ cdef inline int64_t room_for_steps(
 cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const Job* job) noexcept nogil:
     cdef Py_ssize_t cells = stack.rows * stack.cols, reach = stack.rows + stack.cols
     cdef Timer timer = job.timer
+    cdef int64_t affordable
     cdef LanePlan plan = LanePlan(WORD_LANES if cells <= WORD_CELLS else ROW_LANES, timer, 0, 0)
     if not stack.count or max(stack.rows, stack.cols) > ROW_CELLS or timer.first == 1 or job.method != AUTO:
         return LanePlan(AUTO, timer, 0, 0)
@@ -64,13 +66,14 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
         plan.cap = max(2, room_for_steps(work, stack, job, timer))
         return plan
 
-    cdef double steps = reach if job.question == DISTANCES else 0.5 * reach
-    cdef double alone = work.tuning.scalar_cell_cost * (cells + 64)
+    cdef double steps = reach if job.question == DISTANCES else work.tuning.usual_reach * reach * 0.01
+    cdef double alone = work.tuning.scalar_search_cost + work.tuning.scalar_cell_cost * cells
     if cells > WORD_CELLS and is_stack_of_corridors(stack):
-        steps = max(steps, cells / 8.0)
+        steps = max(steps, <double>cells / work.tuning.corridor_cells)
     elif kernel_for(work, stack.rows, stack.cols, timer) != BEST_TIMER:
         alone = work.tuning.tile_search_cost + work.tuning.tile_cell_cost * cells
-    alone *= 1 if job.question == STEPS else 2  # the other questions take a trace, a map, or more searches
+    if job.question != STEPS:
+        alone *= work.tuning.question_cost
     plan.alone = alone
     cdef double cycles = steps * lane_step_cycles(work, stack, timer)
     cdef double longer = max(0, 1 - (untimed_steps(timer) + 1) / (2 * steps))  # cubed, the share that need a reset
@@ -79,10 +82,12 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
         plan.timer, cycles = no_timer(), untimed
     cdef double step_cycles = lane_step_cycles(work, stack, plan.timer)
     plan.cap = room_for_steps(work, stack, job, plan.timer)
-    if cycles + cells > alone or plan.cap < 1.2 * steps + 2:  # a lane is loaded at a cycle a cell
+    cycles += cells  # a lane is loaded at a cycle a cell
+    if cycles > alone or plan.cap < work.tuning.lane_room * steps * 0.01 + 2:
         return LanePlan(AUTO, timer, 0, 0)
     if plan.kernel == ROW_LANES:  # give up on a corridor once it has cost a part of what the scalar search will
-        plan.cap = min(plan.cap, max(2 * reach, <int64_t>(work.tuning.lane_cap * cells / step_cycles)))
+        affordable = <int64_t>(work.tuning.lane_cap * cells / step_cycles)
+        plan.cap = min(plan.cap, max(work.tuning.lane_reach * reach, affordable))
     if plan.timer.full != timer.full:
         plan.cap = min(plan.cap, untimed_steps(timer))
     return plan
@@ -94,10 +99,11 @@ cdef inline bint did_lanes_repay(
     """Judge a run of row lanes by the steps that it took, and by the grids that it handed on."""
     cdef double cells = stack.rows * stack.cols, handed_on = 0
     cdef double steps = vector_steps * <double>min(stack.count, work.kernels.vector_bytes // 8) / stack.count
-    cdef double alone = plan.alone
+    cdef double alone = plan.alone, searched
     cdef Py_ssize_t index
     for index in range(stack.count):
         handed_on += job.answers[index] == UNDECIDED
     if job.question != DISTANCES:  # a search that ends soon reads little of its grid
-        alone = min(alone, work.tuning.short_search_cost + cells / 4 + work.tuning.scalar_cell_cost * steps * steps / 2)
+        searched = work.tuning.scalar_cell_cost * steps * steps / 2
+        alone = min(alone, work.tuning.short_search_cost + cells / work.tuning.census_cells + searched)
     return steps * lane_step_cycles(work, stack, plan.timer) + cells < alone * (1 - handed_on / stack.count)

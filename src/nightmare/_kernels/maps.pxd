@@ -44,7 +44,9 @@ cdef inline void note_distance(Map* map, Py_ssize_t index, uint64_t steps) noexc
 
 cdef inline bint has_overflowed(const Map* map, Py_ssize_t cells) noexcept nogil:
     cdef Py_ssize_t index
-    for index in range(cells if map.may_overflow else 0):
+    if not map.may_overflow:
+        return False
+    for index in range(cells):
         if number_at(map.cells, map.width, index) == too_far(map):
             return True
     return False

@@ -10,7 +10,7 @@ from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint8_t
 
 from nightmare._kernels.borders cimport bordered, bordered_size, list_moves
 from nightmare._kernels.common cimport (
-    EXIT, NO_MEMORY, NO_ROUTE, ROAD, STOPPED, WALL, Grid, Point, Query, cell_at, must_stop, rarely,
+    EXIT, NO_MEMORY, NO_ROUTE, ROAD, STOPPED, WALL, Grid, Point, Trip, cell_at, must_stop, rarely,
 )
 from nightmare._kernels.memory cimport BURST, Queue, make_room, reserve, restart
 from nightmare._kernels.workspace cimport Workspace
@@ -26,9 +26,9 @@ cdef inline uint32_t root_of(uint32_t* parents, uint32_t at) noexcept nogil:
     return at
 
 
-cdef inline int seed_regions(Workspace* work, const Query* query, uint32_t* parents) noexcept nogil:
-    cdef const Grid* grid = &query.grid
-    cdef uint32_t start = bordered(grid, query.starts.at[0]), exit = bordered(grid, query.exits.at[0]), at
+cdef inline int seed_regions(Workspace* work, const Trip* trip, uint32_t* parents) noexcept nogil:
+    cdef const Grid* grid = &trip.grid
+    cdef uint32_t start = bordered(grid, trip.starts.at[0]), exit = bordered(grid, trip.exits.at[0]), at
     cdef Py_ssize_t row, col
     cdef uint8_t cell
     for row in range(-1, grid.rows + 1):
@@ -79,18 +79,18 @@ cdef inline int grow_regions(Workspace* work, const Grid* grid, uint32_t* parent
     return 0
 
 
-cdef inline int64_t smallest_timer(Workspace* work, const Query* query) noexcept nogil:
-    if not query.exits.count:
+cdef inline int64_t smallest_timer(Workspace* work, const Trip* trip) noexcept nogil:
+    if not trip.exits.count:
         return NO_ROUTE
-    if not (restart(&work.queue) and reserve(&work.scratch, bordered_size(&query.grid) * sizeof(uint32_t), True)):
+    if not (restart(&work.queue) and reserve(&work.scratch, bordered_size(&trip.grid) * sizeof(uint32_t), True)):
         return NO_MEMORY
     cdef uint32_t* parents = <uint32_t*>work.scratch.data
-    cdef uint32_t start = bordered(&query.grid, query.starts.at[0]), exit = bordered(&query.grid, query.exits.at[0])
-    cdef int failure = seed_regions(work, query, parents)
+    cdef uint32_t start = bordered(&trip.grid, trip.starts.at[0]), exit = bordered(&trip.grid, trip.exits.at[0])
+    cdef int failure = seed_regions(work, trip, parents)
     cdef int64_t gap = 0
     while not failure and work.queue.head < work.queue.tail:
         gap += 1
-        failure = grow_regions(work, &query.grid, parents, gap % 2 == 0)
+        failure = grow_regions(work, &trip.grid, parents, gap % 2 == 0)
         if not failure and root_of(parents, start) == root_of(parents, exit):
             return gap + 1
     return failure or NO_ROUTE

@@ -2,10 +2,10 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from nightmare._kernels.auto cimport answer_query, kernel_for
+from nightmare._kernels.auto cimport answer_trip, kernel_for
 from nightmare._kernels.common cimport (
-    BEST_TIMER, NO_MEMORY, STEPS, STOPPED, CellStream, Dice, Grid, Job, Point, Points, Query, Timer, is_answer,
-    must_stop, no_timer, packed_grid, plain_job, query_between,
+    BEST_TIMER, NO_MEMORY, STEPS, STOPPED, CellStream, Dice, Grid, Job, Point, Points, Trip, Timer, is_answer,
+    must_stop, no_timer, packed_grid, plain_job, trip_between,
 )
 from nightmare._kernels.dice cimport open_grid_stream, stream_for
 from nightmare._kernels.listing cimport list_edges
@@ -20,18 +20,18 @@ cdef struct Series:
     const Timer* timers
 
 
-cdef inline int draw_whole(Workspace* work, const Series* series, Py_ssize_t index, Query* query) noexcept nogil:
-    """Put the query's grid in memory. Give 0 or a failure."""
+cdef inline int draw_whole(Workspace* work, const Series* series, Py_ssize_t index, Trip* trip) noexcept nogil:
+    """Put the trip's grid in memory. Give 0 or a failure."""
     cdef Py_ssize_t size = series.rows * series.cols
     if not reserve(&work.narrowed, size, True):
         return NO_MEMORY
-    query.grid = packed_grid(work.narrowed.data, series.rows, series.cols)
+    trip.grid = packed_grid(work.narrowed.data, series.rows, series.cols)
     return work.kernels.random_cells(&series.dice, series.first + index, 1, size, work.narrowed.data, &work.watch)
 
 
-cdef inline bint is_for_scalar_search(const Workspace* work, const Query* query) noexcept nogil:
+cdef inline bint is_for_scalar_search(const Workspace* work, const Trip* trip) noexcept nogil:
     """It draws its cells one by one, which is too slow for any search that takes a step."""
-    return query.timer.full != 1 and kernel_for(work, query.grid.rows, query.grid.cols, query.timer) == BEST_TIMER
+    return trip.timer.full != 1 and kernel_for(work, trip.grid.rows, trip.grid.cols, trip.timer) == BEST_TIMER
 
 
 cdef inline int answer_series(Workspace* work, const Series* series, int64_t* answers) noexcept nogil:
@@ -44,25 +44,25 @@ cdef inline int answer_series(Workspace* work, const Series* series, int64_t* an
     cdef Point start, exit
     cdef Grid drawn = packed_grid(NULL, rows, cols)
     cdef Job job = plain_job(STEPS, no_timer())
-    cdef Query query = query_between(&drawn, job.timer, Points(&start, 1), Points(&exit, 1))
+    cdef Trip trip = trip_between(&drawn, job.timer, Points(&start, 1), Points(&exit, 1))
     cdef int64_t outcome, affordable = 0
     drawn.stream = &stream
     work.cells_read = 0
     for index in range(series.count):
         open_grid_stream(&stream, &series.dice, series.first + index, rows * cols)
-        query.grid = drawn
+        trip.grid = drawn
         if not series.dice.bare:
             start = Point(stream.ends[0] // cols, stream.ends[0] % cols)
             exit = Point(stream.ends[1] // cols, stream.ends[1] % cols)
-        elif outcome := list_edges(work, &drawn, &query.starts, &query.exits):
+        elif outcome := list_edges(work, &drawn, &trip.starts, &trip.exits):
             return outcome
         affordable += <int64_t>rows * cols * work.tuning.demand_share // 100
         for at in range(series.timer_count):
-            query.timer = series.timers[at]
-            if query.grid.stream and (work.cells_read > affordable or is_for_scalar_search(work, &query)):
-                if outcome := draw_whole(work, series, index, &query):
+            trip.timer = series.timers[at]
+            if trip.grid.stream and (work.cells_read > affordable or is_for_scalar_search(work, &trip)):
+                if outcome := draw_whole(work, series, index, &trip):
                     return outcome
-            outcome = STOPPED if must_stop(&work.watch, 256) else answer_query(work, &query, &job, 0)
+            outcome = STOPPED if must_stop(&work.watch, 256) else answer_trip(work, &trip, &job, 0)
             if not is_answer(outcome):
                 return outcome
             answers[at * series.count + index] = outcome

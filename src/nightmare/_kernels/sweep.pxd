@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uintptr_t
 
-from nightmare._kernels.common cimport UNBOUNDED, Grid, Point, Query, colour_of
+from nightmare._kernels.common cimport UNBOUNDED, Grid, Point, Trip, colour_of
 from nightmare._kernels.memory cimport Buffer
 
 cdef enum:
@@ -14,8 +14,9 @@ cdef struct Home:
     uint32_t slot  # for bit tiles, while it is awake
     uint32_t order  # in which it was loaded
 
-cdef struct Waker:
-    uint32_t tile  # its place in the directory
+# A tile, as a front lists it while it is awake.
+cdef struct Tile:
+    uint32_t id  # its place in the directory
     int32_t top, left  # its first row, and its first u
     uint32_t distance  # the fewest steps from the tile to an exit, ignoring walls
     uint32_t rank  # for the beam: the lower, the more hopeful
@@ -29,7 +30,7 @@ cdef struct Tiles:
     uint32_t* loaded
     uint32_t* free_slots
     int64_t* stamp_ends  # by order: the step from which a tile's stamps for the map count back
-    Waker* wakers
+    Tile* awake_lists
     Py_ssize_t loaded_count, free_count, slot_count
     Py_ssize_t pitch, layer_size, most  # places in a row and in a layer of the directory, and tiles in a layer
     Py_ssize_t tile_cells, record_bytes, slot_bytes
@@ -39,18 +40,18 @@ cdef struct Tiles:
 
 # One search, as it spreads from starts of one colour.
 cdef struct Front:
-    Query query
+    Trip trip
     Tiles* tiles
     Grid grid  # this and the points below are as the tiles see them
     Point start, aim, arrival
     Py_ssize_t layer  # its first place in the directory
-    Waker* awake  # each tile follows the one that woke it, so neighbours are stepped close together
-    Waker* spare
+    Tile* awake  # each tile follows the one that woke it, so neighbours are stepped close together
+    Tile* spare
     Py_ssize_t count
     # Everything else is inlined. These are called through pointers, so that each is compiled once, and by itself.
     bint (*take_step)(Front*, bint ends_round) noexcept nogil
-    void (*load_tile)(Front*, const Waker*) noexcept nogil
-    void (*write_tile)(const Front*, const Waker*) noexcept nogil
+    void (*load_tile)(Front*, const Tile*) noexcept nogil
+    void (*write_tile)(const Front*, const Tile*) noexcept nogil
     int waves
     int64_t step, bound, beam, beam_edge
     int64_t least_skipped  # no route through a tile that was skipped is shorter than this

@@ -14,8 +14,8 @@ from libc.stdint cimport int64_t, uint8_t
 
 from nightmare._kernels.best_timer cimport plane_refilled_at
 from nightmare._kernels.common cimport (
-    BEST_TIMER, GRID_CHANGED, NO_MEMORY, NO_TIMER, RESET, STOPPED, Found, Grid, Point, Query, ahead, cell_at,
-    full_timer, is_failure, is_open, must_stop, reversed_query, timer_on_start,
+    BEST_TIMER, GRID_CHANGED, NO_MEMORY, NO_TIMER, RESET, STOPPED, Found, Grid, Point, Trip, ahead, cell_at,
+    full_timer, is_failure, is_open, must_stop, reversed_trip, timer_on_start,
 )
 from nightmare._kernels.memory cimport Queue, make_room, push, reserve, restart
 from nightmare._kernels.trail cimport REFILLED, Track, add_track
@@ -28,7 +28,7 @@ cdef struct Window:
 
 # One search's part of a route.
 cdef struct Half:
-    Query query  # with the timer that it was searched with
+    Trip trip  # with the timer that it was searched with
     int kernel, front
 
 
@@ -37,25 +37,25 @@ cdef inline uint8_t* mark_of(const Window* window, Point point) noexcept nogil:
 
 
 cdef inline bint refilled_at(const Workspace* work, const Half* half, Point point, int64_t step) noexcept nogil:
-    cdef const Grid* grid = &half.query.grid
-    if half.query.timer.full != NO_TIMER and cell_at(grid, point.row, point.col) != RESET:
+    cdef const Grid* grid = &half.trip.grid
+    if half.trip.timer.full != NO_TIMER and cell_at(grid, point.row, point.col) != RESET:
         return False
     if half.kernel == BEST_TIMER:
-        return plane_refilled_at(&work.plane, grid, half.query.timer, point, step)
+        return plane_refilled_at(&work.plane, grid, half.trip.timer, point, step)
     return work.kernels.tile_refilled_at(&work.tiles, grid, half.front, point, step)
 
 
-cdef inline bint find_start(const Query* query, const Window* window, int64_t length, Point* point) noexcept nogil:
+cdef inline bint find_start(const Trip* trip, const Window* window, int64_t length, Point* point) noexcept nogil:
     """Find the fullest start among the marked cells, since its leg may go on past a meeting. It must last so far."""
     cdef Py_ssize_t index
     cdef int64_t fullest = length
     cdef Point start
-    for index in range(query.starts.count):
-        start = query.starts.at[index]
+    for index in range(trip.starts.count):
+        start = trip.starts.at[index]
         if not (0 <= start.row - window.top < window.rows and 0 <= start.col - window.left < window.cols):
             continue
-        if mark_of(window, start)[0] and timer_on_start(&query.grid, query.timer, start) > fullest:
-            point[0], fullest = start, timer_on_start(&query.grid, query.timer, start)
+        if mark_of(window, start)[0] and timer_on_start(&trip.grid, trip.timer, start) > fullest:
+            point[0], fullest = start, timer_on_start(&trip.grid, trip.timer, start)
     return fullest > length
 
 
@@ -71,7 +71,7 @@ cdef inline int64_t find_leg(
     push(queue, point.row)
     push(queue, point.col)
     mark_of(window, point[0])[0] = 1
-    for length in range(1, min(full_timer(half.query.timer) - 1, step) + 1):
+    for length in range(1, min(full_timer(half.trip.timer) - 1, step) + 1):
         level_end = queue.tail
         while taken < level_end:
             if not make_room(queue, 8):
@@ -80,7 +80,7 @@ cdef inline int64_t find_leg(
                 return STOPPED
             for heading in range(4):
                 to = ahead(Point(queue.items[taken], queue.items[taken + 1]), heading)
-                if not is_open(&half.query.grid, to.row, to.col) or mark_of(window, to)[0]:
+                if not is_open(&half.trip.grid, to.row, to.col) or mark_of(window, to)[0]:
                     continue
                 mark_of(window, to)[0] = 4 + (heading ^ 2)
                 push(queue, to.row)
@@ -89,7 +89,7 @@ cdef inline int64_t find_leg(
                     point[0] = to
                     return length
             taken += 2
-        if length == step and find_start(&half.query, window, length, point):
+        if length == step and find_start(&half.trip, window, length, point):
             return length
     return GRID_CHANGED
 
@@ -102,8 +102,8 @@ cdef inline int trace_half(
     Workspace* work, const Half* half, int64_t step, Point* refill, uint8_t* moves
 ) noexcept nogil:
     """Write the moves that led to `refill` at `step`, and leave it on their start. Give 0 or a failure."""
-    cdef const Grid* grid = &half.query.grid
-    cdef int64_t reach = full_timer(half.query.timer) - 1, length, taken
+    cdef const Grid* grid = &half.trip.grid
+    cdef int64_t reach = full_timer(half.trip.timer) - 1, length, taken
     cdef Py_ssize_t at
     cdef Point point
     cdef Window window
@@ -139,18 +139,18 @@ cdef inline void walk_backwards(uint8_t* moves, int64_t steps) noexcept nogil:
         moves[at] = moves[at] & REFILLED | (moves[at - 1] & 3) ^ 2
 
 
-cdef inline int trace_route(Workspace* work, const Query* query, const Found* found, Py_ssize_t index) noexcept nogil:
+cdef inline int trace_route(Workspace* work, const Trip* trip, const Found* found, Py_ssize_t index) noexcept nogil:
     """Add the route that the last search found to the trail, as that of the grid at `index`. Give 0 or a failure."""
-    cdef Half outward = Half(query=query[0], kernel=found.kernel, front=0), homeward
+    cdef Half outward = Half(trip=trip[0], kernel=found.kernel, front=0), homeward
     cdef int64_t steps_out = found.steps - found.steps_back
     cdef Point start = found.arrival, exit = found.arrival
     cdef uint8_t* moves = add_track(&work.trail, index, start, found.steps)
     cdef int failure
     if not moves:
         return NO_MEMORY
-    outward.query.timer = found.timer
+    outward.trip.timer = found.timer
     if found.steps_back:
-        homeward = Half(query=reversed_query(&outward.query, query.exits), kernel=found.kernel, front=found.front_back)
+        homeward = Half(trip=reversed_trip(&outward.trip, trip.exits), kernel=found.kernel, front=found.front_back)
         if failure := trace_half(work, &homeward, found.steps_back, &exit, moves + steps_out):
             return failure
         walk_backwards(moves + steps_out, found.steps_back)

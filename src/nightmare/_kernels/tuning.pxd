@@ -8,13 +8,14 @@ from libc.stdint cimport int64_t
 
 cdef struct Tuning:
     int64_t wave_cost, lane_step_cost, tile_search_cost, tile_cell_cost, scalar_cell_cost, short_search_cost
-    int64_t lane_cap, lane_history
+    int64_t scalar_search_cost, census_cells, question_cost, usual_reach, corridor_cells
+    int64_t lane_cap, lane_reach, lane_room, lane_history, trial_grids, fewest_reviewed, lane_rest
     int64_t tile_side, tile_cells, bit_timer
     int64_t round_cost, bit_tile_cost, number_tile_cost, probe_cells
     int64_t first_grace, first_grace_share, corridor_width, grace_share
     int64_t head_start, look_work, peek_cells, peek_share, walk_cells, walk_share, walk_work
     int64_t beam_way, beam_cells, beam_timer_cells, beam_work, beam_pace, detour_share
-    int64_t demand_share
+    int64_t first_timer, demand_share
 
 
 cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
@@ -26,8 +27,18 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.tile_cell_cost = max(2, 64 // vector_bytes)  # cycles a cell
     tuning.scalar_cell_cost = 12  # cycles a cell
     tuning.short_search_cost = 1200  # cycles for a search of one grid that ends at once
+    tuning.scalar_search_cost = 768  # cycles to begin and end a scalar search
+    tuning.census_cells = 4  # checked in a cycle
+    tuning.question_cost = 2  # searches that a route, a map or a smallest timer is worth
+    tuning.usual_reach = 50  # steps of a usual way, for each hundred rows and columns
+    tuning.corridor_cells = 8  # of a grid of corridors, for each step of its way
     tuning.lane_cap = 3  # cycles a cell that lanes may spend on a grid before they hand it on
+    tuning.lane_reach = 2  # steps for each row and column that they may take in any case
+    tuning.lane_room = 120  # steps that they must have room to note, for each hundred that are expected
     tuning.lane_history = 1 << 20  # bytes of waves that lanes may keep for routes
+    tuning.trial_grids = 64  # that row lanes get at a time, until they have repaid
+    tuning.fewest_reviewed = 16  # grids, for a run of row lanes to say anything about the next
+    tuning.lane_rest = 2048  # grids that go without them, after they have not repaid
     # Which tiles, if any
     tuning.tile_side = 12  # cells; thinner grids are mostly padding
     tuning.tile_cells = 400  # the fewest cells
@@ -56,6 +67,8 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.beam_work = 512  # between looks at a beam's progress
     tuning.beam_pace = 56  # the least progress in a hundred steps, for a beam to go on
     tuning.detour_share = 8  # the straight way over the detour that a beam is forgiven
+    # The smallest timer
+    tuning.first_timer = 8  # that is tried on tiles
     # Random grids
     tuning.demand_share = 70  # of a hundred cells, the most that searches may read for drawing on demand to pay
     return tuning

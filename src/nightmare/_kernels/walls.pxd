@@ -28,12 +28,19 @@ cdef inline bint is_further_on(Point point, Point blocked, Point goal) noexcept 
     )
 
 
+cdef inline int heading_to(Point here, Point goal) noexcept nogil:
+    """Along the row first, and then the column."""
+    if here.col != goal.col:
+        return 1 if here.col < goal.col else 3
+    return 2 if here.row < goal.row else 0
+
+
 cdef inline int walk_to(const Grid* grid, Point here, Point goal, int64_t budget, Watch* watch) noexcept nogil:
     """Give 0 if the cells are connected, NO_ROUTE if not, UNDECIDED after `budget` steps, or STOPPED."""
     cdef Point blocked
     cdef int heading, wall
     while manhattan(here, goal):
-        heading = 1 if here.col < goal.col else 3 if here.col > goal.col else 2 if here.row < goal.row else 0
+        heading = heading_to(here, goal)
         if can_go(grid, here, heading):
             here, budget = ahead(here, heading), budget - 1
             if budget < 0:

@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 
-from nightmare._kernels.common cimport Dice, Ends, Grid, Job, Point, Query, Stack, Watch
+from nightmare._kernels.common cimport Dice, Ends, Grid, Job, Point, Trip, Stack, Watch
 from nightmare._kernels.memory cimport Buffer, Queue, release
 from nightmare._kernels.sweep cimport Sweep, Tiles
 from nightmare._kernels.trail cimport Trail
@@ -23,7 +23,7 @@ cdef struct Kernels:
     int64_t (*word_lanes)(const Stack*, const Job*, int64_t cap, Buffer* scratch, Trail*) noexcept nogil
     int64_t (*row_lanes)(const Stack*, const Job*, int64_t cap, Buffer* scratch, Trail*) noexcept nogil
     int (*census)(const Grid*, Ends*, Watch*) noexcept nogil
-    int (*begin_sweep)(Sweep*, const Query*, Tiles*) noexcept nogil
+    int (*begin_sweep)(Sweep*, const Trip*, Tiles*) noexcept nogil
     int64_t (*run_sweep)(Sweep*, Watch*) noexcept nogil
     bint (*tile_refilled_at)(const Tiles*, const Grid*, int front, Point, int64_t step) noexcept nogil
     int (*random_cells)(const Dice*, uint64_t first, Py_ssize_t count, Py_ssize_t size, uint8_t*, Watch*) noexcept nogil
@@ -32,7 +32,7 @@ cdef struct Workspace:
     const Kernels* kernels
     const Tuning* tuning
     int forced  # the kernel that `auto` is to use wherever it can, or AUTO
-    unsigned ran  # a bit for each kernel that has settled a query
+    unsigned ran  # a bit for each kernel that has settled a trip
     int64_t cells_read  # into tiles, by all searches so far
     bint lanes_repaid  # on the last grids that row lanes had
     Py_ssize_t lane_rest  # grids to solve one by one, before row lanes are tried again

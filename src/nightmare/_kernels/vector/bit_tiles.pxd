@@ -7,7 +7,7 @@ the cache from the tile before. What lasts is two bits a cell.
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 
-from nightmare._kernels.common cimport ARRIVALS, BIT_TILES, NO_TIMER, REFILLS, Query, load64, lowest_bit, rarely
+from nightmare._kernels.common cimport ARRIVALS, BIT_TILES, NO_TIMER, REFILLS, Trip, load64, lowest_bit, rarely
 from nightmare._kernels.sweep cimport Front
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, cell_planes, transpose_shorts, v_and, v_andnot, v_any, v_or, v_or3,
@@ -34,7 +34,7 @@ cdef inline int bit_record_planes(int notes) noexcept nogil:
     return NOTE_PLANES + 2 if notes == ARRIVALS else NOTE_PLANES
 
 
-cdef inline bint code_bit_tile(const Query* query, const uint8_t* staged, Vector* record) noexcept nogil:
+cdef inline bint code_bit_tile(const Trip* trip, const uint8_t* staged, Vector* record) noexcept nogil:
     """Fill a record; True if the tile has a marked exit."""
     cdef Vector bits[6 * BIT_VECTORS]
     cdef Vector zero = bytes_fill(0), any_exits = zero, ones, twos, fours, exits, passable
@@ -43,14 +43,14 @@ cdef inline bint code_bit_tile(const Query* query, const uint8_t* staged, Vector
         cell_planes(staged + 64 * at, <uint8_t*>bits + 4 * at, 64)
     for at in range(2 * BIT_VECTORS):
         ones, twos, fours = bits[at], bits[2 * BIT_VECTORS + at], bits[4 * BIT_VECTORS + at]
-        exits = v_and(ones, twos) if query.marked else zero
+        exits = v_and(ones, twos) if trip.marked else zero
         passable = v_andnot(v_or3(ones, twos, fours), exits)
         record[OPEN_PLANES * BIT_VECTORS + at] = passable
-        record[SPECIAL_PLANES * BIT_VECTORS + at] = v_or(exits, passable if query.timer.full == NO_TIMER else fours)
-        if query.notes == ARRIVALS:
+        record[SPECIAL_PLANES * BIT_VECTORS + at] = v_or(exits, passable if trip.timer.full == NO_TIMER else fours)
+        if trip.notes == ARRIVALS:
             record[NOTE_PLANES * BIT_VECTORS + at] = passable
         any_exits = v_or(any_exits, exits)
-    if query.notes == REFILLS:
+    if trip.notes == REFILLS:
         for at in range(2 * STAMP_BITS * BIT_VECTORS):
             record[NOTE_PLANES * BIT_VECTORS + at] = zero
     return v_any(any_exits)
@@ -101,29 +101,29 @@ cdef inline void stamp_bits(Vector* stamps, const Vector* cells, unsigned time) 
 
 
 cdef inline void note_arrivals(
-    const Front* front, uint32_t tile, int colour, const Vector* entered, Vector* unseen
+    const Front* front, uint32_t tile_id, int colour, const Vector* entered, Vector* unseen
 ) noexcept nogil:
     cdef Vector fresh[BIT_VECTORS]
     cdef int at
     for at in range(BIT_VECTORS):
         fresh[at] = v_and(entered[at], unseen[at])
         unseen[at] = v_xor(unseen[at], fresh[at])
-    stamp_bits(stamps_of(front, tile, BIT_TILES) + colour * BIT_VECTORS, fresh, 255 - <uint64_t>front.step % 255)
+    stamp_bits(stamps_of(front, tile_id, BIT_TILES) + colour * BIT_VECTORS, fresh, 255 - <uint64_t>front.step % 255)
 
 
 cdef inline Py_ssize_t step_bit_tile(
-    Front* front, uint32_t tile, int colour, int waves, int notes, bint ends_round
+    Front* front, uint32_t tile_id, int colour, int waves, int notes, bint ends_round
 ) noexcept nogil:
     """Take one step onto `colour`. Give the index in that plane of an exit that was entered, or -1."""
-    cdef Sources sources = sources_of(front, tile, colour, BIT_TILES)
+    cdef Sources sources = sources_of(front, tile_id, colour, BIT_TILES)
     cdef Vector* targets = <Vector*>sources.own + (2 * colour - 1) * BIT_VECTORS
-    cdef Vector* record = record_of(front, tile) + colour * BIT_VECTORS
+    cdef Vector* record = record_of(front, tile_id) + colour * BIT_VECTORS
     cdef Vector* special = record + SPECIAL_PLANES * BIT_VECTORS
     cdef Vector* noted = record + NOTE_PLANES * BIT_VECTORS
     cdef Vector near[BIT_VECTORS]
     cdef Vector fired[BIT_VECTORS]
     cdef Vector passable[BIT_VECTORS]
-    cdef Py_ssize_t at, wave, pitch = 2 * BIT_VECTORS, spare = front.query.timer.spare
+    cdef Py_ssize_t at, wave, pitch = 2 * BIT_VECTORS, spare = front.trip.timer.spare
     cdef uint64_t exits
 
     spread(&sources, (waves - 1) * pitch, colour, BIT_TILES, near)
@@ -133,17 +133,17 @@ cdef inline Py_ssize_t step_bit_tile(
     if notes == REFILLS:
         stamp_bits(noted, fired, front.step >> 1 & 255)
     elif notes == ARRIVALS and not spare:
-        note_arrivals(front, tile, colour, near, noted)
+        note_arrivals(front, tile_id, colour, near, noted)
     for wave in range(1, waves):
         spread(&sources, (wave - 1) * pitch, colour, BIT_TILES, near)
         for at in range(BIT_VECTORS):
             targets[wave * pitch + at] = v_or_and(fired[at], near[at], passable[at])
     if notes == ARRIVALS and spare:
-        note_arrivals(front, tile, colour, targets + (waves - spare) * pitch, noted)
+        note_arrivals(front, tile_id, colour, targets + (waves - spare) * pitch, noted)
 
     if ends_round:
-        note_activity(front, tile, targets + (waves - 1) * pitch, BIT_TILES)
-    if rarely(front.tiles.flags[tile] & HAS_EXIT):
+        note_activity(front, tile_id, targets + (waves - 1) * pitch, BIT_TILES)
+    if rarely(front.tiles.flags[tile_id] & HAS_EXIT):
         for at in range(8):
             exits = load64(<uint64_t*>targets + at) & ~load64(<uint64_t*>record + at)
             if exits:

@@ -60,13 +60,14 @@ cdef inline bint note_block(const Grid* grid, const uint8_t* cells, Py_ssize_t f
 
 cdef inline int census(const Grid* grid, Ends* ends, Watch* watch) noexcept nogil:
     """Fill `ends`, and give 0, BAD_GRID for a cell outside 0-4, or STOPPED."""
-    cdef bint packed = is_packed(grid)
-    cdef Py_ssize_t length = grid.rows * grid.cols if packed else grid.cols
+    cdef Py_ssize_t rows = grid.rows, length = grid.cols
     cdef Py_ssize_t row, first, count, at
     cdef uint8_t gathered[CENSUS_BLOCK]
     cdef const uint8_t* cells
     ends.start_count = ends.exit_count = 0
-    for row in range(1 if packed else grid.rows):
+    if is_packed(grid):  # read as one long row
+        rows, length = 1, rows * length
+    for row in range(rows):
         first = 0
         while first < length:
             count = min(<Py_ssize_t>CENSUS_BLOCK, length - first)

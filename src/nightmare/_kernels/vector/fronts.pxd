@@ -12,9 +12,9 @@ from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
     ARRIVALS, BIT_TILES, BYTE_TILES, NOTHING, REFILLS, SHORT_TILES, STOPPED, UNBOUNDED, UNDECIDED, USUAL_TIMER, Grid,
-    Point, Query, Watch, has_few_exits, load64, lowest_bit, manhattan, must_stop, rarely, timer_on_start,
+    Point, Trip, Watch, has_few_exits, load64, lowest_bit, manhattan, must_stop, rarely, timer_on_start,
 )
-from nightmare._kernels.sweep cimport Front, Home, Tiles, Waker, colour_now
+from nightmare._kernels.sweep cimport Front, Home, Tile, Tiles, colour_now
 from nightmare._kernels.vector.bit_tiles cimport (
     code_bit_tile, is_bit_exit, put_bit, put_bit_exit, put_bit_start, step_bit_tile,
 )
@@ -33,73 +33,73 @@ cdef enum:
     LEAST_BEAM = 32  # steps behind its leader that a beam always keeps: the side of the largest tile
 
 
-cdef inline Py_ssize_t steps_from_tile(const Waker* waker, Point goal, int kind) noexcept nogil:
+cdef inline Py_ssize_t steps_from_tile(const Tile* tile, Point goal, int kind) noexcept nogil:
     """A lower bound. The Manhattan distance is the larger of those along the two diagonals."""
-    cdef Py_ssize_t along = goal.row + goal.col - waker.left, across = goal.row - goal.col - 2 * waker.top + waker.left
+    cdef Py_ssize_t along = goal.row + goal.col - tile.left, across = goal.row - goal.col - 2 * tile.top + tile.left
     cdef Py_ssize_t last_col = tile_cols(kind) - 1, last_row = tile_rows(kind) - 1
     return max(0, -along, along - last_col, -across - last_col, across - 2 * last_row)
 
 
-cdef inline void appraise(const Front* front, Waker* waker, int kind) noexcept nogil:
-    cdef const Query* query = &front.query
+cdef inline void appraise(const Front* front, Tile* tile, int kind) noexcept nogil:
+    cdef const Trip* trip = &front.trip
     cdef Py_ssize_t index, distance = 0
     cdef Point exit
-    if has_few_exits(query):
+    if has_few_exits(trip):
         distance = INT32_MAX
-        for index in range(query.exits.count):
-            exit = as_seen(front.tiles, &query.grid, query.exits.at[index])
-            distance = min(distance, steps_from_tile(waker, exit, kind))
-    waker.distance = distance
+        for index in range(trip.exits.count):
+            exit = as_seen(front.tiles, &trip.grid, trip.exits.at[index])
+            distance = min(distance, steps_from_tile(tile, exit, kind))
+    tile.distance = distance
     if not front.beam:
         return
     # Between two cells there is a whole rectangle of equally short ways. The beam prefers its diagonal.
     cdef Point start = front.start, aim = front.aim
-    cdef Py_ssize_t row = waker.top + tile_rows(kind) // 2, col = waker.left + tile_cols(kind) // 2 - row
+    cdef Py_ssize_t row = tile.top + tile_rows(kind) // 2, col = tile.left + tile_cols(kind) // 2 - row
     cdef int64_t down = aim.row - start.row, along = aim.col - start.col
     cdef int64_t area = (row - start.row) * along - (col - start.col) * down
-    waker.rank = steps_from_tile(waker, aim, kind) + max(area, -area) // (manhattan(start, aim) + 1)
+    tile.rank = steps_from_tile(tile, aim, kind) + max(area, -area) // (manhattan(start, aim) + 1)
 
 
-cdef inline bint admits(Front* front, const Waker* waker) noexcept nogil:
-    cdef int64_t shortest = front.step + waker.distance
-    if shortest <= front.bound and waker.rank <= front.beam_edge:
+cdef inline bint admits(Front* front, const Tile* tile) noexcept nogil:
+    cdef int64_t shortest = front.step + tile.distance
+    if shortest <= front.bound and tile.rank <= front.beam_edge:
         return True
     front.least_skipped = min(front.least_skipped, shortest)
     return False
 
 
-cdef inline void load_of_kind(Front* front, const Waker* waker, int kind) noexcept nogil:
+cdef inline void load_of_kind(Front* front, const Tile* tile, int kind) noexcept nogil:
     cdef Vector staged[TILE_CELLS >> VECTOR_SHIFT]
     cdef Tiles* tiles = front.tiles
     cdef bint has_exit
-    tiles.loaded[tiles.loaded_count] = waker.tile
+    tiles.loaded[tiles.loaded_count] = tile.id
     tiles.loaded_count += 1
-    tiles.homes[waker.tile] = Home(tiles.loaded_count * (tiles.record_bytes // 8), 0, tiles.loaded_count)
-    if front.query.notes == ARRIVALS:
-        clear_stamps(front, waker.tile, kind)
-    stage_cells(front, waker, kind, <uint8_t*>staged)
+    tiles.homes[tile.id] = Home(tiles.loaded_count * (tiles.record_bytes // 8), 0, tiles.loaded_count)
+    if front.trip.notes == ARRIVALS:
+        clear_stamps(front, tile.id, kind)
+    stage_cells(front, tile, kind, <uint8_t*>staged)
     if kind == BIT_TILES:
-        has_exit = code_bit_tile(&front.query, <uint8_t*>staged, record_of(front, waker.tile))
+        has_exit = code_bit_tile(&front.trip, <uint8_t*>staged, record_of(front, tile.id))
     else:
-        has_exit = code_number_tile(&front.query, <uint8_t*>staged, record_of(front, waker.tile), kind)
+        has_exit = code_number_tile(&front.trip, <uint8_t*>staged, record_of(front, tile.id), kind)
     if has_exit:
-        tiles.flags[waker.tile] |= HAS_EXIT
+        tiles.flags[tile.id] |= HAS_EXIT
 
 
-cdef inline void load_tile(Front* front, const Waker* waker) noexcept nogil:
+cdef inline void load_tile(Front* front, const Tile* tile) noexcept nogil:
     if front.tiles.kernel == BIT_TILES:
-        load_of_kind(front, waker, BIT_TILES)
+        load_of_kind(front, tile, BIT_TILES)
     elif front.tiles.kernel == BYTE_TILES:
-        load_of_kind(front, waker, BYTE_TILES)
+        load_of_kind(front, tile, BYTE_TILES)
     else:
-        load_of_kind(front, waker, SHORT_TILES)
+        load_of_kind(front, tile, SHORT_TILES)
 
 
-cdef inline void wake(Front* front, const Waker* waker, int kind) noexcept nogil:
+cdef inline void wake(Front* front, const Tile* tile, int kind) noexcept nogil:
     cdef uint32_t slot
-    if not front.tiles.homes[waker.tile].record:
-        front.load_tile(front, waker)
-    front.tiles.flags[waker.tile] |= AWAKE
+    if not front.tiles.homes[tile.id].record:
+        front.load_tile(front, tile)
+    front.tiles.flags[tile.id] |= AWAKE
     if kind != BIT_TILES:
         return
     if front.tiles.free_count:
@@ -108,21 +108,21 @@ cdef inline void wake(Front* front, const Waker* waker, int kind) noexcept nogil
     else:
         front.tiles.slot_count += 1
         slot = front.tiles.slot_count * (front.tiles.slot_bytes // 8)
-    front.tiles.homes[waker.tile].slot = slot
-    memset(slot_of(front, waker.tile), 0, front.tiles.slot_bytes)
+    front.tiles.homes[tile.id].slot = slot
+    memset(slot_of(front, tile.id), 0, front.tiles.slot_bytes)
 
 
-cdef inline void retire(Front* front, const Waker* waker, int kind) noexcept nogil:
-    front.tiles.flags[waker.tile] &= ~(AWAKE | NEEDS)
+cdef inline void retire(Front* front, const Tile* tile, int kind) noexcept nogil:
+    front.tiles.flags[tile.id] &= ~(AWAKE | NEEDS)
     if kind == BIT_TILES:
-        front.tiles.free_slots[front.tiles.free_count] = front.tiles.homes[waker.tile].slot
+        front.tiles.free_slots[front.tiles.free_count] = front.tiles.homes[tile.id].slot
         front.tiles.free_count += 1
-        front.tiles.homes[waker.tile].slot = 0
+        front.tiles.homes[tile.id].slot = 0
 
 
-cdef inline bint has_cells(const Grid* grid, const Waker* waker, int kind) noexcept nogil:
-    cdef Py_ssize_t last_row = min(<Py_ssize_t>waker.top + tile_rows(kind), grid.rows) - 1
-    return 0 <= waker.top <= last_row and waker.top < waker.left + tile_cols(kind) and waker.left < last_row + grid.cols
+cdef inline bint has_cells(const Grid* grid, const Tile* tile, int kind) noexcept nogil:
+    cdef Py_ssize_t last_row = min(<Py_ssize_t>tile.top + tile_rows(kind), grid.rows) - 1
+    return 0 <= tile.top <= last_row and tile.top < tile.left + tile_cols(kind) and tile.left < last_row + grid.cols
 
 
 cdef inline int64_t edge_of_beam(const Front* front, int kind) noexcept nogil:
@@ -134,7 +134,7 @@ cdef inline int64_t edge_of_beam(const Front* front, int kind) noexcept nogil:
         return UNBOUNDED
     for index in range(front.count):
         worst = max(worst, <int64_t>front.awake[index].rank)
-        if front.tiles.flags[front.awake[index].tile] & ACTIVE:
+        if front.tiles.flags[front.awake[index].id] & ACTIVE:
             best = min(best, <int64_t>front.awake[index].rank)
     return max(worst - excess, best + LEAST_BEAM)
 
@@ -155,8 +155,8 @@ cdef inline unsigned awake_around(uint64_t above, uint64_t level, uint64_t below
 cdef inline void regroup(Front* front, int kind) noexcept nogil:
     """Retire the tiles that nothing needs, and wake those that something does."""
     cdef Py_ssize_t pitch = front.tiles.pitch, index
-    cdef Waker* listed = front.spare
-    cdef const Waker* waker
+    cdef Tile* listed = front.spare
+    cdef const Tile* tile
     cdef const uint16_t* flags
     cdef uint64_t above, level, below
     cdef unsigned due
@@ -164,20 +164,20 @@ cdef inline void regroup(Front* front, int kind) noexcept nogil:
     if front.beam:
         front.beam_edge = edge_of_beam(front, kind)
     for index in range(front.count):
-        waker = front.awake + index
-        flags = front.tiles.flags + waker.tile
+        tile = front.awake + index
+        flags = front.tiles.flags + tile.id
         above, level, below = load64(flags - pitch - 1), load64(flags - 1), load64(flags + pitch - 1)
-        if not (is_needed(above, level, below) and admits(front, waker)):
-            retire(front, waker, kind)
+        if not (is_needed(above, level, below) and admits(front, tile)):
+            retire(front, tile, kind)
             continue
-        listed[0] = waker[0]
+        listed[0] = tile[0]
         listed += 1
         due = flags[0] & NEEDS & ~awake_around(above, level, below)
         while due:
             side, due = lowest_bit(due), due & (due - 1)
             down, along = side // 3 - 1, side % 3 - 1
-            top, left = waker.top + down * tile_rows(kind), waker.left + along * tile_cols(kind)
-            listed[0] = Waker(waker.tile + down * pitch + along, top, left, 0, 0)
+            top, left = tile.top + down * tile_rows(kind), tile.left + along * tile_cols(kind)
+            listed[0] = Tile(tile.id + down * pitch + along, top, left, 0, 0)
             if has_cells(&front.grid, listed, kind):
                 appraise(front, listed, kind)
                 if admits(front, listed):
@@ -193,32 +193,32 @@ cdef inline bint step_each(
     """Step every awake tile; True if an exit was entered."""
     cdef Front front  # a copy, which the compiler knows that no store to a plane can change
     cdef Tiles tiles
-    cdef const Waker* waker = shared.awake
-    cdef const Waker* end = waker + shared.count
+    cdef const Tile* tile = shared.awake
+    cdef const Tile* end = tile + shared.count
     cdef Py_ssize_t exit
     front.tiles, front.step, front.activity = &tiles, shared.step, 0
-    front.query.timer.spare = shared.query.timer.spare
+    front.trip.timer.spare = shared.trip.timer.spare
     tiles.records.data, tiles.slots.data = shared.tiles.records.data, shared.tiles.slots.data
     tiles.homes, tiles.flags, tiles.pitch = shared.tiles.homes, shared.tiles.flags, shared.tiles.pitch
     tiles.stamps.data, tiles.stamp_ends = shared.tiles.stamps.data, shared.tiles.stamp_ends
-    while waker != end:
+    while tile != end:
         if kind == BIT_TILES:
-            exit = step_bit_tile(&front, waker.tile, colour, waves, notes, ends_round)
+            exit = step_bit_tile(&front, tile.id, colour, waves, notes, ends_round)
         else:
-            exit = step_number_tile(&front, waker.tile, colour, notes, ends_round, kind)
+            exit = step_number_tile(&front, tile.id, colour, notes, ends_round, kind)
         if rarely(exit >= 0):
-            shared.arrival = cell_of(waker, exit, colour, kind)
+            shared.arrival = cell_of(tile, exit, colour, kind)
             return True
-        waker += 1
+        tile += 1
     shared.activity += front.activity
     return False
 
 
 cdef inline bint step_onto(Front* front, int colour, bint ends_round, int kind) noexcept nogil:
     """Choose the copy of the loop that is compiled for these notes and, where it is common, this timer."""
-    if front.query.notes == REFILLS:
+    if front.trip.notes == REFILLS:
         return step_each(front, colour, front.waves, REFILLS, ends_round, kind)
-    if front.query.notes == ARRIVALS:
+    if front.trip.notes == ARRIVALS:
         return step_each(front, colour, front.waves, ARRIVALS, ends_round, kind)
     if kind == BIT_TILES and front.waves == 1:
         return step_each(front, colour, 1, NOTHING, ends_round, kind)
@@ -233,58 +233,58 @@ cdef inline int place_exits(Front* front, Watch* watch, int kind) noexcept nogil
     """Give 0 or STOPPED."""
     cdef Py_ssize_t index
     cdef Point point
-    cdef Waker waker
-    for index in range(front.query.exits.count):
-        point = as_seen(front.tiles, &front.grid, front.query.exits.at[index])
-        waker = tile_holding(front.tiles, front.layer, point, kind)
-        if not front.tiles.homes[waker.tile].record:
-            front.load_tile(front, &waker)
-        front.tiles.flags[waker.tile] |= HAS_EXIT
+    cdef Tile tile
+    for index in range(front.trip.exits.count):
+        point = as_seen(front.tiles, &front.grid, front.trip.exits.at[index])
+        tile = tile_holding(front.tiles, front.layer, point, kind)
+        if not front.tiles.homes[tile.id].record:
+            front.load_tile(front, &tile)
+        front.tiles.flags[tile.id] |= HAS_EXIT
         if kind == BIT_TILES:
-            put_bit_exit(record_of(front, waker.tile), cell_index(point, kind))
+            put_bit_exit(record_of(front, tile.id), cell_index(point, kind))
         else:
-            put_number(record_of(front, waker.tile), cell_index(point, kind), -highest_number(kind), kind)
+            put_number(record_of(front, tile.id), cell_index(point, kind), -highest_number(kind), kind)
         if must_stop(watch, 32):
             return STOPPED
     return 0
 
 
-cdef inline bint is_exit(const Front* front, uint32_t tile, size_t cell, int kind) noexcept nogil:
+cdef inline bint is_exit(const Front* front, uint32_t tile_id, size_t cell, int kind) noexcept nogil:
     if kind == BIT_TILES:
-        return is_bit_exit(record_of(front, tile), cell)
-    return is_number_exit(record_of(front, tile), cell, kind)
+        return is_bit_exit(record_of(front, tile_id), cell)
+    return is_number_exit(record_of(front, tile_id), cell, kind)
 
 
 cdef inline int place_starts(Front* front, Watch* watch, int kind) noexcept nogil:
     """Give UNDECIDED, STOPPED, or 0 steps if a start is on an exit."""
-    cdef const Query* query = &front.query
+    cdef const Trip* trip = &front.trip
     cdef Vector only[MOST_VECTORS]
     cdef Py_ssize_t index, cell, timer
     cdef Point point
-    cdef Waker waker
+    cdef Tile tile
     cdef uint16_t needs
-    for index in range(query.starts.count):
-        point = as_seen(front.tiles, &query.grid, query.starts.at[index])
-        waker, cell = tile_holding(front.tiles, front.layer, point, kind), cell_index(point, kind)
-        timer = timer_on_start(&query.grid, query.timer, query.starts.at[index])
-        if not front.tiles.flags[waker.tile] & AWAKE:
-            appraise(front, &waker, kind)
-            wake(front, &waker, kind)
-            front.awake[front.count] = waker
+    for index in range(trip.starts.count):
+        point = as_seen(front.tiles, &trip.grid, trip.starts.at[index])
+        tile, cell = tile_holding(front.tiles, front.layer, point, kind), cell_index(point, kind)
+        timer = timer_on_start(&trip.grid, trip.timer, trip.starts.at[index])
+        if not front.tiles.flags[tile.id] & AWAKE:
+            appraise(front, &tile, kind)
+            wake(front, &tile, kind)
+            front.awake[front.count] = tile
             front.count += 1
-        if is_exit(front, waker.tile, cell, kind):
+        if is_exit(front, tile.id, cell, kind):
             front.arrival = point
             return 0
         memset(only, 0, plane_bytes(kind))
         if kind == BIT_TILES:
-            put_bit_start(record_of(front, waker.tile), slot_of(front, waker.tile), front.waves, cell, timer)
+            put_bit_start(record_of(front, tile.id), slot_of(front, tile.id), front.waves, cell, timer)
             put_bit(only, 0, cell % (TILE_CELLS // 2), True)
         else:
-            put_number(record_of(front, waker.tile), cell, timer - 1, kind)
+            put_number(record_of(front, tile.id), cell, timer - 1, kind)
             put_number(only, cell % (tile_rows(kind) * tile_cols(kind) // 2), -1, kind)
-        needs = front.tiles.flags[waker.tile]  # of any other starts in this tile
-        note_activity(front, waker.tile, only, kind)
-        front.tiles.flags[waker.tile] |= needs
+        needs = front.tiles.flags[tile.id]  # of any other starts in this tile
+        note_activity(front, tile.id, only, kind)
+        front.tiles.flags[tile.id] |= needs
         if must_stop(watch, 32):
             return STOPPED
     return UNDECIDED

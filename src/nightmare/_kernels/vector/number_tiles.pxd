@@ -11,7 +11,7 @@ A record is the two planes, then two of stamps for REFILLS.
 from libc.stdint cimport int16_t, int64_t, int8_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, BYTE_TILES, BYTE_TIMER, EXIT, NO_TIMER, REFILLS, SHORT_TILES, SHORT_TIMER, WALL, Query, full_timer,
+    ARRIVALS, BYTE_TILES, BYTE_TIMER, EXIT, NO_TIMER, REFILLS, SHORT_TILES, SHORT_TIMER, WALL, Trip, full_timer,
     low_bits, lowest_bit, rarely,
 )
 from nightmare._kernels.maps cimport number_at
@@ -33,14 +33,14 @@ cdef inline int highest_number(int kind) noexcept nogil:
     return BYTE_TIMER if kind == BYTE_TILES else SHORT_TIMER
 
 
-cdef inline bint code_number_tile(const Query* query, const uint8_t* staged, Vector* record, int kind) noexcept nogil:
+cdef inline bint code_number_tile(const Trip* trip, const uint8_t* staged, Vector* record, int kind) noexcept nogil:
     """Fill a record; True if the tile has a marked exit."""
     cdef int width = number_bytes(kind), count = plane_vectors(kind), at, colour
     cdef Vector zero = bytes_fill(0), any_exits = zero, walls, resets, exits, coded
     cdef Vector wall = numbers_fill(highest_number(kind) + 1, width), exit = numbers_fill(-highest_number(kind), width)
-    cdef Vector unlit = numbers_fill(1 - full_timer(query.timer), width)
-    cdef Vector last_plain = numbers_fill(WALL if query.timer.full == NO_TIMER else EXIT, width)
-    cdef Vector marked = bytes_fill(-query.marked)
+    cdef Vector unlit = numbers_fill(1 - full_timer(trip.timer), width)
+    cdef Vector last_plain = numbers_fill(WALL if trip.timer.full == NO_TIMER else EXIT, width)
+    cdef Vector marked = bytes_fill(-trip.marked)
     cdef Vector cells[2]
     for at in range(count):
         if kind == BYTE_TILES:
@@ -53,7 +53,7 @@ cdef inline bint code_number_tile(const Query* query, const uint8_t* staged, Vec
             exits = v_and(marked, numbers_equal(cells[colour], numbers_fill(EXIT, width), width))
             coded = v_or_and(v_and(walls, wall), resets, unlit)
             record[colour * count + at], any_exits = v_select(exits, exit, coded), v_or(any_exits, exits)
-            if query.notes == REFILLS:
+            if trip.notes == REFILLS:
                 record[(2 + colour) * count + at] = zero
     return v_any(any_exits)
 
@@ -80,22 +80,22 @@ cdef inline bint number_refilled_at(const Vector* record, size_t index, int64_t 
 
 
 cdef inline Py_ssize_t step_number_tile(
-    Front* front, uint32_t tile, int colour, int notes, bint ends_round, int kind
+    Front* front, uint32_t tile_id, int colour, int notes, bint ends_round, int kind
 ) noexcept nogil:
     """Take one step onto `colour`. Give the index in that plane of an exit that was entered, or -1."""
     cdef int width = number_bytes(kind), count = plane_vectors(kind), at
-    cdef Sources sources = sources_of(front, tile, colour, kind)
+    cdef Sources sources = sources_of(front, tile_id, colour, kind)
     cdef Vector* targets = <Vector*>sources.own + (2 * colour - 1) * count
     cdef Vector* stamps = targets + 2 * count
     cdef Vector zero = bytes_fill(0), lowest = numbers_fill(highest_number(kind) + 1, width), before, offered, fresh
     cdef Vector now = numbers_fill(front.step >> 1 & 0xFFFF, width)
-    cdef Vector too_few = numbers_fill(front.query.timer.spare - 1, width)
+    cdef Vector too_few = numbers_fill(front.trip.timer.spare - 1, width)
     cdef Vector had_too_few = numbers_max(too_few, zero, width)
     cdef Vector near[MOST_VECTORS]
     cdef uint64_t exits, early
     if notes == ARRIVALS:  # shorts hold both colours' stamps, and bytes have a plane for each
-        stamps = stamps_of(front, tile, kind) + (colour * count if kind == BYTE_TILES else 0)
-        early = front.tiles.stamp_ends[front.tiles.homes[tile].order] - front.step
+        stamps = stamps_of(front, tile_id, kind) + (colour * count if kind == BYTE_TILES else 0)
+        early = front.tiles.stamp_ends[front.tiles.homes[tile_id].order] - front.step
         now = numbers_fill(early << (8 * colour if kind == SHORT_TILES else 0), width)
 
     spread(&sources, 0, colour, kind, near)
@@ -114,8 +114,8 @@ cdef inline Py_ssize_t step_number_tile(
         near[at] = v_xor(before, offered)
 
     if ends_round:
-        note_activity(front, tile, near, kind)
-    if rarely(front.tiles.flags[tile] & HAS_EXIT):
+        note_activity(front, tile_id, near, kind)
+    if rarely(front.tiles.flags[tile_id] & HAS_EXIT):
         for at in range(count):
             exits = bytes_differing(numbers_equal(targets[at], numbers_fill(highest_number(kind), width), width), zero)
             if exits:

@@ -6,25 +6,25 @@ from libc.string cimport memcpy, memset
 from nightmare._kernels.common cimport FIRST_CELL_WORD, ROAD, WALL, CellStream, Grid, magnitude, prefetch, store64
 from nightmare._kernels.memory cimport LINE
 from nightmare._kernels.splitmix cimport draw
-from nightmare._kernels.sweep cimport Front, Waker
+from nightmare._kernels.sweep cimport Front, Tile
 from nightmare._kernels.vector.random_cells cimport cells_from, draw_words
 from nightmare._kernels.vector.simd cimport VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, copy_between
 from nightmare._kernels.vector.tile_layout cimport TILE_CELLS, row_position, tile_cols, tile_rows
 
 
-cdef inline void copy_edge(const Grid* grid, const Waker* waker, int kind, uint8_t* staged) noexcept nogil:
-    cdef Py_ssize_t width = tile_cols(kind), col = waker.left - waker.top, row, at, offset
-    cdef const uint8_t* cells = grid.cells + waker.top * grid.row_stride
+cdef inline void copy_edge(const Grid* grid, const Tile* tile, int kind, uint8_t* staged) noexcept nogil:
+    cdef Py_ssize_t width = tile_cols(kind), col = tile.left - tile.top, row, at, offset
+    cdef const uint8_t* cells = grid.cells + tile.top * grid.row_stride
     cdef uint8_t* target
     # Row r of the tile has cells from `first` + r up to `last` + r.
     cdef Py_ssize_t first = max(-col, -tile_rows(kind)), last = min(grid.cols - col, width)
     # Where rows touch in memory, a read may run over into the rows around, and be masked.
     cdef bint touching = grid.col_stride == 1 and magnitude(grid.row_stride) == grid.cols
-    cdef Py_ssize_t lowest = min(0, (grid.rows - 1) * grid.row_stride) - waker.top * grid.row_stride
+    cdef Py_ssize_t lowest = min(0, (grid.rows - 1) * grid.row_stride) - tile.top * grid.row_stride
     cdef size_t safe_offsets = max(0, grid.rows * grid.cols - width + 1) if touching else 0
     for at in range(tile_rows(kind) * width // VECTOR_BYTES):
         (<Vector*>staged)[at] = bytes_fill(WALL)
-    for row in range(max(0, 1 - last), min(tile_rows(kind), grid.rows - waker.top, width - first)):
+    for row in range(max(0, 1 - last), min(tile_rows(kind), grid.rows - tile.top, width - first)):
         target = staged + row_position(row, kind) * width
         offset = row * grid.row_stride + (col - row) * grid.col_stride
         if <size_t>(offset - lowest) < safe_offsets:
@@ -37,12 +37,12 @@ cdef inline void copy_edge(const Grid* grid, const Waker* waker, int kind, uint8
                 target[at] = cells[offset + at * grid.col_stride]
 
 
-cdef inline void copy_cells(const Grid* grid, const Waker* waker, int kind, uint8_t* staged) noexcept nogil:
-    cdef Py_ssize_t height = tile_rows(kind), width = tile_cols(kind), col = waker.left - waker.top, row
-    if not (grid.col_stride == 1 and waker.top + height <= grid.rows and height - 1 <= col <= grid.cols - width):
-        copy_edge(grid, waker, kind, staged)
+cdef inline void copy_cells(const Grid* grid, const Tile* tile, int kind, uint8_t* staged) noexcept nogil:
+    cdef Py_ssize_t height = tile_rows(kind), width = tile_cols(kind), col = tile.left - tile.top, row
+    if not (grid.col_stride == 1 and tile.top + height <= grid.rows and height - 1 <= col <= grid.cols - width):
+        copy_edge(grid, tile, kind, staged)
         return
-    cdef const uint8_t* cells = grid.cells + waker.top * grid.row_stride + col
+    cdef const uint8_t* cells = grid.cells + tile.top * grid.row_stride + col
     for row in range(height):
         copy_between(staged + row_position(row, kind) * width, cells + row * (grid.row_stride - 1), 0, width, width)
         prefetch(cells, row * (grid.row_stride - 1) + width - 1 + LINE)  # for the tiles that come next
@@ -69,11 +69,11 @@ cdef inline void draw_rows(
     cells_from(stream, draws, tile_rows(kind) * tile_cols(kind), width, staged)
 
 
-cdef inline void draw_cells(const Front* front, const Waker* waker, int kind, uint8_t* staged) noexcept nogil:
+cdef inline void draw_cells(const Front* front, const Tile* tile, int kind, uint8_t* staged) noexcept nogil:
     cdef const CellStream* stream = front.grid.stream
     cdef Py_ssize_t rows = front.grid.rows, cols = front.grid.cols, width = tile_cols(kind), row, at
-    cdef Py_ssize_t col = waker.left - waker.top, down = -1 if front.tiles.mirrored else 1
-    cdef Py_ssize_t top = rows - 1 - waker.top if front.tiles.mirrored else waker.top
+    cdef Py_ssize_t col = tile.left - tile.top, down = -1 if front.tiles.mirrored else 1
+    cdef Py_ssize_t top = rows - 1 - tile.top if front.tiles.mirrored else tile.top
     cdef uint8_t* cells
     cdef int end
     if stream.width == 2:
@@ -85,19 +85,19 @@ cdef inline void draw_cells(const Front* front, const Waker* waker, int kind, ui
         at = stream.ends[end] % cols - (col - row)
         if stream.ends[end] >= 0 and 0 <= row < tile_rows(kind) and 0 <= at < width:
             staged[row_position(row, kind) * width + at] = ROAD
-    if waker.top + tile_rows(kind) <= rows and tile_rows(kind) - 1 <= col <= cols - width:
+    if tile.top + tile_rows(kind) <= rows and tile_rows(kind) - 1 <= col <= cols - width:
         return
     for row in range(tile_rows(kind)):
         cells = staged + row_position(row, kind) * width
-        if waker.top + row < rows and -width < col - row < cols:
+        if tile.top + row < rows and -width < col - row < cols:
             copy_between(cells, cells, max(0, row - col), min(width, cols - col + row), width)
         else:
             memset(cells, WALL, width)
 
 
-cdef inline void stage_cells(const Front* front, const Waker* waker, int kind, uint8_t* staged) noexcept nogil:
+cdef inline void stage_cells(const Front* front, const Tile* tile, int kind, uint8_t* staged) noexcept nogil:
     """Write a tile's cells, with its rows in the order of a plane and walls beyond the grid."""
     if front.grid.stream:
-        draw_cells(front, waker, kind, staged)
+        draw_cells(front, tile, kind, staged)
     else:
-        copy_cells(&front.grid, waker, kind, staged)
+        copy_cells(&front.grid, tile, kind, staged)

@@ -14,7 +14,7 @@ side by side, so the next row is simply the next vector, and only the first and 
 from libc.stdint cimport uint32_t, uint64_t
 
 from nightmare._kernels.common cimport BIT_TILES, SHORT_TILES, Grid, Point, count_bits, load64, low_bits, rarely
-from nightmare._kernels.sweep cimport Front, Tiles, Waker
+from nightmare._kernels.sweep cimport Front, Tile, Tiles
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Vector, bytes_differing, bytes_fill, numbers_fill, numbers_max, rim_of_shorts, rows_slide,
     shorts_left, shorts_right, v_and, v_or, v_slide,
@@ -76,17 +76,18 @@ cdef inline size_t row_at(size_t position, int kind) noexcept nogil:
     return position % lanes * plane_vectors(kind) + position // lanes
 
 
-cdef inline Vector* record_of(const Front* front, Py_ssize_t tile) noexcept nogil:
-    return <Vector*>(<uint64_t*>front.tiles.records.data + front.tiles.homes[tile].record)
+cdef inline Vector* record_of(const Front* front, Py_ssize_t tile_id) noexcept nogil:
+    return <Vector*>(<uint64_t*>front.tiles.records.data + front.tiles.homes[tile_id].record)
 
 
-cdef inline Vector* slot_of(const Front* front, Py_ssize_t tile) noexcept nogil:
-    return <Vector*>(<uint64_t*>front.tiles.slots.data + front.tiles.homes[tile].slot)
+cdef inline Vector* slot_of(const Front* front, Py_ssize_t tile_id) noexcept nogil:
+    return <Vector*>(<uint64_t*>front.tiles.slots.data + front.tiles.homes[tile_id].slot)
 
 
-cdef inline Vector* stamps_of(const Front* front, Py_ssize_t tile, int kind) noexcept nogil:
+cdef inline Vector* stamps_of(const Front* front, Py_ssize_t tile_id, int kind) noexcept nogil:
     """For ARRIVALS: a byte for each cell, in a layout that is the kind's own."""
-    return <Vector*>(front.tiles.stamps.data + <size_t>front.tiles.homes[tile].order * tile_rows(kind) * tile_cols(kind))
+    cdef size_t order = front.tiles.homes[tile_id].order
+    return <Vector*>(front.tiles.stamps.data + order * tile_rows(kind) * tile_cols(kind))
 
 
 cdef inline Point as_seen(const Tiles* tiles, const Grid* grid, Point point) noexcept nogil:
@@ -94,11 +95,11 @@ cdef inline Point as_seen(const Tiles* tiles, const Grid* grid, Point point) noe
     return Point(grid.rows - 1 - point.row if tiles.mirrored else point.row, point.col)
 
 
-cdef inline Waker tile_holding(const Tiles* tiles, Py_ssize_t layer, Point point, int kind) noexcept nogil:
+cdef inline Tile tile_holding(const Tiles* tiles, Py_ssize_t layer, Point point, int kind) noexcept nogil:
     """Tile rows overlap in the directory only where they have no cells, so the shear wastes none of it."""
     cdef size_t down = <size_t>point.row // tile_rows(kind), along = <size_t>(point.row + point.col) // tile_cols(kind)
     cdef size_t place = layer + (down + 1) * tiles.pitch + along + 1
-    return Waker(place, down * tile_rows(kind), along * tile_cols(kind), 0, 0)
+    return Tile(place, down * tile_rows(kind), along * tile_cols(kind), 0, 0)
 
 
 cdef inline size_t cell_index(Point point, int kind) noexcept nogil:
@@ -108,25 +109,25 @@ cdef inline size_t cell_index(Point point, int kind) noexcept nogil:
     return row * (tile_cols(kind) // 2) + u // 2
 
 
-cdef inline Point cell_of(const Waker* waker, size_t index, int colour, int kind) noexcept nogil:
+cdef inline Point cell_of(const Tile* tile, size_t index, int colour, int kind) noexcept nogil:
     """The cell that a bit or number of one plane stands for."""
-    cdef Py_ssize_t row = waker.top + row_at(index // (tile_cols(kind) // 2), kind)
-    return Point(row, waker.left + <Py_ssize_t>(index % (tile_cols(kind) // 2) * 2) + colour - row)
+    cdef Py_ssize_t row = tile.top + row_at(index // (tile_cols(kind) // 2), kind)
+    return Point(row, tile.left + <Py_ssize_t>(index % (tile_cols(kind) // 2) * 2) + colour - row)
 
 
-cdef inline const Vector* plane_of(const Front* front, Py_ssize_t tile, int colour, int kind) noexcept nogil:
-    return (slot_of(front, tile) if kind == BIT_TILES else record_of(front, tile)) + colour * plane_vectors(kind)
+cdef inline const Vector* plane_of(const Front* front, Py_ssize_t tile_id, int colour, int kind) noexcept nogil:
+    return (slot_of(front, tile_id) if kind == BIT_TILES else record_of(front, tile_id)) + colour * plane_vectors(kind)
 
 
-cdef inline Sources sources_of(const Front* front, Py_ssize_t tile, int colour, int kind) noexcept nogil:
+cdef inline Sources sources_of(const Front* front, Py_ssize_t tile_id, int colour, int kind) noexcept nogil:
     """For a step onto `colour`."""
     cdef Py_ssize_t along = 1 if colour else -1, down = along * front.tiles.pitch
     return Sources(
-        plane_of(front, tile, 1 - colour, kind),
-        plane_of(front, tile + along, 1 - colour, kind),
-        plane_of(front, tile - down, 1 - colour, kind),
-        plane_of(front, tile + down, 1 - colour, kind),
-        plane_of(front, tile + down + along, 1 - colour, kind),
+        plane_of(front, tile_id, 1 - colour, kind),
+        plane_of(front, tile_id + along, 1 - colour, kind),
+        plane_of(front, tile_id - down, 1 - colour, kind),
+        plane_of(front, tile_id + down, 1 - colour, kind),
+        plane_of(front, tile_id + down + along, 1 - colour, kind),
     )
 
 
@@ -178,13 +179,13 @@ cdef inline int count_active(const Vector* active, int kind) noexcept nogil:
     return count * 2 // 3 if kind == SHORT_TILES else count  # a short differs in one byte, or in both
 
 
-cdef inline void note_activity(Front* front, uint32_t tile, const Vector* active, int kind) noexcept nogil:
+cdef inline void note_activity(Front* front, uint32_t tile_id, const Vector* active, int kind) noexcept nogil:
     """Set a tile's NEEDS from a plane that is not zero wherever something has just happened."""
     cdef int count = plane_vectors(kind), size = row_bytes(kind), index
     if rarely(<uint64_t>front.step % (ROUND * COUNTED_ROUNDS) == 2 * ROUND):
         front.activity += count_active(active, kind)
     if kind == BIT_TILES and count <= 2:
-        front.tiles.flags[tile] = front.tiles.flags[tile] & ~NEEDS | rim_of_shorts(active)
+        front.tiles.flags[tile_id] = front.tiles.flags[tile_id] & ~NEEDS | rim_of_shorts(active)
         return
     cdef Vector zero = bytes_fill(0), top = zero, bottom = zero, every = zero
     for index in range(count):
@@ -203,8 +204,8 @@ cdef inline void note_activity(Front* front, uint32_t tile, const Vector* active
     if kind == BIT_TILES:  # the sides are parts of bytes
         sides = bytes_differing(v_and(every, numbers_fill(side_bits, 2)), zero)
         top_sides, bottom_sides = sides & above, sides & below
-    front.tiles.flags[tile] = (
-        front.tiles.flags[tile] & ~NEEDS
+    front.tiles.flags[tile_id] = (
+        front.tiles.flags[tile_id] & ~NEEDS
         | needs_in_row(above, top_sides & left, top_sides & right)
         | needs_in_row(anywhere, sides & left, sides & right) << 3
         | needs_in_row(below, bottom_sides & left, bottom_sides & right) << 6

@@ -11,11 +11,11 @@ from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
     ARRIVALS, BIT_TILES, BYTE_TILES, NO_MEMORY, NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, STOPPED, TOO_SPARSE,
-    UNBOUNDED, UNDECIDED, Grid, Point, Points, Query, Watch, colour_of, full_timer, must_stop, nearest_exit, prefetch,
-    rarely, reversed_query, straight_way, take_colour,
+    UNBOUNDED, UNDECIDED, Grid, Point, Points, Trip, Watch, colour_of, full_timer, must_stop, nearest_exit, prefetch,
+    rarely, reversed_trip, straight_way, take_colour,
 )
 from nightmare._kernels.memory cimport LINE, SPARE_BYTES, release, reserve
-from nightmare._kernels.sweep cimport Front, Home, Sweep, Tiles, Waker, colour_now, steps_taken
+from nightmare._kernels.sweep cimport Front, Home, Sweep, Tile, Tiles, colour_now, steps_taken
 from nightmare._kernels.vector.bit_tiles cimport bit_record_planes, bit_refilled_at, meet_bit_tiles
 from nightmare._kernels.vector.fronts cimport (
     load_tile, place_exits, place_starts, regroup, step_bit_front, step_byte_front, step_short_front,
@@ -33,9 +33,9 @@ cdef enum:
     LINES_AHEAD = 4  # fetched for each tile in a round
 
 
-cdef inline bint prepare_tiles(Tiles* tiles, const Query* query, int fronts, int kind) noexcept nogil:
+cdef inline bint prepare_tiles(Tiles* tiles, const Trip* trip, int fronts, int kind) noexcept nogil:
     """Tidy up after the last sweep, and lay out the memory for this one; False if there is not enough."""
-    cdef int64_t rows = query.grid.rows, cols = query.grid.cols, height = tile_rows(kind), width = tile_cols(kind)
+    cdef int64_t rows = trip.grid.rows, cols = trip.grid.cols, height = tile_rows(kind), width = tile_cols(kind)
     cdef int64_t down = (rows + height - 1) // height, entry_bytes = sizeof(Home) + sizeof(uint16_t)
     cdef Py_ssize_t index
     for index in range(tiles.loaded_count):
@@ -45,18 +45,18 @@ cdef inline bint prepare_tiles(Tiles* tiles, const Query* query, int fronts, int
     tiles.layer_size = (down + 3) * tiles.pitch + rows // width + 8
     tiles.most = down * ((height + cols) // width + 2) + 1
     if kind == BIT_TILES:
-        tiles.record_bytes = bit_record_planes(query.notes) * plane_bytes(kind)
-        tiles.slot_bytes = 2 * (full_timer(query.timer) - 1) * plane_bytes(kind)
+        tiles.record_bytes = bit_record_planes(trip.notes) * plane_bytes(kind)
+        tiles.slot_bytes = 2 * (full_timer(trip.timer) - 1) * plane_bytes(kind)
     else:
-        tiles.record_bytes, tiles.slot_bytes = (4 if query.notes == REFILLS else 2) * plane_bytes(kind), 0
-    cdef uint64_t most = <uint64_t>fronts * tiles.most, stamp_bytes = height * width if query.notes == ARRIVALS else 0
+        tiles.record_bytes, tiles.slot_bytes = (4 if trip.notes == REFILLS else 2) * plane_bytes(kind), 0
+    cdef uint64_t most = <uint64_t>fronts * tiles.most, stamp_bytes = height * width if trip.notes == ARRIVALS else 0
     if not (
         most * max(tiles.record_bytes, tiles.slot_bytes) // 8 <= UINT32_MAX
         and reserve(&tiles.directory, fronts * entry_bytes * tiles.layer_size, False)
         and reserve(&tiles.records, most * tiles.record_bytes, True)
         and reserve(&tiles.slots, most * tiles.slot_bytes, False)
         and reserve(&tiles.stamps, most * stamp_bytes, True)
-        and reserve(&tiles.lists, most * (2 * sizeof(uint32_t) + 2 * sizeof(Waker) + sizeof(int64_t)), False)
+        and reserve(&tiles.lists, most * (2 * sizeof(uint32_t) + 2 * sizeof(Tile) + sizeof(int64_t)), False)
     ):
         return False
     tiles.homes = <Home*>tiles.directory.data
@@ -64,29 +64,29 @@ cdef inline bint prepare_tiles(Tiles* tiles, const Query* query, int fronts, int
     tiles.loaded = <uint32_t*>tiles.lists.data
     tiles.free_slots = tiles.loaded + most
     tiles.stamp_ends = <int64_t*>(tiles.free_slots + most)
-    tiles.wakers = <Waker*>(tiles.stamp_ends + most)
+    tiles.awake_lists = <Tile*>(tiles.stamp_ends + most)
     memset(tiles.records.data, 0, tiles.record_bytes)
     if kind == BIT_TILES:
         memset(tiles.slots.data, 0, tiles.slot_bytes)
     return True
 
 
-cdef inline Point aim_of(const Query* query) noexcept nogil:
-    return nearest_exit(query) if query.exits.count else query.starts.at[0]
+cdef inline Point aim_of(const Trip* trip) noexcept nogil:
+    return nearest_exit(trip) if trip.exits.count else trip.starts.at[0]
 
 
-cdef inline void add_front(Sweep* sweep, const Query* query, Tiles* tiles) noexcept nogil:
+cdef inline void add_front(Sweep* sweep, const Trip* trip, Tiles* tiles) noexcept nogil:
     """It has no tiles until it is first stepped."""
     cdef Front* front = &sweep.fronts[sweep.front_count]
-    front.query, front.tiles, front.grid = query[0], tiles, query.grid
-    if tiles.mirrored and not query.grid.stream:
-        front.grid.cells += (query.grid.rows - 1) * query.grid.row_stride
-        front.grid.row_stride = -query.grid.row_stride
-    front.start, front.aim = as_seen(tiles, &query.grid, query.starts.at[0]), as_seen(tiles, &query.grid, aim_of(query))
+    front.trip, front.tiles, front.grid = trip[0], tiles, trip.grid
+    if tiles.mirrored and not trip.grid.stream:
+        front.grid.cells += (trip.grid.rows - 1) * trip.grid.row_stride
+        front.grid.row_stride = -trip.grid.row_stride
+    front.start, front.aim = as_seen(tiles, &trip.grid, trip.starts.at[0]), as_seen(tiles, &trip.grid, aim_of(trip))
     front.layer = sweep.front_count * tiles.layer_size
-    front.awake = tiles.wakers + 2 * sweep.front_count * tiles.most
+    front.awake = tiles.awake_lists + 2 * sweep.front_count * tiles.most
     front.spare = front.awake + tiles.most
-    front.waves, front.bound, front.beam = full_timer(query.timer) - 1, sweep.bound, sweep.beam
+    front.waves, front.bound, front.beam = full_timer(trip.timer) - 1, sweep.bound, sweep.beam
     front.count = front.step = front.activity = 0
     front.beam_edge = front.least_skipped = UNBOUNDED
     front.load_tile, front.write_tile = load_tile, write_tile
@@ -99,23 +99,23 @@ cdef inline void add_front(Sweep* sweep, const Query* query, Tiles* tiles) noexc
     sweep.front_count += 1
 
 
-cdef inline int begin_sweep(Sweep* sweep, const Query* query, Tiles* tiles) noexcept nogil:
+cdef inline int begin_sweep(Sweep* sweep, const Trip* trip, Tiles* tiles) noexcept nogil:
     """Get ready to search with a timer of 2 or more, from starts of one colour. Give 0 or NO_MEMORY."""
-    cdef Point start = query.starts.at[0], aim = aim_of(query)
-    cdef Points exits = Points(query.exits.at, query.exits.count if sweep.from_both_ends else 0)
-    cdef Query backwards
+    cdef Point start = trip.starts.at[0], aim = aim_of(trip)
+    cdef Points exits = Points(trip.exits.at, trip.exits.count if sweep.from_both_ends else 0)
+    cdef Trip backwards
     cdef int fronts = 1
     if exits.count:
         fronts = 2 if colour_of(exits.at[0]) == colour_of(exits.at[exits.count - 1]) else 3
-    if not prepare_tiles(tiles, query, fronts, sweep.kernel):
+    if not prepare_tiles(tiles, trip, fronts, sweep.kernel):
         return NO_MEMORY
     tiles.mirrored = (aim.row < start.row) != (aim.col < start.col)
     sweep.front_count = sweep.work = sweep.cost = sweep.repaid = sweep.met = 0
-    add_front(sweep, query, tiles)
+    add_front(sweep, trip, tiles)
     while sweep.front_count < fronts:
-        backwards = reversed_query(query, take_colour(&exits))
+        backwards = reversed_trip(trip, take_colour(&exits))
         add_front(sweep, &backwards, tiles)
-    if query.notes == ARRIVALS:
+    if trip.notes == ARRIVALS:
         clear_stamps(&sweep.fronts[0], 0, sweep.kernel)
     return 0
 
@@ -126,24 +126,24 @@ cdef inline bint is_near(const Front* front, const Front* other) noexcept nogil:
     cdef unsigned flags = 0
     cdef Py_ssize_t index
     for index in range(front.count):
-        flags |= twins[front.awake[index].tile]
+        flags |= twins[front.awake[index].id]
     return flags & ACTIVE
 
 
 cdef inline bint meets(Front* front, const Front* other, int kind) noexcept nogil:
     """Whether a front that has just stepped makes a route with one that rests. If so, note where."""
-    cdef Py_ssize_t index, cell, tile, twin
+    cdef Py_ssize_t index, cell, tile_id, twin
     cdef int colour = colour_now(front)
     cdef const Vector* ours
     cdef const Vector* theirs
     if colour != colour_now(other):
         return False
     for index in range(front.count):
-        tile = front.awake[index].tile
-        twin = tile - front.layer + other.layer
+        tile_id = front.awake[index].id
+        twin = tile_id - front.layer + other.layer
         if not front.tiles.flags[twin] & ACTIVE:
             continue
-        ours, theirs = plane_of(front, tile, colour, kind), plane_of(other, twin, colour, kind)
+        ours, theirs = plane_of(front, tile_id, colour, kind), plane_of(other, twin, colour, kind)
         if kind == BIT_TILES:
             cell = meet_bit_tiles(ours, theirs, front.waves)
         else:
@@ -206,7 +206,7 @@ cdef inline int64_t run_round(Sweep* sweep, int first, int last, bint may_meet, 
 cdef inline int place_ends(Sweep* sweep, int index, Watch* watch, int kind) noexcept nogil:
     """As `place_starts`. Only the first front stops at its exits."""
     cdef Front* front = &sweep.fronts[index]
-    if index == 0 and not front.query.marked and place_exits(front, watch, kind):
+    if index == 0 and not front.trip.marked and place_exits(front, watch, kind):
         return STOPPED
     cdef int outcome = place_starts(front, watch, kind)
     return arrive(sweep, front, 0) if outcome == 0 else outcome
@@ -220,13 +220,13 @@ cdef inline int64_t ready_front(Sweep* sweep, int index, int kind) noexcept nogi
         sweep.repaid += ROUND * COUNTED_ROUNDS * front.activity // (front.waves if kind == BIT_TILES else 1)
         front.activity = 0
     regroup(front, kind)
-    if front.query.notes == ARRIVALS:
+    if front.trip.notes == ARRIVALS:
         renew_stamps(front, kind)
     return front.count
 
 
 cdef inline int64_t run_fronts(Sweep* sweep, Watch* watch, int kind) noexcept nogil:
-    cdef int64_t straight = straight_way(&sweep.fronts[0].query), outcome, awake, least_skipped
+    cdef int64_t straight = straight_way(&sweep.fronts[0].trip), outcome, awake, least_skipped
     cdef Front* fronts = sweep.fronts
     cdef int first, last, index
     cdef bint may_meet
@@ -260,7 +260,7 @@ cdef inline int64_t run_fronts(Sweep* sweep, Watch* watch, int kind) noexcept no
 cdef inline int64_t run_kind(Sweep* sweep, Watch* watch, int kind) noexcept nogil:
     cdef int64_t outcome = run_fronts(sweep, watch, kind)
     cdef Front* front = &sweep.fronts[0]
-    if front.query.notes != ARRIVALS or outcome != NO_ROUTE:
+    if front.trip.notes != ARRIVALS or outcome != NO_ROUTE:
         return outcome
     if front.tiles.records.size > SPARE_BYTES:  # so that the records and the map are not held at once
         release(&front.tiles.records)
@@ -285,7 +285,7 @@ cdef inline bint tile_refilled_at(
     """Whether a front of the last sweep, which noted REFILLS, first reached this reset at this step."""
     cdef int kind = tiles.kernel
     point = as_seen(tiles, grid, point)
-    cdef size_t word = tiles.homes[tile_holding(tiles, front * tiles.layer_size, point, kind).tile].record
+    cdef size_t word = tiles.homes[tile_holding(tiles, front * tiles.layer_size, point, kind).id].record
     cdef const Vector* record = <const Vector*>(<const uint64_t*>tiles.records.data + word)
     if kind == BIT_TILES:
         return word and bit_refilled_at(record, cell_index(point, BIT_TILES), step)

@@ -84,11 +84,11 @@ def test_an_unknown_mistake_is_shrunk_but_not_named(tmp_path_factory, capfd):
         ("while True: print(1)", "WA: the program printed more than 64 KiB"),
         ("print(1); raise SystemExit(3)", "RE: the program exited with status 3"),
         ("import os; os.kill(os.getpid(), 9)", "RE: the program was ended by signal SIGKILL"),
-        ("import time; time.sleep(60)", "TLE: the program was still running after 0.5 s"),
+        ("import time; time.sleep(60)", "TLE: the program was still running after 0.05 s"),
     ],
 )
 def test_verdicts(program, first_line, capfd):
-    limit = 0.5 if first_line.startswith("TLE") else 20
+    limit = 0.05 if first_line.startswith("TLE") else 20
     status, report, _ = call(capfd, "stress", "--judge", "luogu", "--time-limit", limit, "--", *PYTHON, program)
     assert (status, report.splitlines()[0]) == (1, first_line)
     assert section(report, "input") == "1 2\n2 3\n"

@@ -112,13 +112,19 @@ def _either_side_of_bound(submission: Submission) -> Iterator[Grid]:
 
 def explain(probes: Cases, fits: Fits) -> tuple[Mistake, ...] | None:
     """The fewest mistakes that fit: () if the answers are right, and None if nothing known fits, or two things do."""
+    ordered = list(probes)
 
     def holds(variants: tuple[dict[str, Any], ...]) -> bool:
         fields = dict(chain.from_iterable(variant.items() for variant in variants))
         faults = Faults(**fields)
-        return len(fields) == sum(map(len, variants)) and all(
-            (answer := faulty_answer(grid, faults)) is None or fits(grid, answer) for grid in probes
-        )
+        if len(fields) < sum(map(len, variants)):  # the mistakes contradict each other
+            return False
+        for at, grid in enumerate(ordered):
+            answer = faulty_answer(grid, faults)
+            if answer is not None and not fits(grid, answer):
+                ordered.insert(0, ordered.pop(at))  # what refutes one theory tends to refute the next
+                return False
+        return True
 
     for theories in ([()], combinations(known.ONE_CASE_MISTAKES, 1), known.PAIRS):
         found = [theory for theory in theories if any(map(holds, product(*(part.variants for part in theory))))]

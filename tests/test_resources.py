@@ -16,9 +16,9 @@ def python(program):
 
 
 # Resets down a slope send wave after wave over the room below, and the exit is just out of reach.
-# Left alone, each call would run far past the timeout.
+# Ticks that come while no one looks for signals count as one, so only a search that keeps looking sees the tenth.
 ENDLESS = """
-import signal, threading, numpy as np, nightmare
+import itertools, signal, threading, numpy as np, nightmare
 side = 6000
 grid = np.ones((side, side), np.uint8)
 for row in range(side // 2 - 1):
@@ -30,12 +30,17 @@ grid[0, :] = 1
 grid[0, 0], grid[-1, 0], grid[-2, 0], grid[-1, 1] = 2, 3, 0, 0
 maze = nightmare.Maze(grid, timer=4 * side)
 many = side - 5 - np.argwhere(np.ones((400, 400)))  # all different, or they would share a map
-signal.signal(signal.SIGALRM, signal.default_int_handler)
-signal.setitimer(signal.ITIMER_REAL, 0.5)
+ticks = itertools.count(1)
+def tick(*_):
+    if next(ticks) == 10:
+        raise KeyboardInterrupt
+signal.signal(signal.SIGALRM, tick)
+signal.setitimer(signal.ITIMER_REAL, {delay}, 0.002)
 try:
     {call}
 except KeyboardInterrupt:
     print("interrupted", threading.active_count(), nightmare.solve([[2, 1, 3]]), maze.solve((0, 0), (0, 9)))
+signal.setitimer(signal.ITIMER_REAL, 0)
 """
 
 
@@ -49,7 +54,8 @@ except KeyboardInterrupt:
     ],
 )
 def test_ctrl_c_stops_a_search(call):
-    assert python(ENDLESS.format(call=call)) == ["interrupted", "1", "2", "9"]
+    delay = 0.002 if "distances" in call else 0.5  # the others go on for minutes, and may have threads to start
+    assert python(ENDLESS.format(call=call, delay=delay)) == ["interrupted", "1", "2", "9"]
 
 
 @pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer needs all of the address space")

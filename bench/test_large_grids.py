@@ -1,5 +1,6 @@
 """One large grid at a time: random ones, real maps, and the families that defeat the obvious approaches."""
 
+import os
 from pathlib import Path
 
 import families
@@ -11,7 +12,7 @@ import nightmare
 
 SIDES = (256, 1024, 4096, 8192)
 
-MAP_FOLDER = Path(__file__).parents[2] / "shared" / "maps"
+MAP_FOLDER = Path(os.environ.get("NIGHTMARE_MAPS", Path(__file__).parents[2] / "shared" / "maps"))
 # The share of open cells that become resets, and the timer. Corridors one cell wide need more of both.
 MAPS = {"warehouse-10-20-10-2-1": (0.3, 6), "maze512-1-0": (0.5, 16), "Berlin_0_1024": (0.15, 6)}
 
@@ -39,7 +40,7 @@ def real_map(request, small):
     """A map with resets scattered over it, from a cell in its middle to the farthest that can be reached."""
     path = MAP_FOLDER / f"{request.param}.map"
     if not path.is_file():
-        pytest.skip("the Moving AI maps are not in ../shared/maps")
+        pytest.skip(f"NIGHTMARE_MAPS names no folder that has {path.name}")
     share, timer = MAPS[request.param]
     grid = next(nightmare.read(path, format="movingai"))
     if small:

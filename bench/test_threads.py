@@ -10,6 +10,7 @@ from contest import Workload, require
 from peers import NUMBA, OURS, C
 
 import nightmare
+from nightmare._rules import counted
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 
@@ -31,7 +32,7 @@ def test_threads(batch, threads, peer, measure):
         with ThreadPoolExecutor(threads) as pool:
             return np.concatenate(list(pool.map(lambda search: search(), searches)))
 
-    row = f"{batch.name}, {threads} thread{'s' * (threads > 1)}"
+    row = f"{batch.name}, {counted(threads, 'thread')}"
     batch.check(
         measure(run, table="Threads, per grid", row=row, column=peer.name, rounds=peer.rounds, grids=len(batch.grids))
     )

@@ -1,6 +1,7 @@
 """Helpers that several test files use."""
 
 import contextlib
+import os
 import subprocess
 import sys
 import threading
@@ -10,10 +11,13 @@ import numpy as np
 import pytest
 
 ROOT = Path(__file__).parent.parent
-SHARED = ROOT.parent / "shared"
 COMMAND = [sys.executable, "-m", "nightmare"]
 
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="other people's data, kept in ../shared, is absent")
+# Other people's data, which is not in the repository. See "Outside data" in docs/architecture.md.
+MAPS = Path(os.environ.get("NIGHTMARE_MAPS", ROOT.parent / "shared" / "maps"))
+CASES = Path(os.environ.get("NIGHTMARE_CASES", ROOT.parent / "shared" / "cases"))
+needs_maps = pytest.mark.skipif(not MAPS.is_dir(), reason="NIGHTMARE_MAPS names no folder of Moving AI maps")
+needs_cases = pytest.mark.skipif(not CASES.is_dir(), reason="NIGHTMARE_CASES names no folder of judges' cases")
 
 
 def run(*arguments, stdin=b"", timeout=120, **options):

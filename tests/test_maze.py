@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import oracle
 import pytest
-from support import SHARED, needs_shared, random_grids
+from support import MAPS, needs_maps, random_grids
 
 import nightmare
 
@@ -226,10 +226,10 @@ def test_ends_must_pair_up():
 
 
 @pytest.mark.slow
-@needs_shared
+@needs_maps
 def test_published_maze_lengths():
-    (grid,) = nightmare.read(SHARED / "maps/maze512-1-0.map")
-    table = np.loadtxt(SHARED / "maps/maze512-1-0.map.scen", skiprows=1, usecols=(5, 4, 7, 6, 8), dtype=np.int64)
+    (grid,) = nightmare.read(MAPS / "maze512-1-0.map")
+    table = np.loadtxt(MAPS / "maze512-1-0.map.scen", skiprows=1, usecols=(5, 4, 7, 6, 8), dtype=np.int64)
     assert nightmare.Maze(grid, timer=None).solve_many(table[:, :2], table[:, 2:4]).tolist() == table[:, 4].tolist()
 
 

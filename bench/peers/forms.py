@@ -5,7 +5,9 @@ from time import perf_counter
 
 
 def state_type(timer):
-    return "uint8" if timer <= 250 else "uint16" if timer <= 65_000 else "uint32"
+    if timer <= 250:
+        return "uint8"
+    return "uint16" if timer <= 65_000 else "uint32"
 
 
 def faster_form(forms, grids, timer):

@@ -13,7 +13,7 @@ import oracle
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import COMMAND, SHARED, needs_shared, random_grids, run
+from support import CASES, COMMAND, needs_cases, random_grids, run
 
 import nightmare
 from nightmare._cli import main
@@ -25,10 +25,10 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX pipes and
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
 
 
-@needs_shared
+@needs_cases
 @pytest.mark.parametrize("method", ["auto", "best-timer", "reset-bfs", "memo-dfs"])
-def test_shared_cases(method):
-    inputs = sorted((SHARED / "cases").glob("*.in"))
+def test_cases_with_known_answers(method):
+    inputs = sorted(CASES.glob("*.in"))
     assert inputs
     assert run("--method", method, *inputs) == (0, "".join(path.with_suffix(".ans").read_text() for path in inputs), "")
 

@@ -5,7 +5,7 @@ import pytest
 from contestants import JUDGE_NAMES, judge_text, parsed
 from hypothesis import given
 from hypothesis import strategies as st
-from support import SHARED, needs_shared, run
+from support import CASES, needs_cases, run
 
 from nightmare._contest.judges import JUDGES
 from nightmare._contest.validation import InvalidFileError, validate
@@ -114,10 +114,10 @@ def test_solve_takes_the_judge_as_its_format(more):
     assert run("solve", "--judge", "ascii", *more, stdin="SE")[0] == 2
 
 
-@needs_shared
+@needs_cases
 @pytest.mark.parametrize("judge", JUDGE_NAMES)
 def test_the_judges_own_files_are_valid(judge):
-    paths = list((SHARED / "cases").glob(f"{judge}*.in"))
+    paths = list(CASES.glob(f"{judge}*.in"))
     assert paths
     for path in paths:
         assert check(judge, path.read_text()) == len(path.with_suffix(".ans").read_text().split())

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from saved_files import outcome, written
-from support import SHARED, needs_shared, random_grids
+from support import MAPS, needs_maps, random_grids
 
 import nightmare
 from nightmare import InputError, LimitError
@@ -459,10 +459,10 @@ def test_many_titles_get_a_few_warnings():
     assert (len(grids), len(notes)) == (500, 3) and notes[2].endswith("skipped with no note")
 
 
-@needs_shared
+@needs_maps
 @pytest.mark.parametrize("name", ["Berlin_0_1024", "maze512-1-0", "warehouse-10-20-10-2-1"])
 def test_moving_ai_maps(name):
-    path = SHARED / "maps" / f"{name}.map"
+    path = MAPS / f"{name}.map"
     (grid,) = nightmare.read(path)
     assert grid.tolist() == [[int(char in ".GS") for char in line] for line in path.read_text().splitlines()[4:]]
 

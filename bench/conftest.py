@@ -21,11 +21,14 @@ def small(request):
 
 @pytest.fixture
 def measure(benchmark, small):
-    """Time `run`, file the result under a table, row and column of the summary, and give what `run` returned."""
+    """Time `run`, file the result under a table, row and column of the summary, and give what `run` returned.
 
-    def timed(run, *, table, row, column, rounds, grids=1):
+    Results with the same `job` are timings of the same work, so each table shows the best of them all.
+    """
+
+    def timed(run, *, table, row, column, rounds, grids=1, job=None):
         benchmark.group = f"{table}: {row}"
-        benchmark.extra_info.update(table=table, row=row, column=column, grids=grids)
+        benchmark.extra_info.update(table=table, row=row, column=column, grids=grids, job=job)
         return benchmark.pedantic(run, rounds=1 if small else rounds)
 
     yield timed

@@ -22,6 +22,9 @@ class Workload:
     def answers(self):
         return nightmare.solve_many(self.grids, timer=self.timer, method="best-timer")
 
+    def job(self, peer):
+        return f"{peer.name} solves {len(self.grids)} of {self.name}"
+
     def check(self, answers, count=None):
         np.testing.assert_array_equal(np.asarray(answers, np.int64), self.answers[:count], strict=True)
 
@@ -42,5 +45,6 @@ def enter(peer, workload, table, measure):
     # Building a graph is part of the job. Choosing among a peer's forms is not.
     run = (lambda: prepare(grids, workload.timer)()) if peer.builds_graph else prepare(grids, workload.timer)
     rounds = max(peer.rounds, 5 if grids.size <= min(capacity // 16, 2**22) else 1)
-    answers = measure(run, table=table, row=workload.name, column=peer.name, rounds=rounds, grids=len(grids))
+    place = {"table": table, "row": workload.name, "column": peer.name, "job": workload.job(peer)}
+    answers = measure(run, **place, rounds=rounds, grids=len(grids))
     workload.check(answers, len(grids))

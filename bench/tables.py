@@ -1,6 +1,6 @@
 """Measurements as tables, in plain text or Markdown.
 
-A measurement is a dict: `table`, `row`, `column`, `grids` and `seconds`; and where they apply,
+A measurement is a dict: `table`, `row`, `column`, `grids`, `job` and `seconds`; and where they apply,
 `peak_bytes`, or an `outcome` in place of a time.
 """
 
@@ -10,6 +10,8 @@ FIRST_TABLES = (
     "Input",
     "Judge file",
     "Random grids",
+    "Near the threshold",
+    "Surveys",
     "Real maps",
     "Hard families",
     "Threads",
@@ -41,6 +43,9 @@ def by_table(measurements):
 
     tables = {}
     for each in sorted(measurements, key=rank):
+        if each["job"]:
+            seconds = min(other["seconds"] for other in measurements if other["job"] == each["job"])
+            each = each | {"seconds": seconds}
         tables.setdefault(each["table"], {}).setdefault(each["row"], {})[each["column"]] = each
     return tables
 

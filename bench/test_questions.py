@@ -9,8 +9,8 @@ from peers import C
 import nightmare
 
 STACKS = {
-    "9x9": lambda small: families.scattered(500 if small else 200_000, 9, 9),
-    "64x64": lambda small: families.scattered(20 if small else 4_000, 64, 64),
+    "9x9": lambda small: families.scattered(2_000 if small else 400_000, 9, 9),
+    "64x64": lambda small: families.scattered(25 if small else 5_000, 64, 64),
     "4096x4096": lambda small: families.corner_to_corner(150 if small else 4096)[None],
 }
 # Each call, and what of its result says whether a grid is solved at timer 6.
@@ -39,7 +39,8 @@ def test_question(stack, call, column, measure):
     place = {"table": "Other questions, per grid", "row": f"{call}, {stack.name}", "column": column}
     maps = call == "distances_many"
     if column == "C":
-        result = measure(require(C)(stack.grids, 6, maps), **place, rounds=3, grids=len(stack.grids))
+        job = None if maps else stack.job(C)
+        result = measure(require(C)(stack.grids, 6, maps), **place, job=job, rounds=C.rounds, grids=len(stack.grids))
         stack.check(result[stack.grids == families.EXIT] if maps else result)
     else:
         result = measure(

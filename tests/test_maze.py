@@ -28,10 +28,15 @@ def binding_map(shape, timer):
             return grid, list(zip(starts, maps, strict=False))
 
 
-MAPS = [*itertools.product([(1, 30), (6, 7), (40, 50)], [None, 1, 4]), ((90, 100), 6), ((60, 70), 20), ((14, 500), 140)]
+SETUPS = [
+    *itertools.product([(1, 30), (6, 7), (40, 50)], [None, 1, 4]),
+    ((90, 100), 6),
+    ((60, 70), 20),
+    ((14, 500), 140),
+]
 
 
-@pytest.mark.parametrize(("shape", "timer"), MAPS, ids=str)
+@pytest.mark.parametrize(("shape", "timer"), SETUPS, ids=str)
 def test_one_workspace_answers_many_kinds_of_query(isa, shape, timer):
     grid, answered = binding_map(shape, timer)
     maze = nightmare.Maze(grid, timer=timer)

@@ -46,8 +46,8 @@ class Peer:
 
 
 OURS = Peer("nightmare", "ours", rounds=7)
-C = Peer("C", "c_search", rounds=3)
-NUMBA = Peer("Numba", "numba_search", rounds=3, package="numba")
+C = Peer("C", "c_search", rounds=7)
+NUMBA = Peer("Numba", "numba_search", rounds=7, package="numba")
 SCIPY = Peer("SciPy", "scipy_graph", rounds=1, most_cells=4096**2, package="scipy", builds_graph=True)
 TCOD = Peer("tcod", "tcod_graph", rounds=1, most_cells=2048**2, most_timer=16, package="tcod", builds_graph=True)
 PYTHON = Peer("Python", "pure_python", rounds=1, most_cells=2048**2)

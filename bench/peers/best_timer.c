@@ -11,16 +11,20 @@
 
 enum { WALL, ROAD, START, EXIT, RESET };
 enum { TARGET, FRESH_RESET, NO_USE }; /* then the timers from 2 up; a wall is the largest STATE */
-enum { SHORT_ROW = 64 };
+enum { SHORT_ROW = 64, LONG_ROW = 1024 };
 
 typedef struct {
     STATE *plane, *unbordered;
     uint32_t *now, *next;
 } Workspace;
 
+/* A row with its border. A frontier runs along diagonals, so with long rows near a power of two all of it would fall in
+ * a few cache sets. An odd number of cache lines spreads it over them all. */
+static size_t width_for(size_t cols) { return cols < LONG_ROW ? cols + 1 : ((cols + 64) | 127) - 63; }
+
 /* Half the cells can be entered in one step, each from four sides. Only the pages that are used cost anything. */
 static Workspace workspace_for(size_t rows, size_t cols) {
-    const size_t size = (rows + 2) * (cols + 1);
+    const size_t size = (rows + 2) * width_for(cols);
     Workspace space = {malloc(size * sizeof(STATE)), malloc(size * sizeof(STATE)), malloc(8 * size), malloc(8 * size)};
     if (!space.plane || !space.unbordered || !space.now || !space.next) abort();
     return space;
@@ -42,27 +46,29 @@ static void code_cells(STATE *restrict states, const uint8_t *restrict cells, si
 
 /* Short rows are coded all at once and then copied, since a loop over one of them would not be vectorised. */
 static void lay_out(const Workspace *space, const uint8_t *cells, size_t rows, size_t cols, STATE exit) {
-    STATE *row = space->plane + cols + 1;
-    memset(space->plane, 0xFF, (cols + 1) * sizeof(STATE));
+    const size_t width = width_for(cols);
+    STATE *row = space->plane + width;
+    memset(space->plane, 0xFF, width * sizeof(STATE));
     if (cols < SHORT_ROW) code_cells(space->unbordered, cells, rows * cols, exit);
-    for (size_t first = 0; first < rows * cols; first += cols, row += cols + 1) {
+    for (size_t first = 0; first < rows * cols; first += cols, row += width) {
         if (cols < SHORT_ROW) memcpy(row, space->unbordered + first, cols * sizeof(STATE));
         else code_cells(row, cells + first, cols, exit);
-        row[cols] = (STATE)-1;
+        row[cols] = row[width - 1] = (STATE)-1;
     }
-    memset(row, 0xFF, (cols + 1) * sizeof(STATE));
+    memset(row, 0xFF, width * sizeof(STATE));
 }
 
 /* Give the steps to an exit or, with `fewest`, write the steps to each cell there. */
 static inline __attribute__((always_inline)) int64_t
 search(const Workspace *space, const uint8_t *cells, size_t rows, size_t cols, unsigned timer, uint64_t *fewest) {
-    const size_t width = cols + 1, start = (const uint8_t *)memchr(cells, START, rows * cols) - cells;
+    const size_t width = width_for(cols), border = width - cols;
+    const size_t start = (const uint8_t *)memchr(cells, START, rows * cols) - cells;
     const unsigned full = NO_USE + timer - !fewest; /* an arrival with 1 left is of use only to a map */
     STATE *plane = space->plane;
     uint32_t *now = space->now, *next = space->next, *end = now + 1;
     lay_out(space, cells, rows, cols, fewest ? NO_USE : TARGET);
     if (fewest) memset(fewest, 0xFF, rows * cols * sizeof *fewest);
-    now[0] = (uint32_t)(start + (uint32_t)start / (uint32_t)cols + width);
+    now[0] = (uint32_t)(start + (uint32_t)start / (uint32_t)cols * border + width);
     plane[now[0]] = (STATE)full;
 
     /* The cells of one step are never neighbours, so a cell holds its timer until it is left. */
@@ -72,7 +78,7 @@ search(const Workspace *space, const uint8_t *cells, size_t rows, size_t cols, u
             const size_t here = *each, around[4] = {here + 1, here - 1, here + width, here - width};
             const unsigned left = plane[here] - 1u;
             if (fewest) {
-                uint64_t *first = fewest + (here - cols - (uint32_t)here / (uint32_t)width);
+                uint64_t *first = fewest + (here - cols - (uint32_t)here / (uint32_t)width * border);
                 *first = steps < *first ? steps : *first;
                 if (left == NO_USE) continue;
             }

@@ -1,7 +1,19 @@
 """The C and Numba peers each have a form with branches and one without. A workload gets the faster."""
 
-from functools import partial
+from collections.abc import Callable
 from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Search(NamedTuple):
+    form: Callable
+    grids: np.ndarray
+    timer: int
+
+    def __call__(self):
+        return self.form(self.grids, self.timer)
 
 
 def state_type(timer):
@@ -16,10 +28,10 @@ def faster_form(forms, grids, timer):
     def seconds(form):
         form(grids[:1, :1, :1] * 0 + 2, timer)  # compile before timing
         times = []
-        while len(times) < 3 and sum(times) < 0.3:
+        while len(times) < 3 and sum(times) < 1:
             began = perf_counter()
             form(grids, timer)
             times.append(perf_counter() - began)
         return min(times)
 
-    return partial(min(forms, key=seconds), grids, timer)
+    return Search(min(forms, key=seconds), grids, timer)

@@ -60,9 +60,10 @@ def _compile(branching):
     @numba.njit(nogil=True)
     def solve_many(grids, timer, wall):
         count, rows, cols = grids.shape
-        width, flat = cols + 1, grids.reshape(count, rows * cols)
+        width = cols + 1 if cols < 1024 else ((cols + 64) | 127) - 63  # see width_for in best_timer.c
+        flat = grids.reshape(count, rows * cols)
         plane, unbordered = np.empty((rows + 2) * width, type(wall)), np.empty(rows * cols, type(wall))
-        plane[:width] = plane[-width:] = plane[cols::width] = wall
+        plane[:width] = plane[-width:] = plane[cols::width] = plane[width - 1 :: width] = wall
         queue, answers = np.empty(4 * len(plane), np.uint32), np.empty(count, np.int64)
         for index in range(count):
             if cols < 64:
@@ -74,7 +75,7 @@ def _compile(branching):
                 else:
                     _code_cells(grids[index, row], plane[(row + 1) * width :], wall)
             start = _find_start(flat[index])
-            answers[index] = search(plane, queue, start + start // cols + width, width, NO_USE + timer - 1)
+            answers[index] = search(plane, queue, (start // cols + 1) * width + start % cols, width, NO_USE + timer - 1)
         return answers
 
     return solve_many

@@ -11,7 +11,7 @@
 
 enum { WALL, ROAD, START, EXIT, RESET };
 enum { TARGET, FRESH_RESET, NO_USE }; /* then the timers from 2 up; a wall is the largest STATE */
-enum { SHORT_ROW = 64, LONG_ROW = 1024 };
+enum { SHORT_ROW = 64 };
 
 typedef struct {
     STATE *plane, *unbordered;
@@ -19,8 +19,8 @@ typedef struct {
 } Workspace;
 
 /* A row with its border. A frontier runs along diagonals, so with long rows near a power of two all of it would fall in
- * a few cache sets. An odd number of cache lines spreads it over them all. */
-static size_t width_for(size_t cols) { return cols < LONG_ROW ? cols + 1 : ((cols + 64) | 127) - 63; }
+ * a few cache sets. -DPADDED=1 makes a row an odd number of cache lines, which spreads it over them all. */
+static size_t width_for(size_t cols) { return PADDED ? ((cols + 64) | 127) - 63 : cols + 1; }
 
 /* Half the cells can be entered in one step, each from four sides. Only the pages that are used cost anything. */
 static Workspace workspace_for(size_t rows, size_t cols) {

@@ -26,7 +26,7 @@ def faster_form(forms, grids, timer):
     """Race the forms on these grids, and give the winner's search."""
 
     def seconds(form):
-        form(grids[:1, :1, :1] * 0 + 2, timer)  # compile before timing
+        form(np.full((1, 1, grids.shape[2]), 2, np.uint8), timer)  # compile before timing
         times = []
         while len(times) < 3 and sum(times) < 1:
             began = perf_counter()

@@ -78,6 +78,15 @@ def test_wide_corridors_go_to_the_scalar_search(force, width, timer):
     assert (nightmare.solve(grid, timer=timer), hooks.kernels_run()) == (expected, {"best-timer"})
 
 
+@pytest.mark.parametrize("timer", [100, 200, 300])
+def test_open_ground_stays_on_tiles(force, timer):
+    """At 200 only the low byte of a short ever changes, which must count for as much as both."""
+    grids = nightmare.generate(40, (256, 256), seed=1, resets=0.001, ends="corners")
+    force("auto")
+    nightmare.solve_many(grids, timer=timer)
+    assert hooks.kernels_run() == {"byte-tiles" if timer == 100 else "short-tiles"}
+
+
 def test_lanes_rest_when_they_hand_most_grids_on(force):
     """Open rows at the places where a grid is probed make these look like rooms."""
     grid = hard_grids.serpentine(63, 63)

@@ -46,7 +46,7 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     # Tiles, or the scalar search
     tuning.round_cost = 8  # states that take as long as a round, beyond its tiles
     tuning.bit_tile_cost = 2  # states for a bit tile in a round, plus its timer
-    tuning.number_tile_cost = 448 // max(32, vector_bytes)  # states for a number tile in a round
+    tuning.number_tile_cost = 4 + 160 // vector_bytes  # states for a number tile in a round
     tuning.probe_cells = 65536  # the most cells for a grid that looks like corridors to skip the tiles
     tuning.first_grace = 600  # states that tiles may fall behind the scalar search, on their first try
     tuning.first_grace_share = 256  # cells of the grid for each further state

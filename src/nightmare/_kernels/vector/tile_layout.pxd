@@ -170,13 +170,17 @@ cdef inline unsigned needs_in_row(uint64_t anywhere, uint64_t left, uint64_t rig
 
 cdef inline int count_active(const Vector* active, int kind) noexcept nogil:
     cdef int count = 0, at
+    cdef uint64_t changed
     if kind == BIT_TILES:
         for at in range(8):
             count += count_bits(load64(<const uint64_t*>active + at))
         return count
     for at in range(plane_vectors(kind)):
-        count += count_bits(bytes_differing(active[at], bytes_fill(0)))
-    return count * 2 // 3 if kind == SHORT_TILES else count  # a short differs in one byte, or in both
+        changed = bytes_differing(active[at], bytes_fill(0))
+        if kind == SHORT_TILES:  # once each, whichever of its bytes differ
+            changed = (changed | changed >> 1) & 0x5555555555555555ULL
+        count += count_bits(changed)
+    return count
 
 
 cdef inline void note_activity(Front* front, uint32_t tile_id, const Vector* active, int kind) noexcept nogil:

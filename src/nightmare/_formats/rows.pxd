@@ -1,5 +1,6 @@
 """Rows of cells, one to a line, in which a space is never a cell."""
 
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 
 from nightmare._formats.clean cimport past_clean_row
@@ -75,7 +76,7 @@ cdef inline int read_cells(Scanner scan, int64_t cols) except -1:
             row.excess = text.column() + cols - found
         if scan.numeric and not packed:
             scan.take_number()
-        elif not scan.take_run(scan.codes, INT64_MAX if packed else 1) or not text.ends_cell(0):
+        elif not scan.take_run(scan.codes, PY_SSIZE_T_MAX if packed else 1) or not text.ends_cell(0):
             raise text.unexpected("cell")
         found, row.end = found + 1, text.column()
         skip_gap(text, &gap)

@@ -44,7 +44,7 @@ cdef class Scanner:
     cdef Py_ssize_t used, case_start, count
 
     cdef int grow(self, Py_ssize_t more) except -1
-    cdef int64_t take_run(self, const uint8_t* codes, int64_t most) except -1
+    cdef Py_ssize_t take_run(self, const uint8_t* codes, Py_ssize_t most) except -1
 
     cdef inline int is_symbol(self, Py_ssize_t ahead) except -1:
         return self.codes[<uint8_t>self.text.peek(ahead)] != NO_SYMBOL

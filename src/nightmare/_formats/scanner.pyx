@@ -44,7 +44,7 @@ cdef class Scanner:
         memcpy(self.codes, self.floor_codes, 256)
         self.codes[c" "] = NO_SYMBOL
 
-    cdef int64_t take_run(self, const uint8_t* codes, int64_t most) except -1:
+    cdef Py_ssize_t take_run(self, const uint8_t* codes, Py_ssize_t most) except -1:
         """Add up to `most` symbols that touch as cells, and give how many there were."""
         cdef Py_ssize_t first = self.used, ready, at
         cdef const uint8_t* data

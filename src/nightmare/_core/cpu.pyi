@@ -1,3 +1,4 @@
+__pyx_capi__: dict[str, object]
 ISAS: tuple[str, ...]
 
 def available_isas() -> tuple[str, ...]: ...

@@ -1,3 +1,4 @@
+METHODS: tuple[str, ...]
 KERNELS: tuple[str, ...]
 
 def force_kernel(name: str) -> None: ...

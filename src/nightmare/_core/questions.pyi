@@ -1,5 +1,7 @@
 from typing import Any, Self, final
 
+__pyx_capi__: dict[str, object]
+
 @final
 class Question:
     def __new__(

@@ -7,6 +7,8 @@ from nightmare._rules import InputError
 # Objects with the buffer protocol. NumPy's stubs declare it only from Python 3.12 on.
 _Buffer = Any
 
+METHODS: tuple[str, ...]
+
 class Stopped(Exception): ...
 
 class Refused(Exception):

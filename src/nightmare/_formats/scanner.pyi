@@ -3,6 +3,8 @@ from typing import Self, final
 from nightmare._formats.dialect import Dialect
 from nightmare._formats.stream import Stream
 
+DIGITS: dict[str, int]
+
 @final
 class Scanner:
     cases: int

@@ -122,7 +122,8 @@ def ask_between(str question not None, cells, timer, start_timer, start, exit, a
     with nogil:
         outcome = answer_trip(work, &trip, &job, 0)
     result = result_of(searcher, outcome, &job, cells, allocate)
-    with nogil:
-        tidy_plane(&work.plane)  # now, so that the next search does not pay for this one
+    if work.plane.loaded_count:
+        with nogil:
+            tidy_plane(&work.plane)  # now, so that the next search does not pay for this one
     idle.appendleft(searcher)
     return fewest if job.question == DISTANCES else result

@@ -21,7 +21,7 @@ cdef struct Tuning:
 cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     cdef Tuning tuning
     # Lanes, or one grid at a time
-    tuning.wave_cost = 2  # cycles to spread one vector of one wave
+    tuning.wave_cost = 3 if vector_bytes == 64 else 2  # cycles to spread one vector of one wave
     tuning.lane_step_cost = 20  # cycles for a step, beyond its waves
     tuning.tile_search_cost = 6000  # cycles to begin and end a search on tiles
     tuning.tile_cell_cost = max(2, 64 // vector_bytes)  # cycles a cell

@@ -46,6 +46,13 @@ def mazes(side, timer) -> Workload:
     )
 
 
+def cornered(side, resets) -> Workload:
+    return built(
+        f"corners of {side}, {resets:.0%} resets",
+        lambda: nightmare.generate(2**23 // side**2, (side, side), seed=1, resets=resets, ends="corners"),
+    )
+
+
 def surveyed(side, timers) -> Workload:
     study = {"shapes": [(side, side)], "walls": [0.2], "resets": [0.1], "timers": timers, "seed": 1, "threads": 1}
     return f"survey of {side}, {len(timers)} timers", lambda: lambda: nightmare.survey(30, **study)
@@ -61,6 +68,7 @@ def smallest_timers(grids, timer, threads):
 
 LANES_OR_NOT = [batch(32, 32, 6), batch(48, 48, 12), batch(48, 48, 24), batch(128, 128, 6), batch(128, 128, 12)]
 SOON_OVER = [batch(side, side, 6, "below") for side in (24, 48, 64)]
+DEAD_STARTS = [cornered(64, 0.01), cornered(128, 0.01), cornered(128, 0.09)]
 SOME_LONG = [built("1 in 8 a serpentine", lambda: families.some_serpentines(512, 64)), batch(64, 64, 6, "threshold")]
 CORRIDORS = [built("serpentine", lambda: families.serpentine(1024)), built("H tree", lambda: families.h_tree(2048))]
 THIN = [*CORRIDORS, mazes(1023, 6), batch(512, 512, 6, "threshold")]
@@ -96,6 +104,8 @@ WORKLOADS = {
     "first_grace_share": THIN,
     "corridor_width": THIN,
     "grace_share": THIN,
+    "brief_work": [*SOON_OVER, *DEAD_STARTS],
+    "brief_run": [*SOON_OVER, *DEAD_STARTS],
     "short_search_cost": SOON_OVER,
     "head_start": [batch(128, 128, 6, "below"), batch(128, 128, 6, "threshold"), batch(128, 128, 6)],
     "look_work": [*SEALED, batch(1024, 1024, 6, "threshold"), batch(1024, 1024, 6)],

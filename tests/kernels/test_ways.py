@@ -87,6 +87,17 @@ def test_open_ground_stays_on_tiles(force, timer):
     assert hooks.kernels_run() == {"byte-tiles" if timer == 100 else "short-tiles"}
 
 
+def test_the_scalar_search_goes_first_after_a_run_of_brief_searches(force):
+    stack = nightmare.generate(40, (150, 150), seed=1, resets=0, ends="corners")
+    stack[20, :2, :2] = [[2, 1], [1, 3]]  # which it settles
+    stack[30][stack[30] < 2] = 4  # which it hands on
+    force("auto")
+    assert nightmare.solve_many(stack, threads=1).tolist() == [-1] * 20 + [2] + [-1] * 9 + [298] + [-1] * 9
+    assert hooks.kernels_run() == {"bit-tiles", "best-timer"}
+    nightmare.solve_many(stack[26:36], threads=1)  # too few in a row
+    assert hooks.kernels_run() == {"bit-tiles"}
+
+
 def test_lanes_rest_when_they_hand_most_grids_on(force):
     """Open rows at the places where a grid is probed make these look like rooms."""
     grid = hard_grids.serpentine(63, 63)

@@ -13,6 +13,7 @@ from nightmare._kernels.common cimport (
 )
 from nightmare._kernels.listing cimport list_exits
 from nightmare._kernels.maps cimport clear_map, has_overflowed, note_distance
+from nightmare._kernels.memory cimport BURST
 from nightmare._kernels.min_timer cimport smallest_timer
 from nightmare._kernels.trace cimport trace_route
 from nightmare._kernels.ways cimport TileTerms, cells_to_cover, peek_from_exits, search_on_tiles, walk_the_walls
@@ -103,6 +104,13 @@ cdef int64_t first_grace(const Workspace* work, const Trip* trip, bint timer_mat
     return work.tuning.first_grace + cells // work.tuning.first_grace_share
 
 
+cdef bint is_likely_brief(const Workspace* work, const Trip* trip) noexcept nogil:
+    """Whether the grids before this one suggest that a few scalar steps will settle it."""
+    if work.brief_sweeps < work.tuning.brief_run or work.forced != AUTO or trip.notes != NOTHING or trip.grid.stream:
+        return False
+    return trip.grid.rows * trip.grid.cols <= work.tuning.probe_cells
+
+
 cdef Found search_auto(Workspace* work, const Trip* trip) noexcept nogil:
     """Give an answer, a failure, or PAST_BOUND if the trip has one. The starts have one colour.
 
@@ -111,12 +119,18 @@ cdef Found search_auto(Workspace* work, const Trip* trip) noexcept nogil:
     """
     cdef int64_t cells = trip.grid.rows * trip.grid.cols
     cdef int64_t second_grace = work.tuning.first_grace + cells // work.tuning.grace_share
-    cdef Found found = only_outcome(TOO_SPARSE, AUTO, trip.timer)
+    cdef Found found = only_outcome(TOO_SPARSE, AUTO, trip.timer), brief
     cdef bint timer_matters = (
         work.forced != AUTO or untimed_steps(trip.timer) < max(work.tuning.bit_timer, straight_way(trip))
     )
     if not trip.exits.count and trip.notes != ARRIVALS:
         return only_outcome(NO_ROUTE, AUTO, trip.timer)
+    if is_likely_brief(work, trip):
+        brief = best_timer(work, trip, Limits(bound=trip.bound, budget=BURST, widest=UNBOUNDED))
+        if brief.steps != UNDECIDED:
+            work.ran |= 1 << BEST_TIMER
+            return brief
+        work.brief_sweeps = 0
     if work.forced != AUTO or cells > work.tuning.probe_cells or not looks_like_corridors(&trip.grid):
         found = search_untimed_first(work, trip, first_grace(work, trip, timer_matters), &timer_matters)
     if found.steps == TOO_SPARSE:

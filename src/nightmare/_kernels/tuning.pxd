@@ -12,7 +12,7 @@ cdef struct Tuning:
     int64_t lane_cap, lane_reach, lane_room, lane_history, trial_grids, fewest_reviewed, lane_rest
     int64_t tile_side, tile_cells, bit_timer
     int64_t round_cost, bit_tile_cost, number_tile_cost, probe_cells
-    int64_t first_grace, first_grace_share, corridor_width, grace_share
+    int64_t first_grace, first_grace_share, corridor_width, grace_share, brief_work, brief_run
     int64_t head_start, look_work, peek_cells, peek_share, walk_cells, walk_share, walk_work
     int64_t beam_way, beam_cells, beam_timer_cells, beam_work, beam_pace, detour_share
     int64_t first_timer, demand_share
@@ -52,6 +52,8 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.first_grace_share = 256  # cells of the grid for each further state
     tuning.corridor_width = 64  # states in the scalar search's queue, for tiles to get a second try
     tuning.grace_share = 16  # cells of the grid for each further state, on that try
+    tuning.brief_work = 24  # the most for a sweep to count as brief
+    tuning.brief_run = 8  # brief sweeps in a row, for the scalar search to go first on the next grids
     # Looking from the exits
     tuning.head_start = 16  # steps from the start, before a search from the exits joins in
     tuning.look_work = 30  # on a look from the exits before a beam, for each hundred steps of the straight way

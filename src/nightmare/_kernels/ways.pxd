@@ -78,6 +78,7 @@ cdef inline Found outcome_of(Workspace* work, const Sweep* sweep, int64_t outcom
         return only_outcome(outcome, sweep.kernel, no_timer())
     cdef Found found = only_outcome(outcome, sweep.kernel, sweep.fronts[0].trip.timer)
     work.cells_read += work.tiles.loaded_count * work.tiles.tile_cells
+    work.brief_sweeps = work.brief_sweeps + 1 if sweep.work <= work.tuning.brief_work else 0
     if is_steps(outcome):
         found.arrival, found.front_back = sweep.arrival, sweep.met
         found.steps_back = outcome - sweep.fronts[0].step

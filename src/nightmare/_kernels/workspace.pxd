@@ -36,6 +36,7 @@ cdef struct Workspace:
     int64_t cells_read  # into tiles, by all searches so far
     bint lanes_repaid  # on the last grids that row lanes had
     Py_ssize_t lane_rest  # grids to solve one by one, before row lanes are tried again
+    int64_t brief_sweeps  # that have come in a row: each was over before tiles could repay their loading
     Plane plane
     Tiles tiles
     Buffer marks  # for tracing routes; all zero in between

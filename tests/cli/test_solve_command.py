@@ -79,6 +79,11 @@ def test_json_lines():
     assert trivial == {"case": 1, "answer": 0, "route": [[0, 1]], "timer_left": None}
 
 
+def test_an_exit_takes_the_place_of_a_reset():
+    assert json.loads(run("--json", "--exit", "0,2", stdin="S.R.E")[1])["timer_left"] == [6, 5, 4]
+    assert "E4" in run("show", "-", "--exit", "0,2", stdin="S.R.E")[1]
+
+
 @pytest.mark.parametrize(
     ("arguments", "text", "answers", "message"),
     [

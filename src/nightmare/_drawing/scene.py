@@ -71,6 +71,8 @@ def compose(
     exits = _find(grid, EXIT)
 
     if route is not None:
+        if route.steps and route.timer_left is not None:
+            route.timer_left[-1] = route.timer_left[-2] - 1  # an --exit takes the place of a reset
         walk = _walk(grid, route.cells, route.timer_left)
         verdict = f"{counted(route.steps, 'step')} with {rule}"
         return Scene(grid, timer, start, exits, verdict if route.steps else "0 steps; the start is the exit", walk)

@@ -65,7 +65,9 @@ def json_lines(bytes answers not None, list trails not None, Py_ssize_t count, i
         if moves and full:
             left = (start_timer or full) + 1
             for step in range(steps[index] + 1):
-                left = full if moves[step] & REFILLED else left - 1
+                left -= 1
+                if moves[step] & REFILLED and not 0 < step == steps[index]:  # an --exit takes the place of a reset
+                    left = full
                 text = put_number(put_text(text, ", ") if step else put_text(text, "["), left, "")
                 if text - begin > PIECE:
                     yield begin[: text - begin]

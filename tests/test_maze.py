@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import oracle
+import pandas as pd
 import pytest
 from support import MAPS, needs_maps, random_grids
 
@@ -241,3 +242,18 @@ def test_published_maze_lengths():
 def test_a_mask_is_no_list_of_ends():
     with pytest.raises(nightmare.InputError, match=r"^exit .* not a mask; pass numpy.argwhere"):
         nightmare.Maze(np.ones((3, 2))).solve((0, 0), np.ones((3, 2), bool))
+
+
+@pytest.mark.parametrize("dtype", [int, float, object, "Int64"])
+def test_a_table_of_ends_gives_its_rows_and_never_its_labels(dtype):
+    maze, table = nightmare.Maze(np.ones((5, 5)), timer=None), pd.DataFrame([(4, 4), (3, 3), (2, 2)]).astype(dtype)
+    assert maze.solve_many((0, 0), table).tolist() == [8, 6, 4]
+    assert maze.solve((0, 0), table) == 4
+    with pytest.raises(nightmare.InputError, match=r"exit\[0\] must be a .* pair of whole numbers"):
+        maze.solve((0, 0), table + 0.5)
+
+
+def test_masked_ends_are_refused():
+    ends = np.ma.masked_equal([(1, 1), (2, 2)], 1)
+    with pytest.raises(nightmare.InputError, match="exits has masked values"):
+        nightmare.Maze(np.ones((5, 5))).solve_many((0, 0), ends)

@@ -139,7 +139,8 @@ class Maze:
             shape = np.broadcast_shapes(origins.shape[:-1], goals.shape[:-1])
         except ValueError:
             if origins.ndim == goals.ndim == 2:
-                cause = f"there are {len(origins)} starts but {len(goals)} exits; for all pairs, pass starts[:, None]"
+                cause = f"there are {len(origins)} starts but {len(goals)} exits"
+                cause += "; for all pairs, pass numpy.array(starts)[:, None]"
             else:
                 cause = f"starts of shape {origins.shape} and exits of shape {goals.shape} do not broadcast"
             raise InputError(cause) from None

@@ -16,6 +16,10 @@ def end_array(name: str, ends: Any, cells: NDArray[np.uint8], axes: int = 1) -> 
     """Give shape (2,) for one end, and for several up to `axes` more axes in front. Errors name the first bad end."""
     if isinstance(ends, Iterable) and not isinstance(ends, Sized):
         ends = list(ends)
+    if np.ma.is_masked(ends):
+        raise InputError(f"{name} has masked values; leave them out first")
+    if hasattr(ends, "columns"):  # iterating a table would give its labels
+        ends = np.asarray(ends)
     if getattr(ends, "dtype", None) == np.bool_ and np.shape(ends) == cells.shape:
         raise InputError(f"{name} must be a (row, col) pair or several, not a mask; pass numpy.argwhere(mask)")
     if (points := _whole_numbers(ends)) is not None and points.ndim <= axes + 1:

@@ -346,3 +346,12 @@ def test_an_array_of_grids_of_symbols():
 def test_bad_rows_of_symbols(grid, cause):
     with pytest.raises(InputError, match=cause):
         nightmare.solve(grid)
+
+
+@pytest.mark.parametrize("grid", [["S.", "#E"], [list("S.."), list("#.E")]])
+def test_one_grid_of_symbols_is_not_taken_for_many(grid, tmp_path):
+    with pytest.raises(InputError, match="put a single grid in a list"):
+        nightmare.solve_many(grid)
+    with pytest.raises(InputError, match="put a single grid in a list"):
+        nightmare.write(grid, tmp_path / "grids.txt")
+    assert nightmare.solve_many([grid, list("S.E")])[1] == 2  # a column

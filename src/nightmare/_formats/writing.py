@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 
 from nightmare._files import whole_file
 from nightmare._formats import WRITE_FORMATS
-from nightmare._intake.cells import checked_copy, is_numbers
+from nightmare._intake.cells import checked_copy, is_numbers, refuse_lone_row
 from nightmare._intake.stacks import CACHED_CELLS, Cells, as_stack, checked_parts
 from nightmare._rules import SYMBOLS, InputError, check_choice, placed
 
@@ -115,9 +115,11 @@ def _checked_stacks(grids: Any, must_count: bool) -> tuple[Iterable[Cells], int]
 
 def _checked(grid: object, index: int) -> Cells:
     try:
-        return np.asarray(checked_copy(grid))[None]
+        cells = checked_copy(grid)
+        refuse_lone_row(grid)
     except InputError as error:
         raise placed(error, f"grid {index}") from None
+    return np.asarray(cells)[None]
 
 
 def write_stacks(stacks: Iterable[Cells], count: int, sink: Sink, format: str) -> None:

@@ -269,6 +269,11 @@ cdef object as_array(grid, str bulk_call):
         raise InputError(f"the grid is not an array of numbers: {error}") from None
     if hasattr(grid, "__next__") and not array.ndim:
         raise dimensions_error("an iterator", 3, bulk_call)
+    if isinstance(grid, str):
+        raise InputError(
+            "a grid must have 2 dimensions, rows and columns, not str; split it into lines, "
+            "and where many grids are expected put a single grid in a list"
+        )
     if array.ndim != 2:
         raise dimensions_error(f"shape {array.shape}" if array.ndim else type(grid).__name__, array.ndim, bulk_call)
     return array
@@ -401,6 +406,14 @@ def grid_error(grid):
     return InputError("the grid changed while it was being solved") if len(starts) == 1 else start_error(starts)
 
 
+def refuse_lone_row(grid):
+    """Among many grids, ["#", "."] may be one of a single column, but is far more often a row of the only grid."""
+    if not isinstance(grid, (list, tuple)):
+        return
+    if all(isinstance(row, str) and code_of(row) not in (-1, START) for row in grid):
+        raise InputError("these symbols hold no start, so they may be one row; put a single grid in a list")
+
+
 def pack(grids, Py_ssize_t enough_cells, Py_ssize_t enough_grids):
     """Take grids from an iterator until there are enough of both. Each is copied as it comes, since the next may be
     the same array again. Give the arguments of a Batch, and the error of the grid that came after those, or None.
@@ -418,6 +431,8 @@ def pack(grids, Py_ssize_t enough_cells, Py_ssize_t enough_grids):
             if used + size > len(cells):
                 PyByteArray_Resize(cells, max(used + size, min(4 * used, enough_cells + size)))
             copy_grid(opened, &numbers, <uint8_t*>PyByteArray_AS_STRING(cells) + used)
+            if numbers.shape[2] == 1:
+                refuse_lone_row(grid)
         except InputError as invalid:
             error = invalid
             break

@@ -78,6 +78,16 @@ def cells(*drawings):
         ('[["A", " "], ["#", "B"]]', {**LETTERS, "road": " "}, ["S.", "#E"]),
         (r'["S\u2588", "\\E"]', {"wall": "\u2588", "road": "\\"}, ["S#", ".E"]),
         ('[["001", "000"]]', BINARY, ["..#", "..."]),
+        (r'["S\u002B\u003e"]', {"reset": "+", "exit": ">"}, ["SRE"]),
+        (r'["S\u25A0E"]', {"wall": "\u25a0"}, ["S#E"]),
+        ("['S', ' ', '#']\n['#', ' ', 'E']", {"road": " "}, ["S.#", "#.E"]),
+        ("[' ', ' '],\r\n[' ', '#']\r\n", {"road": " "}, ["..", ".#"]),
+        ("['S', 0]\n[0, 'E']", {"road": "0"}, ["S.", ".E"]),
+        ('"S . E"\n"# # #"', None, ["S.E", "###"]),
+        ('"S" "E"', None, ["SE"]),
+        ("0.0\n1.0\n0.0", BINARY, [".", "#", "."]),
+        ("1\n2 2\n2 0\n1 3", {**BINARY, "start": "2", "exit": "3"}, ["S.", "#E"]),
+        ("```\n1\n1 3\n2 1 3\n```\n", None, ["S.E"]),
     ],
 )
 def test_read_with_no_warning(text, legend, rows):
@@ -108,6 +118,15 @@ def test_read_with_no_warning(text, legend, rows):
         ("0,1,2\n0,0,1", BINARY, [["..#"]], "skipped the column labels"),
         (",0,1\n0,S,.\n1,#,E", None, [["S.", "#E"]], "skipped the column labels"),
         ("S   #   R\nR   R   E", None, [["S#R", "RRE"]], "read the spaces as gaps"),
+        ('"S   E"', None, [["SE"]], "line 1: read the spaces within quotes as gaps"),
+        ('"S ."\n"# E"', {"road": " "}, [["S.", "#E"]], "read the spaces within quotes as gaps"),
+        ("['S', 'E']\n\n['S', '.']\n['#', 'E']", None, [["S", "E"], ["S.", "#E"]], "line 1: .* one column"),
+        ('["S", "E"]\n["S.", "#E"]', None, [["S", "E"], ["S.", "#E"]], "line 1: .* one column"),
+        ("[2, 1, 3]\n\n[2, 1]\n[0, 3]", None, [["S.E"], ["S.", "#E"]], "line 1: read each flat list as a row"),
+        ("11\n" + "0 0 0 0 0 0 0 0 0 0 1\n" * 11, BINARY, [["..........#"] * 11], "skipped the count"),
+        ("10\n" + "0000000001\n" * 10, BINARY, [[".........#"] * 10], "skipped the count"),
+        ("   aa  bb  cc\n0  2  0  3\n1  1  1  1", None, [["S#E", "..."]], "skipped the title"),
+        (f"#\n#S{' ' * 300}E", None, [["#" + "." * 302, f"#S{'.' * 300}E"]], "line 1: this row is short"),
         ("S R E\n###", None, [["SRE", "###"]], "read the spaces as gaps"),
         ("S # E\n     \nS R E", None, [["S#E"], ["SRE"]], "read the spaces as gaps"),
     ],
@@ -135,7 +154,7 @@ def test_wide_rows_follow_the_same_rules(cols):
 
 
 def test_filling_out_of_all_proportion_is_refused():
-    with pytest.raises(nightmare.LimitError, match=r"line 10\d, .*draw the rows in full"):
+    with pytest.raises(nightmare.LimitError, match=r"line 30\d, .*draw the rows in full"):
         next(nightmare.read(io.StringIO(f"S{' ' * 20_000}E\n" + "#\n" * 20_000)))
 
 
@@ -152,7 +171,15 @@ def test_filling_out_of_all_proportion_is_refused():
         ("#####\n#S x#\n#####", None, "line 2, column 4, case 1: 'x#' is not a cell"),
         ("  2 4\n   S  \n  E   ", None, "line 2"),
         ("2 3\nS #\n#E R", None, "line 3"),
-        ('["S E"]', None, "line 1, column 4, case 1: .* is not a cell"),
+        ('["S E"]', None, "line 1, column 4, case 1: ' ' is not a cell"),
+        ('["S..X.E"]', None, "line 1, column 6, case 1: 'X' is not a cell"),
+        ("\u250c\u2500\u2510\nSx\u2502", {"wall": "\u250c\u2500\u2510\u2502"}, "'x' is not a cell"),
+        ("2 0 0\n1 1 0", BINARY, "'2' is not a cell.*the legend names only '10'"),
+        ("S\t \tE", {"road": " "}, "line 1, column 2, case 1: .*a tab is neither"),
+        ('"2"\t""\t"3"\t"1"', None, "line 1, .*a cell is empty"),
+        ("2\t \t3\t1\n1\t1\t \t1", None, "line 1, .*a cell is empty"),
+        ("[2, 1]\n[x, 3]", None, "line 2, column 2, case 1: 'x' is not a cell"),
+        ("0 0 0\n0 -1 0", {"wall": "-1", "road": "0"}, "-1 would be two cells"),
         ("####\n#SE#\n###", None, "line 3, column 4, case 1: this row has 3 cells, but 4"),
         ("AB\n\nA?B", {"start": "A", "exit": "B"}, r"line 3, column 2, case 2: '\?B' is not a cell"),
         ("# # # # #\n# S   E #\n# # # # #", None, "line 1, .*every other column is blank.*--legend"),

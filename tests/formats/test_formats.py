@@ -177,7 +177,7 @@ def test_other_spellings(text):
         *((f"# {words}\n2 1 0\n4 1 3", 1, "skipped the title") for words in ("0=wall 1=road", "2 3", "2 rows 3 cols")),
         ("2 1 0\n4 1 3\n# the end", 1, "line 3: skipped the title"),
         ("[2, 1, 0]\n[4, 1, 3]\n\nCase 2\n[2, 1, 0]\n[4, 1, 3]", 2, "line 4: skipped the title"),
-        ('["S", ".", "#"]\n["R", ".", "E"]', 1, "read each list as a row"),
+        ('["S", ".", "#"]\n["R", ".", "E"]', 1, "read each flat list as a row"),
         ("2,3,\n2,1,0\n4,1,3\n\nSample Output\n3", 1, "line 5: ignored the data after"),
         ("[Sample Input]\nS.#\nR.E", 1, "skipped the title"),
         ("### Level 1 ###\nS.#\nR.E", 1, "skipped the title"),

@@ -9,7 +9,7 @@ from saved_files import outcome
 from nightmare._formats.legend import KINDS
 
 ALPHABETS = ["01234", "#.SER", "# SER", "W.ABR", "W ABR", "X_SER", "10SER", "1 SER", "/~SER", "█·SER"]
-HEADERS = [None, None, None, "hdu", "cases", "zoj", "json"]
+HEADERS = [None, None, None, "hdu", "cases", "zoj", "json", "printed"]
 LABELS = [None, None, None, None, "columns", "rows", "both", "names"]
 
 
@@ -42,6 +42,9 @@ def styled(rng, alphabet):
         rows = labelled([[alphabet[cell] for cell in row] for row in grid], labels, rng.randint(0, 1))
         if header == "json":
             lines.append(json.dumps(rows if gap else ["".join(row) for row in rows]))
+            continue
+        if header == "printed":
+            lines += [*map(str, rows), ""]
             continue
         if header:
             lines.append(f"{len(grid[0])} {len(grid)}" if header == "zoj" else f"{len(grid)} {len(grid[0])}")

@@ -12,7 +12,7 @@ class Dialect:
     layout = "blocks"  # parted by blank lines; or "sized" cases, or nested "lists"
     symbols = DIGITS  # the cell that each stands for
     numeric = True  # a number in any spelling stands for its digit
-    separators, quotes = b",;", b"\"'"
+    separators = b",;"
     heading: bytes | None = None  # a line of column labels, which may stand above each block
     label_end = b""  # what follows the label that begins each row, if one does
     by_line = True  # otherwise any whitespace parts the cells, as with scanf

@@ -18,6 +18,9 @@ DOUBTS = {
     "gaps": f"read the spaces as gaps between cells; {FLOOR_HINT}",
     "floor": "read the spaces as floor; remove them if they are not, or confirm it with --legend 'road= '",
     "margin": f"left out the spaces round the grid; {FLOOR_HINT}",
+    "quoted": "read the spaces within quotes as gaps between cells; remove the quotes if they are floor",
+    "printed": "read each flat list as a row; for a grid on each line, write each as a list of lists",
+    "column": "read this flat list as a grid of one column; if it is a row, put it in another list",
     "short row": "this row is short, so the rest of it was read as spaces",
 }
 _CAUSES = {
@@ -41,6 +44,7 @@ _CAUSES = {
     "size": "expected the size of a case but found {0}",
     "striped": f"every other column is blank; for spaces as gaps, draw the floor as `.`; {FLOOR_HINT}",
     "symbol": f"{{0}} is not a cell; {SYMBOL_RULE}",
+    "tab": "where spaces are cells, a tab is neither a cell nor a gap; replace it with spaces or remove it",
     "too deep": "the lists are nested too deeply; expected a grid, or a list of grids",
     "too large": f"the grid is past the limit of {MAX_CELLS} (2^30) cells",
 }
@@ -64,6 +68,8 @@ def explain(fault: Fault, case: int, dialect: Dialect, legend: Legend | None, hi
     cause = cause.replace(" 1 cells", " 1 cell").replace(" 1 were", " 1 was")
     if kind in ("cut short", "row length") and rule == SYMBOL_RULE and " " not in dialect.symbols:
         cause += f"; {FLOOR_HINT}"
+    if legend and kind in ("cell", "symbol"):
+        cause += f"; the legend names only {legend.named!r}"
     if "\ufffd" in cause:
         cause += "; if the text looks right, save the file as UTF-8"
     error = LimitError if kind in ("too large", "filling") else InputError

@@ -21,7 +21,7 @@ cdef inline int add_floor(Scanner scan, int64_t count) except -1:
 
 cdef inline int read_floor_rows(Scanner scan, const Frame* frame) except -1:
     cdef Stream text = scan.text
-    cdef int64_t rows = 0, drawn = 0, lead, found, end
+    cdef int64_t rows = 0, lead, found, end
     cdef bint may_be_floor
     while rows < frame.rows:
         text.begin_line()
@@ -35,6 +35,8 @@ cdef inline int read_floor_rows(Scanner scan, const Frame* frame) except -1:
         text.cursor.at += min(lead, frame.indent)
         found = scan.take_run(scan.floor_codes, frame.cols)
         if not text.ends_line(lead := text.past_spaces(0)):
+            if text.peek(0) == c"\t" and scan.is_space_named:
+                raise text.fault("tab")
             if found == frame.cols and scan.is_symbol(lead):
                 end = text.column()
                 found += scan.take_run(scan.floor_codes, MAX_CELLS)
@@ -42,10 +44,10 @@ cdef inline int read_floor_rows(Scanner scan, const Frame* frame) except -1:
             if found == frame.cols:
                 text.cursor.at += lead
             raise text.unexpected("cell")
-        rows, drawn = rows + 1, drawn + found + 1
+        rows += 1
         scan.opening = False
         if found < frame.cols:
-            if rows * frame.cols > MOST_FILLING * drawn:
+            if rows * frame.cols > MOST_FILLING * frame.characters:
                 raise text.fault("filling", 0, 0, (MOST_FILLING,))
             add_floor(scan, frame.cols - found)
             if scan.doubt != "short row":

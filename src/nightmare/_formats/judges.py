@@ -55,8 +55,8 @@ def has_size(text: Text, skipped: int) -> bool:
     below, sides = next(lines, line), set(map(int, line.fields))
     if 0 in sides or "  " in line.text.strip() or not sides & {len(below.fields), len(below.text.strip())} - {1}:
         return False
-    is_row = len(below.text) == len(line.text) or len(below.fields) == 2
-    if is_row and not skipped:
+    is_row = not skipped and (len(below.text) == len(line.text) or len(below.fields) == 2)
+    if is_row:
         text.note(f"read `{line.text.strip()}` as a row; if it is a size, remove it")
     return not is_row
 

@@ -14,6 +14,7 @@ ADDITIONS = "\u0300-\u036f\u20e3\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f
 CHARACTER = f"(?s)[\U0001f1e6-\U0001f1ff]{{2}}|.(?:\u200d.|[{ADDITIONS}])*"
 STAND_INS = "\x11\x12\x13\x14\x15"  # by cell code
 PUNCTUATION = ",;\"'/`~[]{"
+MARKUP = "<>&+='\"`"  # which some writers of JSON escape
 
 
 class Legend:
@@ -33,11 +34,13 @@ class Legend:
             for symbol in filter(None, map(plain, re.findall(CHARACTER, characters))):
                 if named.setdefault(symbol, code) != code:
                     raise InputError(f"the legend has {symbol!r} as both {KINDS[named[symbol]]} and {kind}")
-        self.symbols, self.swaps = dict(USUAL), {}
+        self.named = "".join(named)
+        self.symbols, self.swaps, self.escapes = dict(USUAL), {}, {}
         for symbol, code in sorted(named.items(), key=lambda entry: -len(entry[0])):
             if not (symbol.isascii() and symbol.isprintable()) or symbol in PUNCTUATION:
                 self.swaps[symbol] = STAND_INS[code]
             self.symbols[self.swaps.get(symbol, symbol)] = code
+            self.escapes.update(dict.fromkeys(_json_escapes(symbol), self.swaps.get(symbol, symbol)))
 
     def swapped(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         held = bytearray()
@@ -50,11 +53,18 @@ class Legend:
         yield self._swap(bytes(held))
 
     def _swap(self, text: bytes) -> bytes:
-        for symbol, stand_in in self.swaps.items():
-            escapes = [json.dumps(symbol + end)[1:-1] for end in ("\ufe0f", "") if not symbol.isascii()]
-            for spelling in (*escapes, symbol):
-                text = text.replace(spelling.encode(errors="backslashreplace"), stand_in.encode())
+        for spelling, symbol in (self.escapes | self.swaps if b"\\" in text else self.swaps).items():
+            text = text.replace(spelling.encode(errors="backslashreplace"), symbol.encode())
         if "/" in self.swaps:  # `//` still begins a comment, before a space and something that is no symbol
             symbols = re.escape("".join(self.symbols))
             return re.sub(f"{2 * self.swaps['/']}(?= [^{symbols}\\s])".encode(), b"//", text)
         return text
+
+
+def _json_escapes(symbol: str) -> list[str]:
+    """How JSON may spell a symbol in hexadecimal, in small letters or capitals."""
+    if symbol.isascii():
+        escapes = [f"\\u{ord(symbol):04x}"] if symbol in MARKUP else []
+    else:
+        escapes = [json.dumps(symbol + end)[1:-1] for end in ("\ufe0f", "")]
+    return [spelling for escape in escapes for spelling in (escape, escape.upper().replace("\\U", "\\u"))]

@@ -1,6 +1,7 @@
 """Looking at a single line, to decide what a file is."""
 
 from nightmare._formats.stream import LONGEST_PEEK
+from nightmare._rules import ROAD
 
 _GAPS = str.maketrans(dict.fromkeys(",;\"'\t\v\f\x1a", " "))  # exactly what the stream's skip_gaps passes
 
@@ -55,7 +56,8 @@ class Line:
         """Whether the fields from `first` on are numbers like `1.0`, and so no drawing even if digits are symbols."""
         fields = self.fields[first:]
         is_spelled_out = any(field[1:2] in (".", "e") for field in fields)
-        return len(fields) > 1 and is_spelled_out and self.numbers(first) is not None
+        needs_no_dot = len(fields) > 1 or any(self.symbols.get(digit) == ROAD for digit in "0123456789")
+        return needs_no_dot and is_spelled_out and self.numbers(first) is not None
 
     def opens_map(self) -> bool:
         return len(self.fields) == 2 and self.fields[0] == "type" and self.fields[1].startswith(("octile", "tile"))

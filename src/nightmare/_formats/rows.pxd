@@ -6,23 +6,29 @@ from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 from nightmare._formats.clean cimport past_clean_row
 from nightmare._formats.scanner cimport NO_SYMBOL, Row, Scanner
 from nightmare._formats.stream cimport END, LONGEST_NUMBER, SEPARATOR, Stream
-from nightmare._formats.tokens cimport is_digit
+from nightmare._formats.tokens cimport is_digit, is_quote
 
 cdef struct Gap:
     int mark  # its last separator, or else the tab or space that it begins with
-    int64_t separators
-    int64_t tabs  # or -1 if it has anything else
+    int64_t separators, quotes
+    int64_t tabs  # or 0 unless, quotes aside, it begins and ends with one and has no separator
 
 
 cdef inline int skip_gap(Stream text, Gap* gap) except -1:
     """Move to the next cell or the line's end."""
-    cdef int byte
-    gap[0] = Gap(c"\t" if text.peek(0) == c"\t" else c" ", 0, 0)
+    cdef int byte, first = 0, last = 0
+    gap[0] = Gap(c"\t" if text.peek(0) == c"\t" else c" ", 0, 0, 0)
     while text.marks[(byte := text.peek(0)) & 255]:
         if text.marks[byte] == SEPARATOR:
             gap.separators, gap.mark = gap.separators + 1, byte
-        gap.tabs = gap.tabs + 1 if byte == c"\t" and gap.tabs >= 0 else -1
+        if is_quote(byte):
+            gap.quotes += 1
+        else:
+            first, last = first or byte, byte
+        gap.tabs += byte == c"\t"
         text.cursor.at += 1
+    if gap.separators or not first == last == c"\t":
+        gap.tabs = 0
     return 0
 
 
@@ -64,7 +70,7 @@ cdef inline int is_packed(Scanner scan) except -1:
     return text.ends_cell(ahead)
 
 
-cdef inline int read_cells(Scanner scan, int64_t cols) except -1:
+cdef inline int read_cells(Scanner scan, int64_t cols, bint is_quoted) except -1:
     """Read the cells of a row, and note how they are set out."""
     cdef Stream text = scan.text
     cdef Row* row = &scan.row
@@ -88,6 +94,9 @@ cdef inline int read_cells(Scanner scan, int64_t cols) except -1:
             raise text.fault("empty cell", row.line, row.end + 1)
         if found > 1 and gap.mark != row.gap and max(gap.mark, row.gap) > c" ":
             raise text.fault("mixed gaps", row.line, row.end)
+        if is_quoted and not gap.quotes and gap.mark == c" " and scan.is_headless and not scan.numeric:
+            scan.doubt, scan.doubt_line = "quoted", row.line
+        is_quoted ^= gap.quotes % 2
         if gap.tabs > most_tabs:
             most_tabs, widest_at = gap.tabs, row.end + 1
         row.gap, fewest_tabs = gap.mark, min(fewest_tabs, gap.tabs)
@@ -126,7 +135,7 @@ cdef inline int64_t read_row(Scanner scan, int64_t cols) except -2:
         skip_gap(text, &gap)
         if gap.separators > 1 or text.ends_line(0):
             raise text.fault("empty cell")
-    read_cells(scan, cols)
+    read_cells(scan, cols, gap.quotes % 2)
     if scan.row.tabs and not scan.label_end:
         scan.row.lead += lead_tabs
     text.skip_line()

@@ -32,7 +32,8 @@ cdef class Scanner:
     cdef readonly int64_t cases
     cdef readonly bint opening  # nothing has been read of this case beyond its first line
     cdef readonly bint closed  # by `0 0`
-    cdef readonly bint is_ordered, is_width_first  # whether the order of a size's two numbers is known, and which
+    cdef bint is_ordered  # the order of a size's two numbers is known
+    cdef readonly bint is_width_first
     cdef readonly dict doubts  # the first line at which each kind of note is due
     cdef str doubt  # about this case
     cdef int64_t doubt_line

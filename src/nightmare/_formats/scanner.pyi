@@ -10,7 +10,6 @@ class Scanner:
     cases: int
     opening: bool
     closed: bool
-    is_ordered: bool
     is_width_first: bool
     doubts: dict[str, int]
     def __new__(cls, text: Stream, dialect: Dialect) -> Self: ...

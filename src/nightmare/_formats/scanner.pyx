@@ -8,7 +8,7 @@ cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memchr, memcpy, memmove, memset
 
 from nightmare._intake.bytearrays cimport PyByteArray_Resize, new_bytearray
 from nightmare._formats.answers cimport LONGEST_ANSWER, write_lines
@@ -37,7 +37,7 @@ cdef class Scanner:
         self.is_ordered, self.is_width_first = dialect.width_first is not None, bool(dialect.width_first)
         self.promised = -1 if dialect.count is None else dialect.count
         self.row.gap, self.is_space_named = c" ", " " in dialect.symbols
-        text.punctuate(dialect.separators, dialect.quotes)
+        text.punctuate(dialect.separators)
         memset(self.floor_codes, NO_SYMBOL, 256)
         for symbol, code in ({" ": ROAD} | dialect.symbols).items():
             self.floor_codes[symbol.encode("ascii")[0]] = code
@@ -150,6 +150,8 @@ cdef int read_block(Scanner scan) except -1:
     line, scan.opening = scan.row.line, False
     while not is_at_footer(scan) and read_next_row(scan, cols) > 0:
         rows += 1
+    if scan.doubt == "quoted" and not scan.is_space_named and memchr(scan.out + scan.case_start, ROAD, rows * cols):
+        scan.doubt = None
     scan.add_case(rows, cols, line)
     return True
 
@@ -171,7 +173,7 @@ cdef int read_map(Scanner scan, int64_t rows, int64_t cols) except -1:
 cdef int read_sized(Scanner scan) except -1:
     """Read cases that begin with their size."""
     cdef Stream text = scan.text
-    cdef Frame frame = Frame(0, 0, 0, 0)
+    cdef Frame frame = Frame(0, 0, 0, 0, 0)
     cdef int64_t sides[2]
     cdef int64_t rows, cols, width, line
     if text.skip_gaps() == END:

@@ -22,10 +22,9 @@ def sniff(text: Text, format: str) -> Dialect:
         return sniff_map(text)
     may_detect = format == "auto" or (format == "ascii" and text.legend)
     if format == "json" or (may_detect and first.is_nested()):
-        if not _is_printed_row(text, first):
-            names_digits = any(map(str.isdigit, text.symbols))
-            return Dialect(layout="lists", symbols=text.symbols if names_digits else DIGITS | text.symbols)
-    elif may_detect and (judge := detect_judge(text, first)):
+        names_digits = any(map(str.isdigit, text.symbols))
+        return Dialect(layout="lists", symbols=text.symbols if names_digits else DIGITS | text.symbols)
+    if may_detect and (judge := detect_judge(text, first)):
         return judge_dialect(text, judge, by_line=True)
     from nightmare._formats.tables import sniff_table
 
@@ -36,10 +35,9 @@ def _first_line(text: Text) -> tuple[Line, Line | None]:
     """Give the first line that is no title, and the last title before it."""
     title = None
     while (first := text.next_line()) is not None:
-        is_count = text.legend and first.text.strip().isdecimal() and not first.is_drawn()
         if first.is_title() and not first.opens_map():
             text.skip(title := first, "title")
-        elif is_count and not has_size(text, skipped=1):
+        elif text.legend and _is_number(text, first) and not has_size(text, skipped=1):
             text.skip(title := first, "count")
         elif first.is_binary():
             raise InputError("this is binary: not text, .npy or gzip")
@@ -49,14 +47,10 @@ def _first_line(text: Text) -> tuple[Line, Line | None]:
     raise InputError(f"the file {cause}")
 
 
-def _is_printed_row(text: Text, first: Line) -> bool:
-    """Whether this is the first of several lists of cells, one to a line."""
-    cells = first.text.strip(" \t,").removeprefix("[").removesuffix("]").replace(",", " ").split()
-    is_quoted = all(len(cell) == 3 and cell[0] == cell[2] in "\"'" for cell in cells)
-    if not first.text.strip(" \t,").endswith("]") or not cells or not (is_quoted or cells[0][0].isdigit()):
-        return False
-    if len(block := list(text.block(2))) < 2 or (is_quoted and not block[1].is_nested()):
-        return False
-    if '"' in first.text:
-        text.note("read each list as a row; for a grid on each line, put each symbol in a list of its own")
-    return True
+def _is_number(text: Text, first: Line) -> bool:
+    """Whether this is a lone number that is no row: its digits are no symbols, or it is the width of the next line."""
+    number = first.text.strip()
+    if not number.isdecimal() or not first.is_drawn():
+        return number.isdecimal()
+    widths = {len(part) for line in text.block(2) for part in (line.fields, line.text.strip())}
+    return number in {str(width) for width in widths - {len(number)}}

@@ -31,13 +31,14 @@ cdef struct Line:
 cdef struct Outline:
     Line first, last, all  # `all` has the least lead, the greatest length and reach, and the sum of the rest
     int64_t rows, drawn_rows  # the others are all spaces
+    int64_t characters  # in all the rows, with one for each line end
     bint is_ragged, is_staggered, is_shifted  # rows differ in length, in lead, or in places
     bint needs_floor  # without their spaces the rows make no rectangle, or some symbols in a row touch and others not
     bint has_spaces
     bint has_spare_line  # of spaces, as wide as the rows, which is not one of them
 
 cdef struct Frame:  # where the cells are in a drawing with floor; there are no rows if it has none
-    int64_t rows, cols, indent, length
+    int64_t rows, cols, indent, length, characters
 
 
 cdef inline bint may_have_floor(Scanner scan) noexcept:
@@ -88,6 +89,7 @@ cdef inline void add_row(Outline* outline, const Line* line) noexcept:
     cdef Line* all = &outline.all
     outline.is_ragged |= outline.rows and line.length != all.length
     outline.rows += 1
+    outline.characters += line.length + 1
     outline.last = line[0]
     all.length = max(all.length, line.length)
     outline.has_spaces |= line.symbols < line.length
@@ -168,6 +170,7 @@ cdef inline int has_floor(Scanner scan, const Outline* outline) except -1:
 cdef inline int frame_block(Scanner scan, Frame* frame) except -1:
     """Frame the block that begins here. Give the lines of spaces just above it that are its first rows, now passed."""
     cdef Outline outline
+    cdef Line* all = &outline.all
     cdef int64_t above = 0, width = 0
     cdef int kind
     while scan.text.peek(0) == c" " and measure_line(scan, 0, &outline.first) == SPACES:
@@ -184,12 +187,12 @@ cdef inline int frame_block(Scanner scan, Frame* frame) except -1:
     if width != outline.first.length:
         above = 0
     if not (scan.is_space_named or kind == FOREIGN or has_floor(scan, &outline)):  # the floor's reader finds any fault
-        if above and not scan.doubt and not outline.all.cells & 1 << ROAD:
+        if above and not scan.doubt and not all.cells & 1 << ROAD:
             scan.doubt = "margin"
         return 0
-    frame[0] = Frame(outline.rows, outline.all.reach - outline.all.lead, outline.all.lead, outline.all.length)
+    frame[0] = Frame(outline.rows, all.reach - all.lead, all.lead, all.length, outline.characters)
     if scan.is_space_named:
-        frame.indent, frame.cols = 0, outline.all.reach if outline.is_ragged else outline.all.length
+        frame.indent, frame.cols = 0, all.reach if outline.is_ragged else all.length
     if above + frame.rows > MAX_CELLS // frame.cols:
         raise scan.text.fault("too large")
     return above
@@ -225,5 +228,5 @@ cdef inline int frame_case(Scanner scan, Frame* frame, int64_t rows, int64_t col
             return 0
         if all.symbols == min(outline.rows, rows) * cols or not (outline.has_spaces and all.symbols):
             return 0
-    frame[0] = Frame(rows, cols, indent, all.length)
+    frame[0] = Frame(rows, cols, indent, all.length, outline.characters)
     return 0

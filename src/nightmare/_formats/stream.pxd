@@ -30,7 +30,7 @@ cdef class Stream:
     cdef uint8_t marks[256]  # for each byte: SEPARATOR, 1 for a space or a quote, or else 0
     cdef Cursor cursor
 
-    cdef int punctuate(self, bytes separators, bytes quotes) except -1
+    cdef int punctuate(self, bytes separators) except -1
     cdef int refill(self) except -1
     cdef fault(self, kind, int64_t line=*, int64_t column=*, tuple details=*)
     cdef unexpected(self, kind)

@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memchr, memcpy, memmove, memset
 
 from nightmare._intake.bytearrays cimport PyByteArray_Resize
-from nightmare._formats.tokens cimport is_break, is_space
+from nightmare._formats.tokens cimport is_break, is_quote, is_space
 
 cdef enum:
     FARTHEST_LINE = 1 << 20  # bytes ahead
@@ -31,12 +31,12 @@ cdef class Stream:
         self.data = <const uint8_t*>PyByteArray_AS_STRING(self.storage)
         self.may_wait = True
         self.cursor.line = 1
-        self.punctuate(b",;", b"\"'")
+        self.punctuate(b",;")
 
-    cdef int punctuate(self, bytes separators, bytes quotes) except -1:
+    cdef int punctuate(self, bytes separators) except -1:
         cdef int byte
         for byte in range(256):
-            self.marks[byte] = is_space(byte) or byte in quotes
+            self.marks[byte] = is_space(byte) or is_quote(byte)
         for byte in separators:
             self.marks[byte] = SEPARATOR
         return 0
@@ -78,7 +78,7 @@ cdef class Stream:
         cdef Py_ssize_t length = 1
         if self.peek(0) == END:
             return self.fault("cut short")
-        while length < 24 and not self.ends_cell(length):
+        while length < 24 and not self.ends_cell(length) and self.peek(length) > c" ":  # or a legend's stand-in
             length += 1
         return self.fault(kind, 0, 0, (self.data[self.cursor.at : self.cursor.at + length],))
 

@@ -18,7 +18,7 @@ def sniff_table(text: Text, title: Line | None, format: str) -> Dialect:
     (first,) = text.block(1)
     gap = next((mark for mark in ";\t," if mark in first.text.strip(" \t").rstrip(";")), " ")
     heading, indexed = None, False
-    if not first.is_nested() and (len(first.fields) > 1 or gap != " "):
+    if len(first.fields) > 1 or gap != " ":
         heading, indexed = _find_labels(text, title, gap, is_forced=format == "matrix")
     if heading is not None and heading is not title:
         text.skip(heading, "column labels")
@@ -26,17 +26,24 @@ def sniff_table(text: Text, title: Line | None, format: str) -> Dialect:
         text.note("skipped the first column, which labels the rows")
     text.start_hint = text.start_hint or "; in this format a blank line separates grids"
     row = next(text.block(1), first)
-    word = next(filter(None, (field.lstrip("[") for field in row.fields[indexed:])), row.text)
+    word = next(iter(row.fields[indexed:]), row.text)
+    if "-" in text.symbols and row.numbers() and _has_negatives(text):
+        raise text.error("each character of a legend is a symbol, so -1 would be two cells; replace it with one digit")
     is_drawn = format == "ascii" or (format != "matrix" and (row.is_drawn(word) or word.startswith(("##", "."))))
     numeric = row.has_decimals(indexed) if text.legend else not is_drawn
     return Dialect(
         symbols=DIGITS if numeric and not text.legend else text.symbols,
         numeric=numeric,
         separators=b";" if numeric and (gap == ";" or _has_decimal_commas(first)) else b",;",
-        quotes=b"\"'[]" if first.is_nested() else Dialect.quotes,
         heading=heading.raw if heading else None,
         label_end=gap.encode() if indexed else b"",
     )
+
+
+def _has_negatives(text: Text) -> bool:
+    """Whether the grid is rows of equally many numbers, some of them below 0."""
+    rows = [line.numbers() or [] for line in text.block(SAMPLE_LINES)]
+    return all(len(row) == len(rows[0]) > 1 for row in rows) and any(min(row) < 0 for row in rows)
 
 
 def _has_decimal_commas(line: Line) -> bool:
@@ -99,7 +106,9 @@ def _labels_both(heading: Line, rows: list[Line], gap: str) -> bool:
         return False
     names, cells = heading.split(gap), rows[0].split(gap)
     if gap == " ":
-        return len(cells) == len(names) + 1 > 2 and _counts_up(names) and firsts[0] == names[0]
+        is_numbered = _counts_up(names) and firsts[0] == names[0]
+        is_named = heading.text.startswith("  ") and heading.is_title() and firsts[:2] == ["0", "1"]
+        return len(cells) == len(names) + 1 > 2 and (is_numbered or is_named)
     if has_empty_corner:
         are_words = len(names) > 1 and not any(name[0].isdigit() for name in names)
         return len(cells) == len(names) + 1 and (are_words or _counts_up(names))

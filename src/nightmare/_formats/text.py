@@ -25,7 +25,7 @@ class Text:
     """A text file being read. Errors and warnings name the line; the caller adds the file."""
 
     def __init__(self, chunks: Iterator[bytes], legend: Legend | None, warn: Callable[[str], None]) -> None:
-        self.stream = Stream(legend.swapped(chunks) if legend and legend.swaps else chunks)
+        self.stream = Stream(legend.swapped(chunks) if legend and (legend.swaps or legend.escapes) else chunks)
         self.legend, self.symbols, self.warn = legend, legend.symbols if legend else USUAL, warn
         self.cases = self.skipped = self.looked_at = 0
         self.may_have_holes = False  # what passed for a header may be a spreadsheet's row, with empty cells
@@ -82,7 +82,7 @@ class Text:
             yield batch
         if dialect.count is not None and self.cases < dialect.count:
             raise self.error(f"the count promises {dialect.count} cases, but the file ends after {self.cases}")
-        if self.stream.skip_gaps() >= 0:
+        if self.stream.skip_gaps() >= 0 and any(self.filled_lines()):
             if self.may_have_holes and (rest := self.next_line()) and not rest.is_title():
                 raise self.error(f"the first line does not fit as a header, and as a row a cell is empty; {CELL_RULE}")
             self.note(f"ignored the data after the last case ({self.cases} read)")

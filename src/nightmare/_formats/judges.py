@@ -1,6 +1,6 @@
 """The formats in which each case begins with its size: hdu, luogu, zoj and cases."""
 
-from itertools import islice
+from itertools import dropwhile, islice
 
 from nightmare._formats.dialect import DIGITS, Dialect
 from nightmare._formats.lines import Line
@@ -38,7 +38,8 @@ def _has_symbols(text: Text) -> bool:
     while len(more := text.stream.peek_bytes(len(head) + 1)) > len(head):
         head = more
         lines = (Line(raw, text.symbols) for raw in head.rstrip(b"/.").splitlines())  # which may begin `//` or `.5`
-        fields = (field for line in lines if line.fields and not line.is_title() for field in line.fields)
+        sized = dropwhile(lambda line: not any(map(str.isdigit, line.text)) or line.is_title(), lines)
+        fields = (field for line in sized for field in line.fields)
         if cell := next(islice(fields, 2, None), None):
             return cell[0] in text.symbols and not cell.removeprefix(".")[:1].isdigit()
     return len(head) == LONGEST_PEEK or head.endswith(b".")

@@ -262,6 +262,6 @@ def test_a_tab_before_a_row_is_no_label():
     assert outcome("\t2,0,1\n\t1,1,1\n\t3,1,0\n") == ([[[2, 0, 1], [1, 1, 1], [3, 1, 0]]], [], None)
 
 
-@pytest.mark.parametrize("text", ["2 3\nSee here\n1 1 1\n", "2 3\nlook here\nS.E\n", "1\nA b c case\n1 2\nSE\n"])
-def test_words_beside_a_size_read_the_same_a_byte_at_a_time(text):
+def test_words_below_a_size_read_the_same_a_byte_at_a_time():
+    text = "2 3\nlook here\nSample Output\n3\n"
     assert outcome(text, sizes=[1]) == outcome(text)

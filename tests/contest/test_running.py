@@ -51,6 +51,25 @@ def test_children_are_ended_when_the_program_exits():
 
 
 @needs_linux
+def test_a_signal_as_the_program_starts_still_ends_it(monkeypatch):
+    start, started = subprocess.Popen, []
+
+    def start_and_interrupt(*arguments, **options):
+        started.append(start(*arguments, **options))
+        signal.raise_signal(signal.SIGUSR1)
+        return started[0]
+
+    monkeypatch.setattr(subprocess, "Popen", start_and_interrupt)
+    before = signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            run_program([*PYTHON, "import time; time.sleep(60)"], "", 30)
+    finally:
+        signal.signal(signal.SIGUSR1, before)
+    assert has_ended(started[0].pid)
+
+
+@needs_linux
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_stopping_the_command_ends_the_program(number, tmp_path):
     mark = tmp_path / "pid"

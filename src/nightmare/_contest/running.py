@@ -10,6 +10,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import IO
 
@@ -32,16 +33,28 @@ def run_program(command: Sequence[str], text: str, time_limit: float) -> Outcome
     with tempfile.TemporaryFile() as source:  # unlike a pipe, a file cannot block us if it goes unread
         source.write(text.encode())
         source.seek(0)
-        process = _start(command, source)
+        started: Future[subprocess.Popen[bytes]] = Future()
         try:
+            # Only the main thread is interrupted by signals, so another cannot lose a program that has just begun.
+            threading.Thread(target=_start_into, args=(started, command, source)).start()
+            process = started.result()
             deadline = time.monotonic() + time_limit
             output, errors = _Drain(process.stdout, keeps_end=False), _Drain(process.stderr, keeps_end=True)
             while (status := process.poll()) is None and not output.is_full and time.monotonic() < deadline:
                 time.sleep(0.001)
         finally:
-            _end(process)
+            if not started.cancel() and not started.exception():
+                _end(started.result())
         has_read = os.lseek(source.fileno(), 0, os.SEEK_CUR) > 0
     return Outcome(status, output.finish(), errors.finish(), output.is_full, has_read)
+
+
+def _start_into(started: Future[subprocess.Popen[bytes]], command: Sequence[str], source: IO[bytes]) -> None:
+    if started.set_running_or_notify_cancel():
+        try:
+            started.set_result(_start(command, source))
+        except Exception as error:
+            started.set_exception(error)
 
 
 def _start(command: Sequence[str], source: IO[bytes]) -> subprocess.Popen[bytes]:

@@ -39,8 +39,9 @@ class Legend:
         for symbol, code in sorted(named.items(), key=lambda entry: -len(entry[0])):
             if not (symbol.isascii() and symbol.isprintable()) or symbol in PUNCTUATION:
                 self.swaps[symbol] = STAND_INS[code]
-            self.symbols[self.swaps.get(symbol, symbol)] = code
-            self.escapes.update(dict.fromkeys(_json_escapes(symbol), self.swaps.get(symbol, symbol)))
+            scanned = self.swaps.get(symbol, symbol)
+            self.symbols[scanned] = code
+            self.escapes.update(dict.fromkeys(_json_escapes(symbol), scanned))
 
     def swapped(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         held = bytearray()

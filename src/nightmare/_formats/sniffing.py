@@ -50,7 +50,9 @@ def _first_line(text: Text) -> tuple[Line, Line | None]:
 def _is_number(text: Text, first: Line) -> bool:
     """Whether this is a lone number that is no row: its digits are no symbols, or it is the width of the next line."""
     number = first.text.strip()
-    if not number.isdecimal() or not first.is_drawn():
-        return number.isdecimal()
+    if not number.isdecimal():
+        return False
+    if not first.is_drawn():
+        return True
     widths = {len(part) for line in text.block(2) for part in (line.fields, line.text.strip())}
     return number in {str(width) for width in widths - {len(number)}}

@@ -1,6 +1,7 @@
 """Output files that appear whole or not at all."""
 
 import contextlib
+import errno
 import os
 import stat
 import sys
@@ -28,6 +29,23 @@ def is_replaceable(name: str) -> bool:
     """A descriptor, a pipe or a device is written to instead."""
     is_new = not os.path.exists(name) and bool(os.path.basename(name))
     return descriptor_behind(name) is None and (is_new or os.path.isfile(name))
+
+
+def check_writable(path: str) -> None:
+    """Fail now, and not after hours of work."""
+    folder = os.path.dirname(os.path.realpath(path))
+    if os.path.isdir(path) or path.endswith(os.sep):
+        problem = errno.EISDIR
+    elif os.path.exists(path) and not os.access(path, os.W_OK):
+        problem = errno.EACCES
+    elif not is_replaceable(path):
+        problem = 0 if os.path.exists(path) else errno.ENOENT
+    elif not path or not os.path.isdir(folder):
+        problem = errno.ENOENT
+    else:
+        problem = 0 if os.access(folder, os.W_OK) else errno.EACCES
+    if problem:
+        raise OSError(problem, os.strerror(problem), path)
 
 
 @contextlib.contextmanager

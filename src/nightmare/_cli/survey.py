@@ -7,11 +7,12 @@ import os
 from nightmare._cli import options
 from nightmare._cli.console import emit, note
 from nightmare._cli.grid_options import add_stream_options, several, share, size
-from nightmare._rules import DEFAULT_TIMER, InputError
+from nightmare._drawing.charts import check_chart, save_chart
+from nightmare._rules import DEFAULT_TIMER
 from nightmare._survey.connection import connect
-from nightmare._survey.plot import import_figure, picture_format, save_plot
+from nightmare._survey.plot import plot
 from nightmare._survey.progress import import_tqdm
-from nightmare._survey.running import check_writable, notes_on, run_study
+from nightmare._survey.running import notes_on, run_study
 from nightmare._survey.study import SURVEY_ENDS, check_study
 from nightmare._survey.table import as_csv
 
@@ -50,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
         exact_shares=args.exact_shares,
     )
     if args.plot is not None:
-        check_plot(args.plot, args.output)
+        check_chart(args.plot, {"-o": args.output})
     for message in notes_on(study, args.output):
         note(message)
     output = None if args.output == "-" else args.output
@@ -61,17 +62,8 @@ def run(args: argparse.Namespace) -> int:
     if output is None:
         emit(as_csv(rows))
     if args.plot is not None:
-        save_plot(rows, args.plot)
+        save_chart(plot(rows), args.plot)
     return 0
-
-
-def check_plot(path: str, output: str) -> None:
-    """Whatever would stop the plot is reported before the work."""
-    picture_format(path)
-    check_writable(path)
-    if os.path.realpath(path) == os.path.realpath(output):
-        raise InputError(f"--plot and -o both name {path}")
-    import_figure()
 
 
 def can_show_bar() -> bool:

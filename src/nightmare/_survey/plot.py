@@ -1,35 +1,14 @@
 """The picture of a survey: a phase diagram, or curves if only one of the two shares varies."""
 
 import math
-import os
 from collections import defaultdict
 from typing import Any
 
-from nightmare._extras import require
-from nightmare._files import whole_file
-from nightmare._rules import InputError
+from nightmare._drawing.charts import new_figure
 from nightmare._survey.table import Row
 
-PICTURE_FORMATS = ("png", "svg", "pdf")
 LABELS = {"walls": "share of walls", "resets": "share of resets", "share": "share of grids that are solvable"}
 MOST_TICKS = 9
-
-
-def import_figure() -> Any:
-    """A bare Figure needs no display, and leaves pyplot's state alone."""
-    return require("matplotlib.figure", "plot", "--plot").Figure
-
-
-def picture_format(path: str) -> str:
-    extension = os.path.splitext(path)[1][1:].lower()
-    if extension not in PICTURE_FORMATS:
-        raise InputError(f"{path}: a plot's name must end in one of .{', .'.join(PICTURE_FORMATS)}")
-    return extension
-
-
-def save_plot(rows: list[Row], path: str) -> None:
-    with whole_file(path) as file:
-        plot(rows).savefig(file, format=picture_format(path), dpi=120)
 
 
 def plot(rows: list[Row]) -> Any:
@@ -38,7 +17,7 @@ def plot(rows: list[Row]) -> Any:
         timer = "no timer" if row["timer"] is None else f"timer {row['timer']}"
         series[f"{row['rows']}x{row['cols']}, {timer}"].append(row)
     walls, resets = (sorted({row[name] for row in rows}) for name in ("walls", "resets"))
-    figure = import_figure()(layout="constrained")
+    figure = new_figure()
     title = f"{rows[0]['count']:,} random grids at each point"
     if len(walls) > 1 and len(resets) > 1:
         draw_phases(figure, series, walls, resets)

@@ -1,7 +1,6 @@
 """A survey from start to finish: resume, run, save and write."""
 
 import contextlib
-import errno
 import json
 import os
 import warnings
@@ -9,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from nightmare._core.threads import thread_count
-from nightmare._files import is_replaceable, sole_writer
+from nightmare._files import check_writable, is_replaceable, sole_writer
 from nightmare._formats.writing import MISLEADING_EXTENSIONS, extension_of, open_target
 from nightmare._generators.recipe import rounding_notes
 from nightmare._rules import DEFAULT_TIMER, InputError, shown
@@ -149,23 +148,6 @@ def open_checkpoint(output: str | None, ledger: Ledger, *, tell: Tell, warn: Tel
                 tell(f"stopped with {percent_done(ledger)} saved in {checkpoint.path}; the same command resumes")
             raise
         checkpoint.discard()
-
-
-def check_writable(path: str) -> None:
-    """Fail now, and not after hours of work."""
-    folder = os.path.dirname(os.path.realpath(path))
-    if os.path.isdir(path) or path.endswith(os.sep):
-        problem = errno.EISDIR
-    elif os.path.exists(path) and not os.access(path, os.W_OK):
-        problem = errno.EACCES
-    elif not is_replaceable(path):
-        problem = 0 if os.path.exists(path) else errno.ENOENT
-    elif not path or not os.path.isdir(folder):
-        problem = errno.ENOENT
-    else:
-        problem = 0 if os.access(folder, os.W_OK) else errno.EACCES
-    if problem:
-        raise OSError(problem, os.strerror(problem), path)
 
 
 def percent_done(ledger: Ledger) -> str:

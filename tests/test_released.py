@@ -1,11 +1,16 @@
 """What each release stored still opens. The files are in released/, a folder for each commit."""
 
+import csv
 import pickle
 import shutil
 
 import oracle
 import pytest
 from support import ROOT, run
+
+from nightmare._survey.checkpoint import Checkpoint
+from nightmare._survey.ledger import Ledger
+from nightmare._survey.study import check_study
 
 GRID = [[2, 0, 4, 0, 3], [1, 1, 1, 1, 1]]
 each_release = pytest.mark.parametrize(
@@ -21,13 +26,33 @@ def test_pickles(folder):
     oracle.replay(GRID, route)
 
 
+def table(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
 @pytest.mark.slow
-@each_release
-def test_a_survey_resumes(folder, tmp_path):
-    shutil.copy(folder / "survey.csv.resume", tmp_path)
-    status, _, err = run(*(folder / "survey.txt").read_text().split()[1:], cwd=tmp_path)
+@pytest.mark.parametrize("command", sorted((ROOT / "tests/released").glob("*/*.txt")), ids=lambda p: p.parent.name)
+def test_a_survey_resumes(command, tmp_path):
+    result = command.with_suffix(".csv")
+    shutil.copy(f"{result}.resume", tmp_path)
+    status, _, err = run(*command.read_text().split()[1:], cwd=tmp_path)
     assert status == 0 and "resuming" in err
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [(folder / "survey.csv").read_bytes()]
+    assert [path.name for path in tmp_path.iterdir()] == [result.name]
+    expected = table(result)
+    if command.stem == "rare":  # its release drew 0.00022 and 0.002 in steps of 1/65536
+        expected[0]["resets"], expected[1]["resets"] = str(14 / 65536), str(131 / 65536)
+    assert [{name: row[name] for name in expected[0]} for row in table(tmp_path / result.name)] == expected
+
+
+def test_rounded_shares_stay_so_when_saved_again(tmp_path):
+    shutil.copy(ROOT / "tests/released/5995b60/rare.csv.resume", tmp_path)
+    asked = {"shapes": [(400, 400)], "walls": [0.2], "resets": [0.00022, 0.002], "timers": [100]}
+    for _ in range(2):
+        ledger = Ledger(check_study(3000, **asked, seed=3, ends="edges"))
+        checkpoint = Checkpoint(str(tmp_path / "rare.csv"), ledger, print)
+        checkpoint.load()
+        checkpoint.save()
+        assert [point.resets for point in ledger.study.points] == [14 / 65536, 131 / 65536]
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "tests/released").glob("*/routes.pickle")), ids=lambda p: p.parent.name)

@@ -1,7 +1,7 @@
 """People publish seeds: a grid depends on its number and parameters alone, and never changes."""
 
 import hashlib
-import warnings
+from functools import cache
 
 import numpy as np
 import pytest
@@ -19,10 +19,15 @@ def splitmix(key, n):
     return word ^ word >> 31
 
 
+def parts_by_hand(share):
+    return round(share * 2**32) if share < 1 / 128 else round(share * 65536) * 65536
+
+
 def random_grid_by_hand(seed, number, size, walls, resets):
     key = splitmix(splitmix(splitmix(seed, 0), 0), number)
     draws = [splitmix(key, 2 + at // 4) >> 16 * (at % 4) & 0xFFFF for at in range(size)]
-    cells = [0 if draw < round(walls * 65536) else 1 if draw < 65536 - round(resets * 65536) else 4 for draw in draws]
+    draws = [draw << 16 | splitmix(2**64 - 1 - key, at) >> 48 for at, draw in enumerate(draws)]
+    cells = [0 if draw < parts_by_hand(walls) else 1 if draw < 2**32 - parts_by_hand(resets) else 4 for draw in draws]
     start, exit = splitmix(key, 0) * size >> 64, splitmix(key, 1) * (size - 1) >> 64
     cells[start], cells[exit + (exit >= start)] = 2, 3
     return cells
@@ -55,19 +60,39 @@ def test_exact_shares_follow_their_definition(isa, shape, walls, resets):
         assert grid.ravel().tolist() == cells
 
 
-def test_rare_resets_need_exact_shares(tmp_path):
-    with pytest.warns(UserWarning, match=r"resets 5e-06 is drawn as 0; use --exact-shares"):
-        assert not (generate(4, (2000, 2000), seed=1, resets=5e-6) == 4).any()
-    with warnings.catch_warnings(action="error"):
-        assert 55 < (generate(4, (2000, 2000), seed=1, resets=5e-6, exact_shares=True) == 4).sum() < 105
-        generate(1, (2, 2), seed=1, resets=0.001)
+@cache
+def rare_grids_by_hand(size):
+    return [random_grid_by_hand(8, number, size, 0.5 / 65536, 3.5 / 65536) for number in range(300_000 // size)]
+
+
+@pytest.mark.parametrize("shape", [(5, 6), (300, 500)])
+def test_rare_shares_follow_their_definition(isa, shape):
+    expected = rare_grids_by_hand(shape[0] * shape[1])
+    grids = generate(len(expected), shape, seed=8, walls=0.5 / 65536, resets=3.5 / 65536)
+    assert (grids == 0).any()  # and each of these is from a draw that further bits settled
+    assert grids.reshape(len(expected), -1).tolist() == expected
+
+
+@pytest.mark.parametrize("family", ["random", "rooms"])
+def test_a_rare_share_is_drawn_as_asked_and_raising_it_only_adds(family):
+    shares = [0, 5e-6, 1e-5, 1 / 65536, 2e-5, 1 / 128 - 1e-9, 1 / 128]
+    grids = [generate(2, (2000, 2000), seed=1, family=family, resets=share) for share in shares]
+    cells = grids[0].size if family == "random" else (grids[0] == 1).sum()
+    for share, fewer, more in zip(shares[1:], grids, grids[1:], strict=False):
+        assert abs((more == 4).sum() - share * cells) < 4 * (share * cells) ** 0.5
+        assert ((more == fewer) | (more == 4) & (fewer == 1)).all()
+
+
+def test_exact_shares_are_for_the_random_family():
     with pytest.raises(InputError, match="for the random family alone"):
         generate(1, (3, 3), seed=1, family="maze", exact_shares=True)
+
+
+def test_a_survey_tells_rare_shares_apart():
     command = "survey --size 300x300 --count 200 --walls 0.2 --timer 200 --resets 0.00004,0.00005 -o -"
-    study = command.split()
-    rounded, exact = run(*study), run(*study, "--exact-shares")
-    assert "--exact-shares" in rounded[2] and rounded[2].count("\n") == 1 and exact[2] == ""
-    assert [len({line.split(",", 4)[4] for line in done[1].splitlines()[1:]}) for done in (rounded, exact)] == [1, 2]
+    status, out, err = run(*command.split())
+    assert (status, err) == (0, "")
+    assert len({line.split(",", 4)[4] for line in out.splitlines()[1:]}) == 2
 
 
 PINNED = {

@@ -98,6 +98,17 @@ def test_cells_drawn_on_demand_are_those_of_generate(force, shape, demand_share,
         assert found == [totals(grids, timer) for timer in timers]
 
 
+@pytest.mark.parametrize("kernel", ["short-tiles", "best-timer"])
+def test_cells_on_demand_settle_a_rare_share_as_generate_does(force, kernel):
+    """Every reset here is from the one draw in 65,536 that needs further bits."""
+    grids = generate(12, (300, 300), seed=2, resets=0.9 / 65536, ends="corners")
+    expected = totals(grids, 400)
+    force(kernel, demand_share=10**6)
+    (row,) = survey(12, shapes=[(300, 300)], walls=[0.2], resets=[0.9 / 65536], timers=[400], seed=2, ends="corners")
+    assert 0 < row["solved"] < 12
+    assert [row[name] for name in ("solved", "mean_steps", "min_steps", "max_steps")] == expected
+
+
 def test_the_scalar_search_draws_the_same_cells(force):
     study = {"shapes": [(101, 67)], "walls": [0.2], "resets": [0.12], "seed": 2}
     expected = survey(50, **study)

@@ -102,7 +102,7 @@ def test_other_parameters_are_refused_and_the_work_is_kept(interrupted, output, 
         (lambda text: b"\xff\xfe\x00", "is not a saved survey"),
         (lambda text: b"[1, 2]", "is not a saved survey"),
         (lambda text: b"[" * 100_000, "is not a saved survey"),
-        (lambda text: text.replace(b'"version": 2', b'"version": 3'), "format version 3, and this release reads"),
+        (lambda text: text.replace(b'"version": 3', b'"version": 4'), "format version 4, and this release reads"),
         (lambda text: text.replace(b"[[0, ", b"[[1, "), "its checksum does not match"),
     ],
 )

@@ -9,7 +9,7 @@ from nightmare._cli.console import emit, note
 from nightmare._cli.grid_options import add_stream_options, share, size
 from nightmare._formats import WRITE_FORMATS
 from nightmare._formats.writing import format_named_by, open_target, write_stacks
-from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, ENDS, FAMILIES, check_recipe, rounding_notes
+from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, ENDS, FAMILIES, check_recipe
 from nightmare._generators.series import check_slice, stacks
 from nightmare._rules import DEFAULT_TIMER, InputError
 
@@ -46,8 +46,6 @@ def run(args: argparse.Namespace) -> int:
         solvable=args.solvable,
         timer=args.timer,
     )
-    for message in rounding_notes([recipe]):
-        note(message)
     format = args.format or format_named_by(args.output, note)
     if format == "npy" and args.output == "-" and os.isatty(1):
         raise InputError("npy is binary; name a file with -o, or redirect standard output")

@@ -31,6 +31,6 @@ def several(parse: Callable[[str], Value]) -> Callable[[str], list[Value]]:
 
 
 def add_stream_options(parser: argparse.ArgumentParser, ends: tuple[str, ...]) -> None:
-    parser.add_argument("--exact-shares", action="store_true", help="shares good to 2^-32, not 2^-16; other grids")
+    parser.add_argument("--exact-shares", action="store_true", help="all shares good to 2^-32; gives other grids")
     parser.add_argument("--seed", type=whole, default=0, metavar="S", help="chooses the grids (default 0)")
     parser.add_argument("--ends", choices=ends, default="random", help="where the start and exit lie (default random)")

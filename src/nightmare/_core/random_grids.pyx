@@ -14,13 +14,13 @@ from nightmare._kernels.workspace cimport Workspace
 
 @cython.final
 cdef class RandomGrids:
-    """A series of grids of independent cells. `walls` and `resets` are out of 2^16, or if `exact`, 2^32."""
+    """A series of grids of independent cells. `walls` and `resets` are out of 2^32."""
 
     cdef Dice dice
     cdef Py_ssize_t rows, cols
 
     def __cinit__(self, shape, *, uint64_t seed, uint64_t attempt, uint64_t walls, uint64_t resets, ends, exact):
-        cdef uint64_t whole = <uint64_t>1 << (32 if exact else 16)
+        cdef uint64_t whole = <uint64_t>1 << 32
         self.rows, self.cols = shape
         if not (is_valid_shape(self.rows, self.cols) and self.rows * self.cols >= 2):
             raise ValueError("the shape is invalid")

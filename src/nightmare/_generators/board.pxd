@@ -1,7 +1,7 @@
 """The grid that a family is drawing, and its stream of random numbers."""
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport EXIT, POLL_WORK, RESET, ROAD, START, WALL, rarely
@@ -50,11 +50,15 @@ cdef inline int cover(Board* board, uint8_t cell) except -1 nogil:
     return 0
 
 
-cdef inline Py_ssize_t roll(Board* board, Py_ssize_t limit) except -1 nogil:
-    """The board's next number under `limit`."""
+cdef inline uint64_t next_word(Board* board) except? 0 nogil:
     board.drawn += 1
     spend(board, 2)
-    return below(draw(board.key, board.drawn - 1), limit)
+    return draw(board.key, board.drawn - 1)
+
+
+cdef inline Py_ssize_t roll(Board* board, Py_ssize_t limit) except -1 nogil:
+    """The board's next number under `limit`."""
+    return below(next_word(board), limit)
 
 
 cdef inline bint is_inside(const Board* board, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
@@ -74,11 +78,11 @@ cdef inline int pick_ends(Board* board) except -1 nogil:
     return 0
 
 
-cdef inline int furnish(Board* board, uint32_t resets) except -1 nogil:
+cdef inline int furnish(Board* board, uint64_t resets) except -1 nogil:
     cdef Py_ssize_t at
     for at in range(board.size):
         if board.cells[at] >= OPEN:
-            board.cells[at] = RESET if roll(board, 65536) < resets else ROAD
+            board.cells[at] = RESET if next_word(board) >> 32 < resets else ROAD
         if rarely(at % 4096 == 4095):
             spend(board, 4096)
     board.cells[board.start] = START

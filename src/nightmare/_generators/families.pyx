@@ -5,7 +5,7 @@ that is still merely OPEN into a road or a reset. Nothing is allocated: the boar
 """
 
 from cpython.buffer cimport PyBUF_ND, PyBUF_WRITABLE
-from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from nightmare._generators.board cimport Board, cover, furnish
 from nightmare._generators.maze cimport lay_maze
@@ -22,9 +22,9 @@ cdef enum:
 
 
 def draw_family(
-    str family, out, *, uint64_t seed, uint64_t first, uint64_t attempt, uint32_t resets, bint corners, int64_t timer
+    str family, out, *, uint64_t seed, uint64_t first, uint64_t attempt, uint64_t resets, bint corners, int64_t timer
 ):
-    """Fill `out` with grids `first` onwards. `resets` is out of 65536, and a `timer` of 0 means none."""
+    """Fill `out` with grids `first` onwards. `resets` is out of 2^32, and a `timer` of 0 means none."""
     cdef int kind = ("maze", "rooms", "serpentine", "revisit").index(family)
     cdef Py_ssize_t index
     cdef Dice dice = Dice(seed=seed, attempt=attempt, walls=0, resets=resets, corners=corners, exact=False, bare=False)

@@ -1,6 +1,5 @@
 """The checked parameters of a series of grids, and the kernels that draw from it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from nightmare._core.random_grids import RandomGrids
 from nightmare._generators.families import draw_family
+from nightmare._generators.shares import WHOLE, parts_of
 from nightmare._rules import MAX_CELLS, InputError, check_choice, check_size, check_timer, shown, whole_number
 
 FAMILIES = ("random", "maze", "rooms", "serpentine", "revisit")
@@ -17,8 +17,6 @@ ENDS = ("random", "corners", "none")
 DEFAULT_WALLS, DEFAULT_RESETS = 0.2, 0.15
 
 MAX_WORD = 2**64 - 1  # seeds and grid numbers are 64-bit
-SHARE_STEPS, EXACT_SHARE_STEPS = 2**16, 2**32
-ROUNDING_OF_NOTE = 0.01
 STACK_CELLS = 2**20  # grids are made this many cells at a time, so that they are still in the cache when used
 
 
@@ -60,19 +58,18 @@ class Recipe:
                 seed=self.seed,
                 first=first,
                 attempt=series,
-                resets=round(self.resets * SHARE_STEPS),
+                resets=parts_of(self.resets),
                 corners=self.ends == "corners",
                 timer=self.timer or 0,
             )
 
     def random_grids(self, series: int = 0) -> RandomGrids:
-        steps = EXACT_SHARE_STEPS if self.exact_shares else SHARE_STEPS
-        resets = round(self.resets * steps)
+        walls, resets = parts_of(self.walls, self.exact_shares), parts_of(self.resets, self.exact_shares)
         return RandomGrids(
             (self.rows, self.cols),
             seed=self.seed,
             attempt=series,
-            walls=min(round(self.walls * steps), steps - resets),  # both may have been rounded up
+            walls=min(walls, WHOLE - resets),  # both may have been rounded up
             resets=resets,
             ends=self.ends,
             exact=self.exact_shares,
@@ -131,23 +128,6 @@ def check_switch(name: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise InputError(f"{name} must be True or False, not {shown(value)}")
     return bool(value)
-
-
-def rounding_notes(recipes: Iterable[Recipe]) -> list[str]:
-    """A warning for each kind of share that rounding moves by enough to matter."""
-    notes: dict[str, str] = {}
-    for recipe in recipes:
-        steps = EXACT_SHARE_STEPS if recipe.exact_shares else SHARE_STEPS
-        shares, remedy = {"resets": recipe.resets}, ""
-        if recipe.family == "random":
-            shares = {"walls": recipe.walls, **shares}
-            if not recipe.exact_shares:
-                remedy = "; use --exact-shares (exact_shares=True)"
-        for name, share in shares.items():
-            if abs((used := round(share * steps) / steps) - share) > ROUNDING_OF_NOTE * share:
-                note = f"shares go in steps of 1/{steps}, so {name} {share:g} is drawn as {used:.3g}{remedy}"
-                notes.setdefault(name, note)
-    return list(notes.values())
 
 
 def refuse_impossible(recipe: Recipe) -> None:

@@ -1,12 +1,11 @@
 """Slices of a series of grids, as one array or as a stream."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, MAX_WORD, Recipe, check_recipe, rounding_notes
+from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, MAX_WORD, Recipe, check_recipe
 from nightmare._generators.solvable import redraw_unsolvable
 from nightmare._rules import DEFAULT_TIMER, LimitError, whole_number
 
@@ -36,15 +35,15 @@ def generate(
         seed: From 0 to 2^64 - 1.
         family: "random" (independent cells), "maze" (a perfect maze), "rooms", "serpentine" (one long corridor)
             or "revisit" (solvable, but only by repeating cells; needs a timer of at least 4).
-        walls: The share of cells that are walls, to the nearest 1/65536. Only "random" uses it.
+        walls: The share of cells that are walls. Only "random" uses it.
         resets: The share of cells that are resets; in the other families, the share of open cells.
         ends: "random" for a start and an exit anywhere; "corners" for the top left and the bottom right; or, in the
             random family, "none" for the same cells with neither written over them.
         first: The number of the first grid. Earlier grids are not made.
         solvable: Draw each grid again until it can be solved at `timer`.
         timer: Used by `solvable`, and to space the resets of "serpentine" and "revisit".
-        exact_shares: For "random": shares good to 2^-32, on a stream of its own. Without it, a share that rounding
-            moves by over 1% gets a warning.
+        exact_shares: For "random": every share good to 2^-32, on a stream of its own. Without it, a share of 1/128 or
+            more is rounded to 1/65536, which moves it by under 0.1%.
 
     Raises:
         InputError: The parameters are impossible.
@@ -69,8 +68,6 @@ def generate(
         solvable=solvable,
         timer=timer,
     )
-    for message in rounding_notes([recipe]):
-        warnings.warn(message, stacklevel=2)
     try:
         grids = recipe.empty(count)
     except (MemoryError, ValueError):

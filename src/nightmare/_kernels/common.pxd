@@ -72,6 +72,8 @@ cdef struct CellStream:
     int width  # bytes in a draw
     uint32_t last_wall, last_road  # the largest draws that give `wall` and `road`; any larger gives a reset
     uint8_t wall, road
+    bint is_fine  # a share ends within a draw of 2 bytes, so a cell with that draw needs further bits
+    uint64_t walls, resets  # as in Dice
     Py_ssize_t ends[2]  # places in reading order that are roads whatever was drawn, or -1
 
 cdef struct Grid:
@@ -148,7 +150,7 @@ cdef struct Watch:
     bint (*poll)(void* owner) noexcept nogil
     void* owner
 
-# The parameters of independent random cells; the two shares are out of 2^16, or if `exact`, 2^32.
+# The parameters of independent random cells; the two shares are out of 2^32.
 cdef struct Dice:
     uint64_t seed, attempt, walls, resets
     bint corners, exact
@@ -175,14 +177,27 @@ cdef inline Grid packed_grid(const uint8_t* cells, Py_ssize_t rows, Py_ssize_t c
     return Grid(cells, rows, cols, cols, 1, NULL)
 
 
-cdef inline uint8_t drawn_cell(const CellStream* stream, Py_ssize_t place) noexcept nogil:
+cdef inline uint32_t first_draw(const CellStream* stream, Py_ssize_t place) noexcept nogil:
     cdef uint64_t byte = <uint64_t>place * stream.width
-    cdef uint32_t number = draw(stream.key, FIRST_CELL_WORD + byte // 8) >> byte % 8 * 8 & low_bits(8 * stream.width)
+    return draw(stream.key, FIRST_CELL_WORD + byte // 8) >> byte % 8 * 8 & low_bits(8 * stream.width)
+
+
+cdef inline uint64_t drawn_number(const CellStream* stream, Py_ssize_t place) noexcept nogil:
+    """A cell's number under 2^32: the lowest are walls, and the highest are resets."""
+    if stream.width == 4:
+        return first_draw(stream, place)
+    return first_draw(stream, place) << 16 | draw(~stream.key, place) >> 48
+
+
+cdef inline uint8_t drawn_cell(const CellStream* stream, Py_ssize_t place) noexcept nogil:
     if place == stream.ends[0] or place == stream.ends[1]:
         return ROAD
-    if number > stream.last_road:
+    cdef uint64_t number = <uint64_t>first_draw(stream, place) << 8 * (4 - stream.width)
+    if rarely(stream.is_fine):
+        number = drawn_number(stream, place)
+    if (number + stream.resets) >> 32:
         return RESET
-    return stream.road if number > stream.last_wall else stream.wall
+    return ROAD if number >= stream.walls else WALL
 
 
 cdef inline uint8_t cell_at(const Grid* grid, Py_ssize_t row, Py_ssize_t col) noexcept nogil:

@@ -31,11 +31,15 @@ cdef inline CellStream stream_for(const Dice* dice) noexcept nogil:
     cdef CellStream stream
     stream.key, stream.ends[0], stream.ends[1] = 0, -1, -1
     stream.width = 4 if dice.exact else 2
+    stream.walls, stream.resets = dice.walls, dice.resets
+    cdef int further_bits = 32 - 8 * stream.width
     cdef uint64_t highest = low_bits(8 * stream.width)
-    stream.last_wall, stream.last_road = max(dice.walls, 1U) - 1, highest - min(dice.resets, highest)
+    cdef uint64_t walls = dice.walls >> further_bits, resets = dice.resets >> further_bits
+    stream.is_fine = (dice.walls | dice.resets) & low_bits(further_bits) != 0
+    stream.last_wall, stream.last_road = max(walls, 1U) - 1, highest - min(resets, highest)
     # A share of zero has no last value, so its band takes the next band's cell instead.
-    stream.road = ROAD if dice.walls + dice.resets <= highest else RESET
-    stream.wall = WALL if dice.walls else stream.road
+    stream.road = ROAD if walls + resets <= highest else RESET
+    stream.wall = WALL if walls else stream.road
     return stream
 
 

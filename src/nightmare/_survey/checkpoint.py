@@ -15,7 +15,7 @@ from nightmare._survey.ledger import Entry, Ledger
 from nightmare._survey.tasks import Tally
 
 FORMAT = "nightmare survey"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SUFFIX = ".resume"
 SAVE_SECONDS = 1.0
 PATIENT_SECONDS = 60.0  # for which saves may go on failing while there is work to do
@@ -25,8 +25,7 @@ LAST_TRY_SECONDS = 5.0  # for which a write is tried again once there is none
 class Checkpoint:
     def __init__(self, output: str, ledger: Ledger, warn: Callable[[str], None]) -> None:
         self.path = (os.path.realpath(output) if os.path.islink(output) else output) + SUFFIX
-        self.ledger, self.parameters = ledger, dataclasses.asdict(ledger.study)
-        self.warn = warn
+        self.ledger, self.warn = ledger, warn
         self.due = time.monotonic() + SAVE_SECONDS
         self.failing_since: float | None = None
 
@@ -40,14 +39,14 @@ class Checkpoint:
             state = None
         if not isinstance(state, dict) or state.get("format") != FORMAT:
             raise self.refusal("is damaged, or is not a saved survey")
-        if state.get("version") not in (1, FORMAT_VERSION):
+        if state.get("version") not in range(1, FORMAT_VERSION + 1):
             version = shown(state.get("version"))
             raise self.refusal(f"has format version {version}, and this release reads versions 1 to {FORMAT_VERSION}")
         if state.pop("checksum", None) != checksum(state):
             raise self.refusal("is damaged: its checksum does not match")
-        if state["version"] == 1:
-            state["study"]["exact_shares"] = False
-        for name, value in json.loads(json.dumps(self.parameters)).items():
+        upgrade(state)
+        self.ledger.study = dataclasses.replace(self.ledger.study, rounded=state["study"]["rounded"])
+        for name, value in json.loads(json.dumps(dataclasses.asdict(self.ledger.study))).items():
             if (saved := state["study"].get(name)) != value:
                 difference = f"{name} {shown(saved)}, not {shown(value)}"
                 raise self.refusal(f"holds an unfinished survey with other parameters ({difference})")
@@ -57,7 +56,8 @@ class Checkpoint:
         ]
 
     def save(self) -> None:
-        state = {"format": FORMAT, "version": FORMAT_VERSION, "study": self.parameters, "points": self.ledger.entries}
+        study = dataclasses.asdict(self.ledger.study)
+        state = {"format": FORMAT, "version": FORMAT_VERSION, "study": study, "points": self.ledger.entries}
         with whole_file(self.path) as file:
             file.write(json.dumps({**state, "checksum": checksum(state)}).encode() + b"\n")
 
@@ -84,6 +84,15 @@ class Checkpoint:
 
     def refusal(self, cause: str) -> InputError:
         return InputError(f"{self.path} {cause}; delete it to start again, or name another output file")
+
+
+def upgrade(state: dict[str, Any]) -> None:
+    """Bring saved work of an earlier format version up to this one."""
+    study = state["study"]
+    if state["version"] < 2:
+        study["exact_shares"] = False
+    if state["version"] < 3:
+        study["rounded"] = not study["exact_shares"]
 
 
 def insist(write: Callable[[], object]) -> None:

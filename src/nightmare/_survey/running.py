@@ -10,7 +10,6 @@ from typing import Any
 from nightmare._core.threads import thread_count
 from nightmare._files import check_writable, is_replaceable, sole_writer
 from nightmare._formats.writing import MISLEADING_EXTENSIONS, extension_of, open_target
-from nightmare._generators.recipe import rounding_notes
 from nightmare._rules import DEFAULT_TIMER, InputError, shown
 from nightmare._survey.checkpoint import Checkpoint, insist
 from nightmare._survey.cluster import run_on_cluster
@@ -87,7 +86,6 @@ def survey(
 
 
 def notes_on(study: Study, output: str | None) -> Iterator[str]:
-    yield from rounding_notes(study.points)
     if (extension := extension_of(output)) != "csv" and extension in ("npy", *MISLEADING_EXTENSIONS):
         yield f"{output} gets CSV, not {extension}; a survey writes .csv or .json"
 

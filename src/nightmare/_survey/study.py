@@ -1,11 +1,12 @@
 """The checked parameters of a survey."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from typing import Any
 
 from nightmare._generators.recipe import MAX_WORD, Recipe, check_recipe, check_shape, check_share, check_switch
+from nightmare._generators.shares import as_first_drawn
 from nightmare._rules import InputError, check_choice, check_timer, shown, whole_number
 
 SURVEY_ENDS = ("random", "corners", "edges")
@@ -23,14 +24,18 @@ class Study:
     seed: int
     ends: str
     exact_shares: bool = False
+    rounded: bool = False  # begun by a release that rounded rare shares
 
     @cached_property
     def points(self) -> list[Recipe]:
         ends = "none" if self.ends == "edges" else self.ends
-        return [
+        points = [
             check_recipe(shape, seed=self.seed, walls=walls, resets=resets, ends=ends, exact_shares=self.exact_shares)
             for shape, walls, resets in product(self.shapes, self.walls, self.resets)
         ]
+        if self.rounded:
+            return [replace(p, walls=as_first_drawn(p.walls), resets=as_first_drawn(p.resets)) for p in points]
+        return points
 
     def work(self, point: int, grids: int) -> int:
         """The cells in so many grids of a point, counted once for each timer."""

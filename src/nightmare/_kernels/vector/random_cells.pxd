@@ -1,16 +1,18 @@
 """Independent random cells, a vector at a time. `drawn_cell` in common.pxd gives the same cells one by one."""
 
-from libc.stdint cimport uint32_t, uint64_t, uint8_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
 from nightmare._kernels.common cimport (
-    EXIT, FIRST_CELL_WORD, POLL_WORK, RESET, START, STOPPED, CellStream, Dice, Watch, must_stop, prefetch, rarely,
+    EXIT, FIRST_CELL_WORD, POLL_WORK, RESET, START, STOPPED, CellStream, Dice, Watch, drawn_cell, must_stop,
+    prefetch, rarely,
 )
 from nightmare._kernels.dice cimport pick_two, series_key, stream_for
 from nightmare._kernels.memory cimport LINE
 from nightmare._kernels.splitmix cimport FIRST_FACTOR, SECOND_FACTOR, WORD_STRIDE, counter_for, draw
 from nightmare._kernels.vector.simd cimport (
-    VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_by_band, lanes_fill, v_load, words_add, words_fold, words_times,
+    VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_by_band, lanes_fill, numbers_equal, numbers_fill, v_any, v_load, v_or,
+    words_add, words_fold, words_times,
 )
 
 cdef enum:
@@ -56,10 +58,35 @@ cdef inline void cells_from(
             memcpy(cells + at * VECTOR_BYTES, &some, VECTOR_BYTES)
 
 
+cdef inline bint has_boundary_draw(const CellStream* stream, const Vector* draws, int count) noexcept nogil:
+    """Whether any of `count` draws of 2 bytes is one within which a share ends. One in 65,536 is."""
+    cdef Vector wall = numbers_fill(stream.walls >> 16, 2), reset = numbers_fill(~stream.resets >> 16 & 0xFFFF, 2)
+    cdef Vector found = lanes_fill(0, 8)
+    cdef int at
+    if stream.walls & 0xFFFF:
+        for at in range(2 * count // VECTOR_BYTES):
+            found = v_or(found, numbers_equal(draws[at], wall, 2))
+    if stream.resets & 0xFFFF:
+        for at in range(2 * count // VECTOR_BYTES):
+            found = v_or(found, numbers_equal(draws[at], reset, 2))
+    return v_any(found)
+
+
+cdef inline void settle_boundaries(
+    const CellStream* stream, const uint16_t* draws, Py_ssize_t place, int count, uint8_t* cells
+) noexcept nogil:
+    cdef int at
+    for at in range(count):
+        if rarely(draws[at] == stream.walls >> 16 or draws[at] == <uint16_t>(~stream.resets >> 16)):
+            cells[at] = drawn_cell(stream, place + at)
+
+
 cdef inline void draw_run(const CellStream* stream, size_t place, int count, int width, uint8_t* cells) noexcept nogil:
     cdef Vector draws[(4 * LONG_RUN) >> VECTOR_SHIFT]
     draw_words(stream.key, FIRST_CELL_WORD + place // (8 // width), count * width // VECTOR_BYTES, draws)
     cells_from(stream, draws, count, width, cells)
+    if rarely(width == 2 and stream.is_fine) and has_boundary_draw(stream, draws, count):
+        settle_boundaries(stream, <uint16_t*>draws, place, count, cells)
 
 
 cdef inline int draw_grid(

@@ -1,13 +1,13 @@
 """Getting a tile's cells: from the grid in memory, or straight from its random stream."""
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint16_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from nightmare._kernels.common cimport FIRST_CELL_WORD, ROAD, WALL, CellStream, Grid, magnitude, prefetch, store64
 from nightmare._kernels.memory cimport LINE
 from nightmare._kernels.splitmix cimport draw
 from nightmare._kernels.sweep cimport Front, Tile
-from nightmare._kernels.vector.random_cells cimport cells_from, draw_words
+from nightmare._kernels.vector.random_cells cimport cells_from, draw_words, has_boundary_draw, settle_boundaries
 from nightmare._kernels.vector.simd cimport VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, copy_between
 from nightmare._kernels.vector.tile_layout cimport TILE_CELLS, row_position, tile_cols, tile_rows
 
@@ -67,6 +67,10 @@ cdef inline void draw_rows(
         at = ((place + row * stride) & (per_word - 1)) * width
         memcpy(<uint8_t*>draws + row_position(row, kind) * size, <uint8_t*>(words + row * (vectors + 1)) + at, size)
     cells_from(stream, draws, tile_rows(kind) * tile_cols(kind), width, staged)
+    if width == 2 and stream.is_fine and has_boundary_draw(stream, draws, tile_rows(kind) * tile_cols(kind)):
+        for row in range(tile_rows(kind)):
+            at = row_position(row, kind) * tile_cols(kind)
+            settle_boundaries(stream, <uint16_t*>draws + at, place + row * stride, tile_cols(kind), staged + at)
 
 
 cdef inline void draw_cells(const Front* front, const Tile* tile, int kind, uint8_t* staged) noexcept nogil:

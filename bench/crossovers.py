@@ -46,13 +46,6 @@ def mazes(side, timer) -> Workload:
     )
 
 
-def cornered(side, resets) -> Workload:
-    return built(
-        f"corners of {side}, {resets:.0%} resets",
-        lambda: nightmare.generate(2**23 // side**2, (side, side), seed=1, resets=resets, ends="corners"),
-    )
-
-
 def surveyed(side, timers) -> Workload:
     study = {"shapes": [(side, side)], "walls": [0.2], "resets": [0.1], "timers": timers, "seed": 1, "threads": 1}
     return f"survey of {side}, {len(timers)} timers", lambda: lambda: nightmare.survey(30, **study)
@@ -68,11 +61,9 @@ def smallest_timers(grids, timer, threads):
 
 LANES_OR_NOT = [batch(32, 32, 6), batch(48, 48, 12), batch(48, 48, 24), batch(128, 128, 6), batch(128, 128, 12)]
 SOON_OVER = [batch(side, side, 6, "below") for side in (24, 48, 64)]
-DEAD_STARTS = [cornered(64, 0.01), cornered(128, 0.01), cornered(128, 0.09)]
 SOME_LONG = [built("1 in 8 a serpentine", lambda: families.some_serpentines(512, 64)), batch(64, 64, 6, "threshold")]
 CORRIDORS = [built("serpentine", lambda: families.serpentine(1024)), built("H tree", lambda: families.h_tree(2048))]
 THIN = [*CORRIDORS, mazes(1023, 6), batch(512, 512, 6, "threshold")]
-SEALED = [built("exit sealed", lambda: families.sealed_exit(2048)), built("cut", lambda: families.cut_in_two(2048))]
 BEAMS = [batch(512, 512, 6), batch(2048, 2048, 6), batch(1024, 1024, 6, "threshold"), batch(2048, 2048, 500)]
 
 WORKLOADS = {
@@ -100,25 +91,16 @@ WORKLOADS = {
     "round_cost": THIN,
     "bit_tile_cost": THIN,
     "number_tile_cost": [mazes(1023, 20), batch(512, 512, 20, "threshold"), batch(1024, 1024, 200, "threshold")],
-    "first_grace": [*THIN, batch(128, 128, 6, "threshold")],
-    "first_grace_share": THIN,
-    "corridor_width": THIN,
+    "grace": [*THIN, batch(128, 128, 6, "threshold")],
     "grace_share": THIN,
-    "brief_work": [*SOON_OVER, *DEAD_STARTS],
-    "brief_run": [*SOON_OVER, *DEAD_STARTS],
     "short_search_cost": SOON_OVER,
     "head_start": [batch(128, 128, 6, "below"), batch(128, 128, 6, "threshold"), batch(128, 128, 6)],
-    "look_work": [*SEALED, batch(1024, 1024, 6, "threshold"), batch(1024, 1024, 6)],
-    "walk_work": [batch(side, side, 6, "threshold") for side in (512, 2048)],
     "demand_share": [surveyed(512, [6]), surveyed(512, [5, 6, 7, 8]), surveyed(512, range(5, 25))],
     "probe_cells": [mazes(63, 16), mazes(255, 16), built("H tree", lambda: families.h_tree(512), copies=8)],
-    "peek_cells": [batch(8, 4000, 6, "dense"), mazes(255, 16)],
-    "peek_share": [batch(8, 40_000, 6, "dense"), mazes(1023, 6)],
-    "walk_cells": [batch(256, 256, 6), built("cut", lambda: families.cut_in_two(1024), copies=4)],
-    "walk_share": [*SEALED, batch(1024, 1024, 6)],
     "beam_cells": BEAMS,
     "beam_timer_cells": [batch(1024, 1024, 100), batch(2048, 2048, 500), batch(2048, 2048, 500, "threshold")],
     "beam_way": BEAMS,
+    "beam_widening": BEAMS,
     "beam_work": BEAMS,
     "beam_pace": BEAMS,
     "detour_share": BEAMS,

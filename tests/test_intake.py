@@ -291,7 +291,7 @@ def test_the_forced_instruction_set_is_the_one_loaded(isa):
     assert nightmare.isa() == isa
     status, out, err = run("--version", env={**os.environ, "NIGHTMARE_ISA": isa, "PYTHONVERBOSE": "1"})
     assert (status, out) == (0, f"nightmare {nightmare.__version__} ({isa})\n")
-    assert [name for name in cpu.ISAS if f"nightmare._kernels.{name}'" in err] == [isa]
+    assert [name for name in cpu.ISAS if f"nightmare._kernels.vector.{name}'" in err] == [isa]
 
 
 def test_an_unknown_instruction_set_is_an_error():

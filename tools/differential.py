@@ -34,8 +34,7 @@ SIZES = ((8, 0.55, 4_000_000), (12, 0.1, 1_000_000), (40, 0.1, 500_000), (135, 0
 LARGE_CELLS = (16_384, *(20_000,) * 30, 70_000, 70_000, 300_000)
 ALONE = ("best-timer", "bit-tiles", "byte-tiles", "short-tiles")
 # Numbers that make the beam and the look from the exit run on grids of any size, and fail more often.
-EAGER = {"peek_cells": 16, "peek_share": 16, "walk_cells": 1, "walk_share": 1, "beam_cells": 512, "beam_way": 4}
-EAGER |= {"head_start": 1, "beam_work": 8, "beam_pace": 40, "probe_cells": 1, "corridor_width": 3}
+EAGER = {"beam_cells": 512, "beam_way": 4, "head_start": 1, "beam_work": 8, "beam_pace": 40, "probe_cells": 1}
 
 
 class DifferenceError(Exception):

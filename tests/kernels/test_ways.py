@@ -19,7 +19,6 @@ WAYS = {
     "both ends": {"beam_way": NEVER, "head_start": 1},
     "beam": {"beam_way": 1, "beam_cells": 1024, "beam_pace": 1},
     "beam, then both ends": {"beam_way": 1, "beam_work": 8, "beam_pace": 95, "detour_share": NEVER},
-    "walk": {"beam_way": NEVER, "walk_cells": 64, "walk_share": 1},
 }
 TILES = ["bit-tiles", "byte-tiles", "short-tiles"]
 THRESHOLDS = [(None, None, 0.38, 0), (2, None, 0.1, 0.62), (3, 2, 0.1, 0.35), (6, None, 0.2, 0.1), (6, 3, 0.2, 0.12)]
@@ -59,15 +58,6 @@ def test_a_touch_is_not_a_meeting(force, kernel, timer):
             assert nightmare.solve(corridor, timer=timer) == expected
 
 
-def test_tiles_come_back_for_a_room_after_a_corridor(force):
-    grid = np.full((400, 400), 4, np.uint8)
-    grid[:7], grid[7] = hard_grids.serpentine(7, 400), 0
-    grid[6:8, 0] = 4
-    force("auto")
-    assert nightmare.distances(grid).tolist() == oracle.distances(grid)
-    assert hooks.kernels_run() == {"bit-tiles"}
-
-
 @pytest.mark.parametrize(("width", "timer"), [(2, None), (3, 6), (3, 20)])
 def test_wide_corridors_go_to_the_scalar_search(force, width, timer):
     grid = hard_grids.serpentine(151, 150).repeat(width, 0).repeat(width, 1)
@@ -85,17 +75,6 @@ def test_open_ground_stays_on_tiles(force, timer):
     force("auto")
     nightmare.solve_many(grids, timer=timer)
     assert hooks.kernels_run() == {"byte-tiles" if timer == 100 else "short-tiles"}
-
-
-def test_the_scalar_search_goes_first_after_a_run_of_brief_searches(force):
-    stack = nightmare.generate(40, (150, 150), seed=1, resets=0, ends="corners")
-    stack[20, :2, :2] = [[2, 1], [1, 3]]  # which it settles
-    stack[30][stack[30] < 2] = 4  # which it hands on
-    force("auto")
-    assert nightmare.solve_many(stack, threads=1).tolist() == [-1] * 20 + [2] + [-1] * 9 + [298] + [-1] * 9
-    assert hooks.kernels_run() == {"bit-tiles", "best-timer"}
-    nightmare.solve_many(stack[26:36], threads=1)  # too few in a row
-    assert hooks.kernels_run() == {"bit-tiles"}
 
 
 def test_lanes_rest_when_they_hand_most_grids_on(force):

@@ -112,7 +112,7 @@ def test_cells_on_demand_settle_a_rare_share_as_generate_does(force, kernel):
 def test_the_scalar_search_draws_the_same_cells(force):
     study = {"shapes": [(101, 67)], "walls": [0.2], "resets": [0.12], "seed": 2}
     expected = survey(50, **study)
-    force("auto", demand_share=10**6, first_grace=1, round_cost=10**6)
+    force("auto", demand_share=10**6, grace=1, round_cost=10**6)
     assert (survey(50, **study), hooks.kernels_run()) == (expected, {"best-timer"})
 
 

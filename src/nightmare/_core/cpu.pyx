@@ -21,7 +21,7 @@ def use_isa(name):
     if name not in available_isas():
         cause = "is not available on this CPU" if name in ISAS else "is unknown"
         raise InputError(f"NIGHTMARE_ISA: {shown(name)} {cause}; choose from {', '.join(available_isas())}")
-    build = __import__(f"nightmare._kernels.{name}", fromlist=["kernels"])
+    build = __import__(f"nightmare._kernels.vector.{name}", fromlist=["kernels"])
     settings.kernels = <const Kernels*>PyCapsule_GetPointer(build.kernels, "nightmare.kernels")
     settings.tuning = measured_tuning(settings.kernels.vector_bytes)
 

@@ -10,14 +10,14 @@ from nightmare._core.questions cimport lend_maps, read_job
 from nightmare._core.searcher cimport Flag, Searcher
 from nightmare._intake.cells cimport hold_grid
 from nightmare._intake.points cimport as_points, checked_points
-from nightmare._kernels.auto cimport answer_grid, answer_trip
-from nightmare._kernels.batch cimport answer_stack
-from nightmare._kernels.best_timer cimport tidy_plane
+from nightmare._kernels.answers cimport answer_grid, answer_trip
 from nightmare._kernels.common cimport (
-    AUTO, DISTANCES, MIN_TIMER, NO_ROUTE, NO_TIMER, ROUTE, STEPS, USUAL_TIMER, WORD_CELLS, WORD_LANES, Grid, Job, Trip,
-    Stack, is_answer, is_packed, magnitude, trip_between,
+    AUTO, DISTANCES, MIN_TIMER, NO_ROUTE, NO_TIMER, ROUTE, STEPS, USUAL_TIMER, WORD_CELLS, WORD_LANES, Grid, Job, Stack,
+    Trip, is_answer, is_packed, magnitude, trip_between,
 )
+from nightmare._kernels.lanes.batch cimport answer_stack
 from nightmare._kernels.memory cimport SPARE_BYTES
+from nightmare._kernels.scalar.best_timer cimport tidy_plane
 from nightmare._kernels.workspace cimport Workspace, bytes_held
 
 from collections import deque

@@ -8,7 +8,7 @@ from nightmare._core.questions cimport Question
 from nightmare._core.searcher cimport Searcher
 from nightmare._intake.cells cimport Borrowed, borrow, is_valid_shape
 from nightmare._kernels.common cimport Dice, Timer
-from nightmare._kernels.random_grids cimport Series, answer_series
+from nightmare._kernels.random.series cimport Series, answer_series
 from nightmare._kernels.workspace cimport Workspace
 
 

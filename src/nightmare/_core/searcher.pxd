@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport Job
-from nightmare._kernels.trail cimport Trail
+from nightmare._kernels.routes.trail cimport Trail
 from nightmare._kernels.workspace cimport Workspace
 
 

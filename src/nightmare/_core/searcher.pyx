@@ -9,14 +9,14 @@ from nightmare._core.cpu cimport note_kernels, settings
 from nightmare._core.questions cimport Question, Results, lend_maps
 from nightmare._intake.cells cimport Borrowed, borrow, borrow_numbers, hold_grid, is_valid_shape, narrow_cells
 from nightmare._intake.narrowing cimport Numbers, is_contiguous
-from nightmare._kernels.auto cimport answer_trip
-from nightmare._kernels.batch cimport answer_mixed, answer_stack
+from nightmare._kernels.answers cimport answer_trip
 from nightmare._kernels.common cimport (
     BAD_GRID, DISTANCES, GRID_CHANGED, NO_MEMORY, OVER_BUDGET, POLL_WORK, STEPS, STOPPED, TOO_FAR, Entry, Grid, Point,
-    Points, Trip, Stack, Watch, are_open, is_answer, must_stop, plain_job, trip_between,
+    Points, Stack, Trip, Watch, are_open, is_answer, must_stop, plain_job, trip_between,
 )
+from nightmare._kernels.lanes.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.memory cimport reserve
-from nightmare._kernels.trail cimport unfold_trail
+from nightmare._kernels.routes.trail cimport unfold_trail
 from nightmare._kernels.workspace cimport release_workspace
 
 from nightmare._rules import METHODS, LimitError, budget_error
@@ -107,7 +107,7 @@ cdef class Searcher:
     cdef Workspace* ready(self) noexcept:
         self.work.kernels, self.work.tuning, self.work.forced = settings.kernels, &settings.tuning, settings.forced
         self.work.trail.size, self.work.trail.first, self.work.trail.numbers = 0, 0, NULL
-        self.work.tiles.next_end = self.work.brief_sweeps = 0
+        self.work.tiles.next_end = 0
         return &self.work
 
     cdef int check(self, int64_t outcome, const Job* job, Py_ssize_t index=0) except -1:

@@ -6,7 +6,7 @@ from libc.string cimport memcpy, strlen
 
 from nightmare._formats.answers cimport write_line
 from nightmare._kernels.common cimport Point, ahead
-from nightmare._kernels.trail cimport REFILLED, Track
+from nightmare._kernels.routes.trail cimport REFILLED, Track
 
 cdef enum:
     PIECE = 1 << 16  # bytes

@@ -5,8 +5,8 @@ from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport EXIT, POLL_WORK, RESET, ROAD, START, WALL, rarely
-from nightmare._kernels.dice cimport below
-from nightmare._kernels.splitmix cimport draw
+from nightmare._kernels.random.dice cimport below
+from nightmare._kernels.random.splitmix cimport draw
 
 cdef enum:
     OPEN = 8  # in a tree, a cell holds OPEN plus the way to its parent

@@ -14,8 +14,8 @@ from nightmare._generators.rooms cimport lay_rooms
 from nightmare._generators.serpentine cimport lay_serpentine
 from nightmare._intake.cells cimport Borrowed, borrow
 from nightmare._kernels.common cimport WALL, Dice
-from nightmare._kernels.dice cimport series_key
-from nightmare._kernels.splitmix cimport draw
+from nightmare._kernels.random.dice cimport series_key
+from nightmare._kernels.random.splitmix cimport draw
 
 cdef enum:
     MAZE, ROOMS, SERPENTINE, REVISIT

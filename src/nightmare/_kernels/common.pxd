@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
-from nightmare._kernels.splitmix cimport draw
+from nightmare._kernels.random.splitmix cimport draw
 
 cdef extern from "platform.h" nogil:
     bint rarely(bint condition)
@@ -28,7 +28,7 @@ cdef enum:
     # These pass from one kernel to the next, and never reach a caller.
     UNDECIDED = -8
     PAST_BOUND = -9  # no route within the bound on steps
-    TOO_SPARSE = -10  # tiles would lose to the scalar search
+    HANDED_ON = -10  # the next kernel would be faster
 
 # The first four are the public methods. In the order of KERNELS in _core/hooks.pyx.
 cdef enum:
@@ -139,7 +139,6 @@ cdef struct Job:
 cdef struct Found:
     int64_t steps  # or another outcome
     int kernel
-    Timer timer  # none, if the trip's turned out not to matter
     Point arrival  # the exit that was entered, or the cell on which a search from the exits was met
     int64_t steps_back  # of the steps, those that that search took
     int front_back  # and which of the sweep's fronts it was
@@ -301,8 +300,8 @@ cdef inline int64_t timer_on_start(const Grid* grid, Timer timer, Point start) n
     return full_timer(timer) if cell_at(grid, start.row, start.col) == RESET else first_timer(timer)
 
 
-cdef inline Found only_outcome(int64_t outcome, int kernel, Timer timer) noexcept nogil:
-    return Found(steps=outcome, kernel=kernel, timer=timer, arrival=Point(0, 0), steps_back=0, front_back=0)
+cdef inline Found only_outcome(int64_t outcome, int kernel) noexcept nogil:
+    return Found(steps=outcome, kernel=kernel, arrival=Point(0, 0), steps_back=0, front_back=0)
 
 
 cdef inline bint has_few_exits(const Trip* trip) noexcept nogil:

@@ -12,9 +12,8 @@ cdef struct Tuning:
     int64_t lane_cap, lane_reach, lane_room, lane_history, trial_grids, fewest_reviewed, lane_rest
     int64_t tile_side, tile_cells, bit_timer
     int64_t round_cost, bit_tile_cost, number_tile_cost, probe_cells
-    int64_t first_grace, first_grace_share, corridor_width, grace_share, brief_work, brief_run
-    int64_t head_start, look_work, peek_cells, peek_share, walk_cells, walk_share, walk_work
-    int64_t beam_way, beam_cells, beam_timer_cells, beam_work, beam_pace, detour_share
+    int64_t grace, grace_share
+    int64_t head_start, beam_way, beam_widening, beam_cells, beam_timer_cells, beam_work, beam_pace, detour_share
     int64_t first_timer, demand_share
 
 
@@ -48,22 +47,12 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.bit_tile_cost = 2  # states for a bit tile in a round, plus its timer
     tuning.number_tile_cost = 4 + 160 // vector_bytes  # states for a number tile in a round
     tuning.probe_cells = 65536  # the most cells for a grid that looks like corridors to skip the tiles
-    tuning.first_grace = 600  # states that tiles may fall behind the scalar search, on their first try
-    tuning.first_grace_share = 256  # cells of the grid for each further state
-    tuning.corridor_width = 64  # states in the scalar search's queue, for tiles to get a second try
-    tuning.grace_share = 16  # cells of the grid for each further state, on that try
-    tuning.brief_work = 24  # the most for a sweep to count as brief
-    tuning.brief_run = 8  # brief sweeps in a row, for the scalar search to go first on the next grids
-    # Looking from the exits
-    tuning.head_start = 16  # steps from the start, before a search from the exits joins in
-    tuning.look_work = 30  # on a look from the exits before a beam, for each hundred steps of the straight way
-    tuning.peek_cells = 16384  # the least that the scalar search must be about to cover, to look from the exits first
-    tuning.peek_share = 4096  # of those cells for each state of that look
-    tuning.walk_cells = 131072  # the least that any search must be about to cover, to walk along the walls
-    tuning.walk_share = 96  # of those cells for each step of that walk
-    tuning.walk_work = 8  # cells that each unit of work so far counts as, in a search from both ends
+    tuning.grace = 600  # states that tiles may fall behind the scalar search, before they hand the grid on
+    tuning.grace_share = 256  # cells of the grid for each further state
     # A beam, or both ends
+    tuning.head_start = 16  # steps from the start, before a search from the exits joins in
     tuning.beam_way = 360  # cells to cover for each step of the straight way, for a beam to be tried
+    tuning.beam_widening = 4  # each time that a beam falls short
     tuning.beam_cells = 6144  # that the first beam keeps awake
     tuning.beam_timer_cells = 12  # more for each step of the timer
     tuning.beam_work = 512  # between looks at a beam's progress

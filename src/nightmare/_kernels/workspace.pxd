@@ -3,10 +3,10 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 
-from nightmare._kernels.common cimport Dice, Ends, Grid, Job, Point, Trip, Stack, Watch
+from nightmare._kernels.common cimport Dice, Ends, Grid, Job, Point, Stack, Trip, Watch
 from nightmare._kernels.memory cimport Buffer, Queue, release
-from nightmare._kernels.sweep cimport Sweep, Tiles
-from nightmare._kernels.trail cimport Trail
+from nightmare._kernels.routes.trail cimport Trail
+from nightmare._kernels.tiles.state cimport Sweep, Tiles
 from nightmare._kernels.tuning cimport Tuning
 
 # The scalar search's state: a number for each position of the bordered grid.
@@ -36,7 +36,6 @@ cdef struct Workspace:
     int64_t cells_read  # into tiles, by all searches so far
     bint lanes_repaid  # on the last grids that row lanes had
     Py_ssize_t lane_rest  # grids to solve one by one, before row lanes are tried again
-    int64_t brief_sweeps  # that have come in a row: each was over before tiles could repay their loading
     Plane plane
     Tiles tiles
     Buffer marks  # for tracing routes; all zero in between

@@ -1,11 +1,11 @@
 from cpython.pycapsule cimport PyCapsule_New
 
+from nightmare._kernels.lanes.row_lanes cimport row_lanes
+from nightmare._kernels.lanes.word_lanes cimport word_lanes
+from nightmare._kernels.random.cells cimport random_cells
+from nightmare._kernels.tiles.sweep cimport begin_sweep, run_sweep, tile_refilled_at
 from nightmare._kernels.vector.census cimport census
-from nightmare._kernels.vector.random_cells cimport random_cells
-from nightmare._kernels.vector.row_lanes cimport row_lanes
 from nightmare._kernels.vector.simd cimport ISA_NAME, VECTOR_BYTES
-from nightmare._kernels.vector.tiles cimport begin_sweep, run_sweep, tile_refilled_at
-from nightmare._kernels.vector.word_lanes cimport word_lanes
 from nightmare._kernels.workspace cimport Kernels
 
 # The vector kernels of one instruction set, handed to `_core` in a capsule. The compiler's flags choose the set.

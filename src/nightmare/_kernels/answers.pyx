@@ -1,0 +1,91 @@
+"""Each question about one grid, in terms of the searches that choice.pxd chooses."""
+
+from libc.stdint cimport int64_t
+
+from nightmare._kernels.choice cimport search, tiles_for
+from nightmare._kernels.common cimport (
+    ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BYTE_TIMER, DISTANCES, LISTED_EXITS, MIN_TIMER, NOTHING, NO_ROUTE, REFILLS,
+    RESET_BFS, ROUTE, TOO_FAR, Ends, Grid, Job, Map, Points, Trip, are_open, is_answer, is_failure, is_steps, no_timer,
+    sort_by_colour, trip_between, whole_timer,
+)
+from nightmare._kernels.listing cimport list_exits
+from nightmare._kernels.maps cimport clear_map, has_overflowed, note_distance
+from nightmare._kernels.scalar.best_timer cimport best_timer
+from nightmare._kernels.scalar.classic cimport memo_dfs, reset_bfs
+from nightmare._kernels.scalar.min_timer cimport smallest_timer
+from nightmare._kernels.workspace cimport Workspace
+
+
+cdef int64_t map_distances(Workspace* work, const Trip* trip, Map* map) noexcept nogil:
+    """Write the distance of every cell from the nearest start. Give NO_ROUTE or a failure."""
+    cdef Trip part = trip[0]
+    cdef Py_ssize_t cells = trip.grid.rows * trip.grid.cols, index
+    part.marked, part.exits.count, part.notes, part.map = False, 0, ARRIVALS, map
+    cdef int64_t outcome = search(work, &part, 0)
+    outcome = outcome if is_failure(outcome) else clear_map(map, cells, &work.watch)  # if there were no starts
+    if is_failure(outcome):
+        return outcome
+    for index in range(trip.starts.count):
+        note_distance(map, trip.starts.at[index].row * trip.grid.cols + trip.starts.at[index].col, 0)
+    return TOO_FAR if has_overflowed(map, cells) else NO_ROUTE
+
+
+cdef int64_t find_min_timer(Workspace* work, const Trip* trip) noexcept nogil:
+    """Bisect while byte tiles can take the timer: a few searches cost less than one pass of smallest_timer."""
+    cdef Trip trial = trip[0]
+    cdef int64_t fails = 1, works = 0, timer, answer
+    trial.timer = no_timer()
+    if tiles_for(work, trip.grid.rows, trip.grid.cols, trial.timer) == BEST_TIMER:
+        return smallest_timer(work, trip)
+    answer = search(work, &trial, 0)
+    if not is_steps(answer):
+        return answer
+    while works != fails + 1:
+        if fails == BYTE_TIMER:
+            return smallest_timer(work, trip)
+        timer = (fails + works) // 2 if works else min(max(work.tuning.first_timer, 2 * fails), BYTE_TIMER)
+        trial.timer = whole_timer(timer)
+        answer = search(work, &trial, 0)
+        if not is_answer(answer):
+            return answer
+        fails, works = (timer, works) if answer == NO_ROUTE else (fails, timer)
+    return works
+
+
+cdef int64_t answer_trip(Workspace* work, const Trip* trip, const Job* job, Py_ssize_t index) noexcept nogil:
+    """Do a job for the grid at `index`, and give its outcome."""
+    cdef Trip noted = trip[0]
+    cdef Map map
+    if job.method != AUTO:
+        work.ran |= 1 << job.method
+        if job.method == BEST_TIMER:
+            return best_timer(work, trip).steps
+        return reset_bfs(work, trip) if job.method == RESET_BFS else memo_dfs(work, trip)
+    if job.question == MIN_TIMER:
+        return find_min_timer(work, trip)
+    if job.question == DISTANCES:
+        map = Map(job.maps + index * trip.grid.rows * trip.grid.cols * job.map_width, job.map_width, True, False)
+        return map_distances(work, trip, &map)
+    noted.notes = REFILLS if job.question == ROUTE else NOTHING
+    return search(work, &noted, index)
+
+
+cdef int64_t answer_grid(Workspace* work, const Grid* grid, const Job* job, Py_ssize_t index) noexcept nogil:
+    """As answer_trip, between the grid's own ends unless the job has others. It is checked first."""
+    cdef Ends ends
+    cdef int failure = work.kernels.census(grid, &ends, &work.watch)
+    cdef Trip trip = trip_between(grid, job.timer, job.starts, job.exits)
+    if failure:
+        return failure
+    if not (are_open(grid, job.starts) and are_open(grid, job.exits) and (job.starts.at or ends.start_count == 1)):
+        return BAD_GRID
+    if not job.starts.at:
+        trip.starts = Points(&ends.start, 1)
+    if not job.exits.at:
+        sort_by_colour(ends.exits, min(ends.exit_count, <int>LISTED_EXITS))
+        trip.exits, trip.marked = Points(&ends.exits[0], ends.exit_count), True
+    if job.from_exits:
+        trip.starts = trip.exits
+        if ends.exit_count > LISTED_EXITS and (failure := list_exits(work, grid, &trip.starts)):
+            return failure
+    return answer_trip(work, &trip, job, index)

@@ -1,9 +1,0 @@
-from libc.stdint cimport int64_t
-
-from nightmare._kernels.common cimport Grid, Job, Trip, Timer
-from nightmare._kernels.workspace cimport Workspace
-
-cdef int kernel_for(const Workspace* work, Py_ssize_t rows, Py_ssize_t cols, Timer timer) noexcept nogil
-cdef bint looks_like_corridors(const Grid* grid) noexcept nogil
-cdef int64_t answer_trip(Workspace* work, const Trip* trip, const Job* job, Py_ssize_t index) noexcept nogil
-cdef int64_t answer_grid(Workspace* work, const Grid* grid, const Job* job, Py_ssize_t index) noexcept nogil

@@ -1,0 +1,1 @@
+"""Large grids with sparse resets, from reset to reset."""

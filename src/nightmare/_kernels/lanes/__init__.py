@@ -1,0 +1,1 @@
+"""Small grids, side by side in the lanes of a vector."""

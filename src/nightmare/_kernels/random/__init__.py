@@ -1,0 +1,1 @@
+"""Drawing random grids, whole or as far as a search needs."""

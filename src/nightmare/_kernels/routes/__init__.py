@@ -1,0 +1,1 @@
+"""Tracing the route that a search found, and packing it."""

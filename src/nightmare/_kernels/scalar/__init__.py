@@ -1,0 +1,1 @@
+"""One state at a time: for thin frontiers, and the classic methods."""

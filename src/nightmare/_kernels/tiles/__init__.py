@@ -1,0 +1,1 @@
+"""Large grids, a tile of cells at a time."""

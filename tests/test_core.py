@@ -80,7 +80,7 @@ def test_the_same_calls_work_with_enough_room():
         (lambda: Question("route", 6, method="memo-dfs"), "only count steps"),
         (lambda: random_grids((1, 2)).draw(bytearray(5), 0), "does not hold whole grids"),
         (lambda: random_grids((1, 1)), "shape is invalid"),
-        (lambda: random_grids((2, 2), walls=2**16, resets=1), "shares are invalid"),
+        (lambda: random_grids((2, 2), walls=2**32, resets=1), "shares are invalid"),
         (lambda: hooks.retune(grace_share=0), "out of range"),
         (lambda: checked_stack(np.ones((1, 0, 1))), "within the size limit"),
         (lambda: answer_lines(bytearray(15), 2), "buffer is too small"),

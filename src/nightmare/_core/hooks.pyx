@@ -4,7 +4,7 @@ from nightmare._core.cpu cimport settings
 
 from nightmare._rules import METHODS
 
-KERNELS = (*METHODS, "word-lanes", "row-lanes", "bit-tiles", "byte-tiles", "short-tiles")
+KERNELS = (*METHODS, "word-lanes", "row-lanes", "bit-tiles", "byte-tiles", "short-tiles", "hops")
 
 
 def force_kernel(name):

@@ -6,13 +6,17 @@ Each kernel hands the grid on when it sees that the next would be faster. lanes/
 from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, AUTO, BEST_TIMER, BIT_TILES, BYTE_TILES, BYTE_TIMER, GRID_CHANGED, HANDED_ON, NO_ROUTE, PAST_BOUND,
-    REFILLS, SHORT_TILES, SHORT_TIMER, UNBOUNDED, WALL, WAVE_TIMER, Found, Grid, Points, Timer, Trip, cell_at,
-    full_timer, is_failure, is_steps, no_timer, only_outcome, straight_way, take_colour, untimed_steps,
+    ARRIVALS, AUTO, BEST_TIMER, BIT_TILES, BYTE_TILES, BYTE_TIMER, GRID_CHANGED, HANDED_ON, HOPS, HOP_TIMER, NO_ROUTE,
+    PAST_BOUND, REFILLS, SHORT_TILES, SHORT_TIMER, UNBOUNDED, USUAL_TIMER, WALL, WAVE_TIMER, Found, Grid, Points, Timer,
+    Trip, cell_at, full_timer, has_few_exits, is_failure, is_steps, no_timer, only_outcome, straight_way, take_colour,
+    untimed_steps,
 )
+from nightmare._kernels.hops.planes cimport planes_fit
+from nightmare._kernels.hops.search cimport search_by_hops
 from nightmare._kernels.routes.trace cimport trace_route
 from nightmare._kernels.scalar.best_timer cimport best_timer
 from nightmare._kernels.tiles.ways cimport search_on_tiles
+from nightmare._kernels.tuning cimport Tuning
 from nightmare._kernels.workspace cimport Workspace
 
 
@@ -49,6 +53,41 @@ cdef inline bint looks_like_corridors(const Grid* grid) noexcept nogil:
 
 cdef inline bint is_small_maze(const Workspace* work, const Grid* grid) noexcept nogil:
     return work.forced == AUTO and grid.rows * grid.cols <= work.tuning.probe_cells and looks_like_corridors(grid)
+
+
+cdef inline bint can_hop(const Trip* trip) noexcept nogil:
+    if not 2 <= trip.timer.first <= trip.timer.full <= HOP_TIMER or trip.notes == ARRIVALS:
+        return False
+    if trip.marked and not has_few_exits(trip) or trip.is_crossing and trip.grid.cols == 1:
+        return False
+    return planes_fit(trip.grid.rows, trip.grid.cols, trip.timer.full - 1)
+
+
+cdef inline int64_t hop_density(const Workspace* work, const Trip* trip) noexcept nogil:
+    """The most resets that hops are to go on with, or 0 if they are not to be tried."""
+    cdef const Tuning* tuning = work.tuning
+    cdef int64_t timer = trip.timer.full
+    if timer < tuning.hop_timer or 2 * min(trip.grid.rows, trip.grid.cols) < timer:
+        return 0
+    if not trip.is_crossing and trip.starts.count + trip.exits.count > tuning.hop_ends:
+        return 0
+    if tiles_for(work, trip.grid.rows, trip.grid.cols, trip.timer) == BEST_TIMER or is_small_maze(work, &trip.grid):
+        return 0
+    if timer <= USUAL_TIMER:
+        return tuning.word_density
+    return tuning.narrow_density if timer <= 16 else tuning.wide_density
+
+
+cdef inline int64_t try_hops(Workspace* work, const Trip* trip, Py_ssize_t index) noexcept nogil:
+    cdef int64_t density = hop_density(work, trip) if work.forced == AUTO else 0
+    if not ((density or work.forced == HOPS) and can_hop(trip)):
+        return HANDED_ON
+    cdef Found found = search_by_hops(work, trip, density)
+    if found.steps != HANDED_ON:
+        work.ran |= 1 << HOPS
+    if is_steps(found.steps) and trip.notes == REFILLS:
+        return trace_route(work, trip, &found, index) or found.steps
+    return found.steps
 
 
 cdef inline Found search_one_colour(Workspace* work, const Trip* trip) noexcept nogil:
@@ -90,12 +129,14 @@ cdef inline int64_t search_each_colour(Workspace* work, const Trip* trip, Py_ssi
 cdef inline int64_t search(Workspace* work, const Trip* trip, Py_ssize_t index) noexcept nogil:
     """Give the fewest steps from any start, NO_ROUTE or a failure. A route is traced as that of the grid at `index`."""
     cdef Trip untimed = trip[0]
-    cdef int64_t outcome
+    cdef int64_t outcome, least = trip.grid.cols - 1 if trip.is_crossing else straight_way(trip)
     if not trip.exits.count and trip.notes != ARRIVALS:
         return NO_ROUTE
     # A way that is shorter than the timer on the start needs no reset, and is found sooner with no timer.
-    if work.forced == AUTO and untimed_steps(trip.timer) >= max(work.tuning.bit_timer, straight_way(trip)):
+    if work.forced == AUTO and untimed_steps(trip.timer) >= max(work.tuning.bit_timer, least):
         untimed.timer, untimed.bound = no_timer(), untimed_steps(trip.timer)
         if (outcome := search_each_colour(work, &untimed, index)) != PAST_BOUND:
             return outcome
+    if (outcome := try_hops(work, trip, index)) != HANDED_ON:
+        return outcome
     return search_each_colour(work, trip, index)

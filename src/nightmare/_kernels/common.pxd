@@ -1,6 +1,6 @@
 """The types and small helpers that every kernel shares."""
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t, uintptr_t
 
 from nightmare._kernels.random.splitmix cimport draw
 
@@ -32,7 +32,7 @@ cdef enum:
 
 # The first four are the public methods. In the order of KERNELS in _core/hooks.pyx.
 cdef enum:
-    AUTO, BEST_TIMER, RESET_BFS, MEMO_DFS, WORD_LANES, ROW_LANES, BIT_TILES, BYTE_TILES, SHORT_TILES
+    AUTO, BEST_TIMER, RESET_BFS, MEMO_DFS, WORD_LANES, ROW_LANES, BIT_TILES, BYTE_TILES, SHORT_TILES, HOPS
 
 # What a search records on its way.
 cdef enum:
@@ -53,6 +53,8 @@ cdef enum:
     WAVE_TIMER = 64  # the largest timer for lanes and bit tiles
     BYTE_TIMER = 127
     SHORT_TIMER = 32767
+    HOP_TIMER = 1024
+    LINE = 64  # bytes in a cache line
     POLL_WORK = 1 << 21  # about 10 ms, in units of one scalar state
 
 cdef extern from "<stdint.h>":
@@ -117,6 +119,7 @@ cdef struct Trip:
     Points starts  # a kernel takes those of one chessboard colour
     Points exits  # if marked, a count past LISTED_EXITS means "many", and only so many are listed
     bint marked  # the exits are the EXIT cells; otherwise those cells are roads
+    bint is_crossing  # the starts and exits are all the open cells of the first column and the last
     int notes
     Map* map
     int64_t bound  # on the steps of a route that is of any use
@@ -148,6 +151,7 @@ cdef struct Watch:
     int64_t credit
     bint (*poll)(void* owner) noexcept nogil
     void* owner
+    uintptr_t next_place, next_end  # what is still to be fetched of the grid that comes next
 
 # The parameters of independent random cells; the two shares are out of 2^32.
 cdef struct Dice:
@@ -283,7 +287,8 @@ cdef inline Job plain_job(int question, Timer timer) noexcept nogil:
 
 cdef inline Trip trip_between(const Grid* grid, Timer timer, Points starts, Points exits) noexcept nogil:
     return Trip(
-        grid=grid[0], timer=timer, starts=starts, exits=exits, marked=False, notes=NOTHING, map=NULL, bound=UNBOUNDED
+        grid=grid[0], timer=timer, starts=starts, exits=exits, marked=False, is_crossing=False, notes=NOTHING, map=NULL,
+        bound=UNBOUNDED,
     )
 
 
@@ -340,3 +345,15 @@ cdef inline bint must_stop(Watch* watch, int64_t work) noexcept nogil:
         return False
     watch.credit = POLL_WORK
     return watch.poll(watch.owner)
+
+
+cdef inline void fetch_ahead(Watch* watch, int64_t lines) noexcept nogil:
+    """A search leaves the memory idle, and the check of the next grid waits for nothing else."""
+    cdef uintptr_t place = watch.next_place, end = min(watch.next_end, place + <uintptr_t>lines * LINE)
+    while place < end:
+        prefetch(<const void*>place, 0)
+        prefetch(<const void*>place, LINE)
+        prefetch(<const void*>place, 2 * LINE)
+        prefetch(<const void*>place, 3 * LINE)
+        place += 4 * LINE
+    watch.next_place = place

@@ -4,12 +4,13 @@ from libc.stdint cimport uint32_t, uint64_t, uint8_t, uintptr_t
 from libc.stdlib cimport realloc
 from libc.string cimport memmove
 
+from nightmare._kernels.common cimport LINE
+
 cdef extern from "platform.h" nogil:
     void* pages_new(size_t size, bint dense)
     void pages_free(void* pages, size_t size)
 
 cdef enum:
-    LINE = 64  # bytes in a cache line
     SPARE_BYTES = 8 << 20  # the most that is worth keeping for a search that may not come
     BURST = 512  # queue entries handled between checks for room and for Ctrl-C
 

@@ -10,6 +10,7 @@ cdef struct Tuning:
     int64_t wave_cost, lane_step_cost, tile_search_cost, tile_cell_cost, scalar_cell_cost, short_search_cost
     int64_t scalar_search_cost, census_cells, question_cost, usual_reach, corridor_cells
     int64_t lane_cap, lane_reach, lane_room, lane_history, trial_grids, fewest_reviewed, lane_rest
+    int64_t hop_timer, hop_ends, word_density, narrow_density, wide_density, spare_resets, flood_step_cost, lines_ahead
     int64_t tile_side, tile_cells, bit_timer
     int64_t round_cost, bit_tile_cost, number_tile_cost, probe_cells
     int64_t grace, grace_share
@@ -38,6 +39,15 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.trial_grids = 64  # that row lanes get at a time, until they have repaid
     tuning.fewest_reviewed = 16  # grids, for a run of row lanes to say anything about the next
     tuning.lane_rest = 2048  # grids that go without them, after they have not repaid
+    # Hops, or tiles. A density is the resets in a hundred squares of the timer's side; the threshold is about 300.
+    tuning.hop_timer = 5  # the smallest
+    tuning.hop_ends = 64  # the most, since each takes a flood
+    tuning.word_density = 420  # the most for hops, at timers up to 6
+    tuning.narrow_density = 700  # up to 16
+    tuning.wide_density = 1200  # and above that
+    tuning.spare_resets = 4  # that may be seen beyond those, by chance
+    tuning.flood_step_cost = 2  # states that take as long as a step of a flood, or as four vectors of a wide one
+    tuning.lines_ahead = 16
     # Which tiles, if any
     tuning.tile_side = 12  # cells; thinner grids are mostly padding
     tuning.tile_cells = 400  # the fewest cells

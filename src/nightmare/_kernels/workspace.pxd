@@ -4,6 +4,8 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 
 from nightmare._kernels.common cimport Dice, Ends, Grid, Job, Point, Stack, Trip, Watch
+from nightmare._kernels.hops.planes cimport HopSearch, Planes, release_hop_search
+from nightmare._kernels.hops.queue cimport Hop
 from nightmare._kernels.memory cimport Buffer, Queue, release
 from nightmare._kernels.routes.trail cimport Trail
 from nightmare._kernels.tiles.state cimport Sweep, Tiles
@@ -26,6 +28,8 @@ cdef struct Kernels:
     int (*begin_sweep)(Sweep*, const Trip*, Tiles*) noexcept nogil
     int64_t (*run_sweep)(Sweep*, Watch*) noexcept nogil
     bint (*tile_refilled_at)(const Tiles*, const Grid*, int front, Point, int64_t step) noexcept nogil
+    void (*read_block)(Planes*, Py_ssize_t strip, Py_ssize_t block) noexcept nogil
+    int (*flood)(HopSearch*, const Hop* log, int first, int last, int plane, int reach) noexcept nogil
     int (*random_cells)(const Dice*, uint64_t first, Py_ssize_t count, Py_ssize_t size, uint8_t*, Watch*) noexcept nogil
 
 cdef struct Workspace:
@@ -33,11 +37,12 @@ cdef struct Workspace:
     const Tuning* tuning
     int forced  # the kernel that `auto` is to use wherever it can, or AUTO
     unsigned ran  # a bit for each kernel that has settled a trip
-    int64_t cells_read  # into tiles, by all searches so far
+    int64_t cells_read  # into tiles or planes, by all searches so far
     bint lanes_repaid  # on the last grids that row lanes had
     Py_ssize_t lane_rest  # grids to solve one by one, before row lanes are tried again
     Plane plane
     Tiles tiles
+    HopSearch hops
     Buffer marks  # for tracing routes; all zero in between
     Buffer scratch, narrowed, grouped, gathered
     Buffer listed  # ends that are found in a grid
@@ -59,6 +64,7 @@ cdef inline void release_workspace(Workspace* work) noexcept nogil:
     release(&work.plane.values)
     release(&work.plane.log)
     release_tiles(&work.tiles)
+    release_hop_search(&work.hops)
     release(&work.marks)
     release(&work.scratch)
     release(&work.narrowed)
@@ -74,5 +80,6 @@ cdef inline size_t bytes_held(const Workspace* work) noexcept nogil:
     return (
         work.plane.values.size + work.tiles.records.size + work.tiles.slots.size + work.tiles.stamps.size
         + work.marks.size + work.scratch.size + work.narrowed.size + work.grouped.size + work.gathered.size
-        + work.listed.size + work.trail.capacity + work.queue.capacity * sizeof(uint32_t)
+        + work.listed.size + work.trail.capacity + work.queue.capacity * sizeof(uint32_t) + work.hops.planes.memory.size
+        + (work.hops.sides[0].log.room + work.hops.sides[1].log.room) * sizeof(Hop)
     )

@@ -4,10 +4,9 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
 from nightmare._kernels.common cimport (
-    EXIT, FIRST_CELL_WORD, POLL_WORK, RESET, START, STOPPED, CellStream, Dice, Watch, drawn_cell, must_stop, prefetch,
-    rarely,
+    EXIT, FIRST_CELL_WORD, LINE, POLL_WORK, RESET, START, STOPPED, CellStream, Dice, Watch, drawn_cell, must_stop,
+    prefetch, rarely,
 )
-from nightmare._kernels.memory cimport LINE
 from nightmare._kernels.random.dice cimport pick_two, series_key, stream_for
 from nightmare._kernels.random.splitmix cimport FIRST_FACTOR, SECOND_FACTOR, WORD_STRIDE, counter_for, draw
 from nightmare._kernels.vector.simd cimport (

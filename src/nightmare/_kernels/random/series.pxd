@@ -47,7 +47,7 @@ cdef inline int answer_series(Workspace* work, const Series* series, int64_t* an
     cdef Job job = plain_job(STEPS, no_timer())
     cdef Trip trip = trip_between(&drawn, job.timer, Points(&start, 1), Points(&exit, 1))
     cdef int64_t outcome, affordable = 0
-    drawn.stream = &stream
+    drawn.stream, trip.is_crossing = &stream, series.dice.bare
     work.cells_read = 0
     for index in range(series.count):
         open_grid_stream(&stream, &series.dice, series.first + index, rows * cols)

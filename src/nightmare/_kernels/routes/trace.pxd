@@ -6,6 +6,8 @@ of a leg at time t, a plain search of depth under `timer` meets a cell, d steps 
 refilled at t - d; any such cell will do. Stamps hold time / 2 in as little as one byte. That is enough:
 parity follows from the colour, and refills this near are at most three timers and a tile apart.
 
+Hops keep the chain itself, so there a leg's search knows its goal, and goes only where it can still get to it.
+
 Where two searches met, each half is traced from the meeting. Either side takes its nearest refill, or else its
 fullest start, so the leg that they share needs no more timer than the one that made them meet.
 """
@@ -13,9 +15,10 @@ fullest start, so the leg that they share needs no more timer than the one that 
 from libc.stdint cimport int64_t, uint8_t
 
 from nightmare._kernels.common cimport (
-    BEST_TIMER, GRID_CHANGED, NO_MEMORY, NO_TIMER, RESET, STOPPED, Found, Grid, Point, Trip, ahead, cell_at, full_timer,
-    is_failure, is_open, must_stop, reversed_trip, timer_on_start,
+    BEST_TIMER, GRID_CHANGED, HOPS, NO_MEMORY, NO_TIMER, RESET, STOPPED, Found, Grid, Point, Trip, ahead, cell_at,
+    full_timer, is_failure, is_open, manhattan, must_stop, reversed_trip, timer_on_start,
 )
+from nightmare._kernels.hops.queue cimport Hop
 from nightmare._kernels.memory cimport Queue, make_room, push, reserve, restart
 from nightmare._kernels.routes.trail cimport REFILLED, Track, add_track
 from nightmare._kernels.scalar.best_timer cimport plane_refilled_at
@@ -30,6 +33,7 @@ cdef struct Window:
 cdef struct Half:
     Trip trip
     int kernel, front
+    Hop before  # for hops: the refill that the next leg goes back to
 
 
 cdef inline uint8_t* mark_of(const Window* window, Point point) noexcept nogil:
@@ -38,6 +42,8 @@ cdef inline uint8_t* mark_of(const Window* window, Point point) noexcept nogil:
 
 cdef inline bint refilled_at(const Workspace* work, const Half* half, Point point, int64_t step) noexcept nogil:
     cdef const Grid* grid = &half.trip.grid
+    if half.kernel == HOPS:
+        return step == half.before.steps
     if half.trip.timer.full != NO_TIMER and cell_at(grid, point.row, point.col) != RESET:
         return False
     if half.kernel == BEST_TIMER:
@@ -67,7 +73,7 @@ cdef inline int64_t find_leg(
     cdef Py_ssize_t taken = 0, level_end
     cdef int64_t length
     cdef int heading
-    cdef Point to
+    cdef Point to, goal = Point(half.before.row, half.before.col)
     push(queue, point.row)
     push(queue, point.col)
     mark_of(window, point[0])[0] = 1
@@ -80,12 +86,14 @@ cdef inline int64_t find_leg(
                 return STOPPED
             for heading in range(4):
                 to = ahead(Point(queue.items[taken], queue.items[taken + 1]), heading)
+                if half.kernel == HOPS and manhattan(to, goal) > step - length - half.before.steps:
+                    continue
                 if not is_open(&half.trip.grid, to.row, to.col) or mark_of(window, to)[0]:
                     continue
                 mark_of(window, to)[0] = 4 + (heading ^ 2)
                 push(queue, to.row)
                 push(queue, to.col)
-                if length < step and refilled_at(work, half, to, step - length):
+                if (length < step or half.kernel == HOPS) and refilled_at(work, half, to, step - length):
                     point[0] = to
                     return length
             taken += 2
@@ -98,9 +106,7 @@ cdef inline uint8_t refill_flag(const Grid* grid, Point point) noexcept nogil:
     return REFILLED if cell_at(grid, point.row, point.col) == RESET else 0
 
 
-cdef inline int trace_half(
-    Workspace* work, const Half* half, int64_t step, Point* refill, uint8_t* moves
-) noexcept nogil:
+cdef inline int trace_half(Workspace* work, Half* half, int64_t step, Point* refill, uint8_t* moves) noexcept nogil:
     """Write the moves that led to `refill` at `step`, and leave it on their start. Give 0 or a failure."""
     cdef const Grid* grid = &half.trip.grid
     cdef int64_t reach = full_timer(half.trip.timer) - 1, length, taken
@@ -111,7 +117,10 @@ cdef inline int trace_half(
     if not reserve(&work.marks, window.rows * window.cols, False):
         return NO_MEMORY
     window.marks = work.marks.data
+    half.before = work.hops.meeting[half.front]
     while step:
+        if half.kernel == HOPS:
+            half.before = work.hops.sides[half.front].log.at[half.before.last]
         if not restart(&work.queue):
             return NO_MEMORY
         window.top, window.left = max(0, refill.row - reach), max(0, refill.col - reach)
@@ -141,18 +150,20 @@ cdef inline void walk_backwards(uint8_t* moves, int64_t steps) noexcept nogil:
 
 cdef inline int trace_route(Workspace* work, const Trip* trip, const Found* found, Py_ssize_t index) noexcept nogil:
     """Add the route that the last search found to the trail, as that of the grid at `index`. Give 0 or a failure."""
-    cdef Half outward = Half(trip=trip[0], kernel=found.kernel, front=0), homeward
+    cdef Half half
     cdef int64_t steps_out = found.steps - found.steps_back
     cdef Point start = found.arrival, exit = found.arrival
     cdef uint8_t* moves = add_track(&work.trail, index, start, found.steps)
     cdef int failure
     if not moves:
         return NO_MEMORY
+    half.kernel = found.kernel
     if found.steps_back:
-        homeward = Half(trip=reversed_trip(trip, trip.exits), kernel=found.kernel, front=found.front_back)
-        if failure := trace_half(work, &homeward, found.steps_back, &exit, moves + steps_out):
+        half.trip, half.front = reversed_trip(trip, trip.exits), found.front_back
+        if failure := trace_half(work, &half, found.steps_back, &exit, moves + steps_out):
             return failure
         walk_backwards(moves + steps_out, found.steps_back)
-    failure = trace_half(work, &outward, steps_out, &start, moves)
+    half.trip, half.front = trip[0], 0
+    failure = trace_half(work, &half, steps_out, &start, moves)
     (<Track*>moves - 1).row, (<Track*>moves - 1).col = start.row, start.col
     return failure

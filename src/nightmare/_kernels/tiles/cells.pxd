@@ -3,13 +3,17 @@
 from libc.stdint cimport uint16_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from nightmare._kernels.common cimport FIRST_CELL_WORD, ROAD, WALL, CellStream, Grid, magnitude, prefetch, store64
-from nightmare._kernels.memory cimport LINE
+from nightmare._kernels.common cimport FIRST_CELL_WORD, LINE, ROAD, WALL, CellStream, Grid, magnitude, prefetch, store64
 from nightmare._kernels.random.cells cimport cells_from, draw_words, has_boundary_draw, settle_boundaries
 from nightmare._kernels.random.splitmix cimport draw
 from nightmare._kernels.tiles.layout cimport TILE_CELLS, row_position, tile_cols, tile_rows
-from nightmare._kernels.tiles.state cimport Front, Tile
+from nightmare._kernels.tiles.state cimport Tile
 from nightmare._kernels.vector.simd cimport VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, copy_between
+
+
+cdef inline bint has_cells(const Grid* grid, const Tile* tile, int kind) noexcept nogil:
+    cdef Py_ssize_t last_row = min(<Py_ssize_t>tile.top + tile_rows(kind), grid.rows) - 1
+    return 0 <= tile.top <= last_row and tile.top < tile.left + tile_cols(kind) and tile.left < last_row + grid.cols
 
 
 cdef inline void copy_edge(const Grid* grid, const Tile* tile, int kind, uint8_t* staged) noexcept nogil:
@@ -73,11 +77,11 @@ cdef inline void draw_rows(
             settle_boundaries(stream, <uint16_t*>draws + at, place + row * stride, tile_cols(kind), staged + at)
 
 
-cdef inline void draw_cells(const Front* front, const Tile* tile, int kind, uint8_t* staged) noexcept nogil:
-    cdef const CellStream* stream = front.grid.stream
-    cdef Py_ssize_t rows = front.grid.rows, cols = front.grid.cols, width = tile_cols(kind), row, at
-    cdef Py_ssize_t col = tile.left - tile.top, down = -1 if front.tiles.mirrored else 1
-    cdef Py_ssize_t top = rows - 1 - tile.top if front.tiles.mirrored else tile.top
+cdef inline void draw_cells(const Grid* grid, const Tile* tile, bint mirrored, int kind, uint8_t* staged) noexcept nogil:
+    cdef const CellStream* stream = grid.stream
+    cdef Py_ssize_t rows = grid.rows, cols = grid.cols, width = tile_cols(kind), row, at
+    cdef Py_ssize_t col = tile.left - tile.top, down = -1 if mirrored else 1
+    cdef Py_ssize_t top = rows - 1 - tile.top if mirrored else tile.top
     cdef uint8_t* cells
     cdef int end
     if stream.width == 2:
@@ -99,9 +103,9 @@ cdef inline void draw_cells(const Front* front, const Tile* tile, int kind, uint
             memset(cells, WALL, width)
 
 
-cdef inline void stage_cells(const Front* front, const Tile* tile, int kind, uint8_t* staged) noexcept nogil:
+cdef inline void stage_cells(const Grid* grid, const Tile* tile, bint mirrored, int kind, uint8_t* staged) noexcept nogil:
     """Write a tile's cells, with its rows in the order of a plane and walls beyond the grid."""
-    if front.grid.stream:
-        draw_cells(front, tile, kind, staged)
+    if grid.stream:
+        draw_cells(grid, tile, mirrored, kind, staged)
     else:
-        copy_cells(&front.grid, tile, kind, staged)
+        copy_cells(grid, tile, kind, staged)

@@ -11,13 +11,13 @@ from libc.stdint cimport INT32_MAX, int64_t, uint16_t, uint32_t, uint64_t, uint8
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, BIT_TILES, BYTE_TILES, NOTHING, REFILLS, SHORT_TILES, STOPPED, UNBOUNDED, UNDECIDED, USUAL_TIMER, Grid,
-    Point, Trip, Watch, has_few_exits, load64, lowest_bit, manhattan, must_stop, rarely, timer_on_start,
+    ARRIVALS, BIT_TILES, BYTE_TILES, NOTHING, REFILLS, SHORT_TILES, STOPPED, UNBOUNDED, UNDECIDED, USUAL_TIMER, Point,
+    Trip, Watch, has_few_exits, load64, lowest_bit, manhattan, must_stop, rarely, timer_on_start,
 )
 from nightmare._kernels.tiles.bit_tiles cimport (
     code_bit_tile, is_bit_exit, put_bit, put_bit_exit, put_bit_start, step_bit_tile,
 )
-from nightmare._kernels.tiles.cells cimport stage_cells
+from nightmare._kernels.tiles.cells cimport has_cells, stage_cells
 from nightmare._kernels.tiles.layout cimport (
     ACTIVE, AWAKE, HAS_EXIT, NEEDS, TILE_CELLS, as_seen, cell_index, cell_of, note_activity, plane_bytes, record_of,
     slot_of, tile_cols, tile_holding, tile_rows,
@@ -77,7 +77,7 @@ cdef inline void load_of_kind(Front* front, const Tile* tile, int kind) noexcept
     tiles.homes[tile.id] = Home(tiles.loaded_count * (tiles.record_bytes // 8), 0, tiles.loaded_count)
     if front.trip.notes == ARRIVALS:
         clear_stamps(front, tile.id, kind)
-    stage_cells(front, tile, kind, <uint8_t*>staged)
+    stage_cells(&front.grid, tile, tiles.mirrored, kind, <uint8_t*>staged)
     if kind == BIT_TILES:
         has_exit = code_bit_tile(&front.trip, <uint8_t*>staged, record_of(front, tile.id))
     else:
@@ -118,11 +118,6 @@ cdef inline void retire(Front* front, const Tile* tile, int kind) noexcept nogil
         front.tiles.free_slots[front.tiles.free_count] = front.tiles.homes[tile.id].slot
         front.tiles.free_count += 1
         front.tiles.homes[tile.id].slot = 0
-
-
-cdef inline bint has_cells(const Grid* grid, const Tile* tile, int kind) noexcept nogil:
-    cdef Py_ssize_t last_row = min(<Py_ssize_t>tile.top + tile_rows(kind), grid.rows) - 1
-    return 0 <= tile.top <= last_row and tile.top < tile.left + tile_cols(kind) and tile.left < last_row + grid.cols
 
 
 cdef inline int64_t edge_of_beam(const Front* front, int kind) noexcept nogil:

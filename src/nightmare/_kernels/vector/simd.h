@@ -17,14 +17,17 @@
  *                           abs and less_one leave the lowest number as it is
  * shorts_left, _right       shift each 16 bits
  * bytes_differing           a bit for each byte
- * v_slide(v, beside, n, f)  drop the first n (2 or 16) bytes of v, and append the first n of `beside`;
+ * v_slide(v, beside, n, f)  drop the first n (2, 4 or 16) bytes of v, and append the first n of `beside`;
  *                           unless f, drop the last n, and prepend the last n of `beside`
  * rim_of_shorts             only for AVX, on the 32 rows of 16 bits of a tile's plane: a bit for each of 3 x 3 parts that
  *                           is not zero: the first 4, all, or the last 4 rows, by the low 2, all, or the high 2 bits
- * rows_slide                as v_slide within each 16 bytes, by 1 or 2
+ * rows_slide                as v_slide within each 16 bytes, by 1, 2 or 4
  * copy_between(to, from, first, last, n)  copy n (16 or 32) bytes, as zeros outside first <= i < last; each of
  *                           those is from -32 to 64
  * rows_split(p, stride, ..) read 16 bytes for each 8-byte lane; give the even and the odd bytes
+ * shorts_zip(low, high, out)  join up to 16 pairs of shorts, and write them as numbers of 4 bytes
+ * turned_rows(p, pitch, n)  in 4-byte lane k, bits n + k onwards of p[k], p[k + pitch] and p[k + 2 * pitch]; n < 32
+ * turned_word(p, pitch, n)  the low byte of each of the first eight such lanes
  * cell_planes(p, out, n)    read 64 cells; the 4 bytes at out + (2 * bit + parity) * n get that bit of
  *                           the 32 cells at even or odd places. A cell above 7 reads as 7.
  */

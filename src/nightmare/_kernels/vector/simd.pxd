@@ -55,6 +55,9 @@ cdef extern from "vector/simd.h" nogil:
     Vector rows_slide(Vector v, Vector beside, int bytes, bint forward)
     void copy_between(uint8_t* target, const uint8_t* source, Py_ssize_t first, Py_ssize_t last, int size)
     void rows_split(const uint8_t* source, Py_ssize_t stride, Vector* even, Vector* odd)
+    void shorts_zip(Vector low, Vector high, uint32_t* target)
+    Vector turned_rows(const uint32_t* words, Py_ssize_t pitch, int shift)
+    uint64_t turned_word(const uint32_t* words, Py_ssize_t pitch, int shift)
     void cell_planes(const uint8_t* source, void* target, int stride)
 
 

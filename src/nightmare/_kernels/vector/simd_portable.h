@@ -171,3 +171,32 @@ PRIMITIVE void cell_planes(const uint8_t *from, void *out, int stride) {
         memcpy((char *)out + plane * stride, &bits, 4);
     }
 }
+
+PRIMITIVE void shorts_zip(Vector low, Vector high, uint32_t *out) {
+    uint16_t lows[8], highs[8], zipped[16];
+    v_store(lows, low);
+    v_store(highs, high);
+    KEEP_LOOP
+    for (int i = 0; i < 8; i++) zipped[2 * i] = lows[i], zipped[2 * i + 1] = highs[i];
+    memcpy(out, zipped, 32);
+}
+
+PRIMITIVE Vector words_from_bit(const uint32_t *words, ptrdiff_t pitch, int shift) {
+    return v_or(lanes_right(v_load(words), shift, 4), lanes_left(lanes_double(v_load(words + pitch), 4), 31 - shift, 4));
+}
+
+/* SSE2 shifts all lanes alike, so a lane's own shift is made of one by 1 and one by 2. */
+PRIMITIVE Vector turned_rows(const uint32_t *words, ptrdiff_t pitch, int shift) {
+    Vector rows = words_from_bit(words, pitch, shift), rest = words_from_bit(words + pitch, pitch, shift);
+    Vector odd = lanes_fill(0xFFFFFFFF00000000ull, 8);
+    rows = v_select(odd, v_or(lanes_halve(rows, 4), lanes_left(rest, 31, 4)), rows);
+    rest = v_select(odd, lanes_halve(rest, 4), rest);
+    return v_select(from_halves(0, UINT64_MAX), v_or(lanes_right(rows, 2, 4), lanes_left(rest, 30, 4)), rows);
+}
+
+PRIMITIVE uint64_t turned_word(const uint32_t *words, ptrdiff_t pitch, int shift) {
+    uint64_t word = 0;
+    for (int row = 0; row < 8; row++)
+        word |= ((words[row] | (uint64_t)words[row + pitch] << 32) >> (shift + row) & 0xFF) << 8 * row;
+    return word;
+}

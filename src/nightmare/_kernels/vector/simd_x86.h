@@ -40,10 +40,39 @@ PRIMITIVE Vector shorts_left(Vector v, int by) { return by == 1 ? OP(add_epi16)(
 PRIMITIVE Vector shorts_right(Vector v, int by) { return OP(srli_epi16)(v, by); }
 
 PRIMITIVE Vector rows_slide(Vector v, Vector beside, int bytes, int forward) {
+    if (bytes == 4) return forward ? OP(alignr_epi8)(beside, v, 4) : OP(alignr_epi8)(v, beside, 12);
     if (forward) return bytes == 1 ? OP(alignr_epi8)(beside, v, 1) : OP(alignr_epi8)(beside, v, 2);
     return bytes == 1 ? OP(alignr_epi8)(v, beside, 15) : OP(alignr_epi8)(v, beside, 14);
 }
 PRIMITIVE Vector v_slide(Vector v, Vector beside, int bytes, int forward) {
     Vector rows = slide_16(v, beside, forward);
     return bytes == 16 ? rows : rows_slide(v, rows, bytes, forward);
+}
+
+PRIMITIVE void shorts_zip(Vector low, Vector high, uint32_t *out) {
+    __m256i a, b;
+    memcpy(&a, &low, 32);
+    memcpy(&b, &high, 32);
+    a = _mm256_permute4x64_epi64(a, 0xD8);
+    b = _mm256_permute4x64_epi64(b, 0xD8);
+    _mm256_storeu_si256((__m256i *)out, _mm256_unpacklo_epi16(a, b));
+    _mm256_storeu_si256((__m256i *)out + 1, _mm256_unpackhi_epi16(a, b));
+}
+
+/* A shift by 32 or more gives 0, and so does a negative one. */
+PRIMITIVE Vector turned_rows(const uint32_t *words, ptrdiff_t pitch, int shift) {
+    static const uint32_t lanes[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    Vector first = OP(add_epi32)(v_load(lanes), lanes_fill(shift, 4)), middle = v_load(words + pitch);
+    Vector rows = v_or3(lanes_right(v_load(words), first, 4), lanes_left(middle, lanes_sub(lanes_fill(32, 4), first, 4), 4),
+                        lanes_right(middle, lanes_sub(first, lanes_fill(32, 4), 4), 4));
+    return v_or(rows, lanes_left(v_load(words + 2 * pitch), lanes_sub(lanes_fill(64, 4), first, 4), 4));
+}
+
+PRIMITIVE uint64_t turned_word(const uint32_t *words, ptrdiff_t pitch, int shift) {
+    __m256i by = _mm256_set1_epi32(shift), lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+    __m256i upper = _mm256_srlv_epi32(_mm256_loadu_si256((const __m256i *)words), by);
+    __m256i lower = _mm256_loadu_si256((const __m256i *)(words + pitch));
+    __m256i rows = _mm256_or_si256(upper, _mm256_sllv_epi32(lower, _mm256_sub_epi32(_mm256_set1_epi32(32), by)));
+    rows = _mm256_shuffle_epi8(_mm256_srlv_epi32(rows, lanes), _mm256_set1_epi32(0x0C080400));
+    return (uint64_t)_mm_cvtsi128_si64(_mm_unpacklo_epi32(_mm256_castsi256_si128(rows), _mm256_extracti128_si256(rows, 1)));
 }

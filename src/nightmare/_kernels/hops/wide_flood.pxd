@@ -1,0 +1,176 @@
+"""A flood of any reach. It lists the resets in its window first, and spreads only where a way to one of them can lie.
+
+A bit that is set has truly been reached, whatever was left out, so a cell outside that box may be spread or not.
+"""
+
+from libc.stdint cimport INT32_MAX, uint32_t
+from libc.string cimport memset
+
+from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, count_bits, load64, lowest_bit, magnitude, rarely
+from nightmare._kernels.hops.planes cimport OPEN, HopSearch, read_around
+from nightmare._kernels.hops.queue cimport Hop, make_room_for
+from nightmare._kernels.hops.window cimport LANES, hop_to, window_rows
+from nightmare._kernels.memory cimport reserve
+from nightmare._kernels.vector.simd cimport (
+    Vector, lanes_double, lanes_halve, lanes_left, lanes_right, lanes_shift, v_and, v_any, v_load, v_or, v_or3,
+)
+
+cdef enum:
+    STAGE = 8  # steps between looks at which resets are still sought
+
+# Each plane of the window is in columns of 32 bits, with a margin of zeros all round.
+cdef struct Window:
+    uint32_t* reached[2]
+    uint32_t* open[2]
+    int size, pitch
+
+# Bounds on the steps from the hop to the sought resets, along the window's rows and along its bits.
+cdef struct Box:
+    int low[2]
+    int high[2]
+
+
+cdef inline int diagonal(Hop hit, Hop hop, int axis) noexcept nogil:
+    """Each step adds or takes 1 on both axes. Half of it, from the window's middle, is the row or the bit."""
+    return hit.row - hop.row + (hop.col - hit.col if axis else hit.col - hop.col)
+
+
+cdef inline int straight_steps(Hop hit, Hop hop) noexcept nogil:
+    return magnitude(hit.row - hop.row) + magnitude(hit.col - hop.col)
+
+
+cdef inline bint list_sought(HopSearch* hops, const Hop* log, int index, int plane, int reach, int size) noexcept nogil:
+    """Add to the hits all that might be reached. False if there is no memory."""
+    cdef Vector rows
+    cdef uint32_t bits
+    cdef int colour, first_bit, group, lane
+    cdef Hop hit
+    for colour in range(2):
+        for first_bit in range(0, size, 32):
+            for group in range((size + LANES - 1) // LANES):
+                rows = window_rows(&hops.planes, plane, log[index], size, colour, group * LANES, first_bit)
+                if not rarely(v_any(rows)):
+                    continue
+                if not make_room_for(&hops.hits, 32 * LANES):
+                    return False
+                for lane in range(LANES):
+                    bits = (<uint32_t*>&rows)[lane]
+                    while bits:
+                        hit = hop_to(log, index, size, colour, group * LANES + lane, first_bit + lowest_bit(bits), 0)
+                        hops.hits.at[hops.hits.count] = hit
+                        hops.hits.count += 0 < straight_steps(hit, log[index]) <= reach
+                        bits &= bits - 1
+    return True
+
+
+cdef inline Box review(Hop* sought, Py_ssize_t count, Hop hop, int last_step, Py_ssize_t* near) noexcept nogil:
+    """Give the box round the sought. Those that could be reached by `last_step` are put first, and counted."""
+    cdef Box box
+    cdef Py_ssize_t at
+    cdef int axis
+    near[0] = 0
+    for axis in range(2):
+        box.low[axis], box.high[axis] = INT32_MAX, -INT32_MAX
+    for at in range(count):
+        for axis in range(2):
+            box.low[axis] = min(box.low[axis], diagonal(sought[at], hop, axis))
+            box.high[axis] = max(box.high[axis], diagonal(sought[at], hop, axis))
+        if straight_steps(sought[at], hop) <= last_step:
+            sought[at], sought[near[0]] = sought[near[0]], sought[at]
+            near[0] += 1
+    return box
+
+
+cdef inline int first_place(const Box* box, int axis, int step, int reach, int size) noexcept nogil:
+    """The first row or bit that is within `step` steps of the hop, and within the rest of the reach of the box."""
+    return (size + max(-step, box.low[axis] - (reach - step))) >> 1
+
+
+cdef inline int last_place(const Box* box, int axis, int step, int reach, int size) noexcept nogil:
+    return (size + min(step, box.high[axis] + (reach - step))) >> 1
+
+
+cdef inline bint open_window(HopSearch* hops, Hop hop, const Box* box, int reach, Window* window) noexcept nogil:
+    """False if there is no memory."""
+    cdef int size = window.size, columns = (size + 31) // 32, colour, column, group
+    window.pitch = (size // LANES + 3) * LANES
+    cdef size_t words = (columns + 2) * window.pitch
+    if not reserve(&hops.window, 4 * words * sizeof(uint32_t), False):
+        return False
+    memset(hops.window.data, 0, 2 * words * sizeof(uint32_t))
+    for colour in range(2):
+        window.reached[colour] = <uint32_t*>hops.window.data + colour * words + window.pitch + LANES
+        window.open[colour] = window.reached[colour] + 2 * words
+        for column in range(columns):
+            for group in range((size + LANES - 1) // LANES):
+                (<Vector*>(window.open[colour] + column * window.pitch))[group] = window_rows(
+                    &hops.planes, OPEN, hop, size, colour, group * LANES, 32 * column
+                )
+    window.reached[0][size // 64 * window.pitch + size // 2] = 1U << size // 2 % 32
+    return True
+
+
+cdef inline int spread_box(const Window* window, const Box* box, int step, int reach, int colour) noexcept nogil:
+    """Take a step, and give how many vectors that took."""
+    cdef int size = window.size
+    cdef Py_ssize_t first_row = first_place(box, 0, step, reach, size) & -LANES
+    cdef Py_ssize_t groups = (last_place(box, 0, step, reach, size) - first_row) // LANES + 1
+    cdef Py_ssize_t first = first_place(box, 1, step, reach, size) >> 5, last = last_place(box, 1, step, reach, size) >> 5
+    cdef Py_ssize_t onward = 1 if colour else -1, pitch = window.pitch, column, at, group
+    cdef const uint32_t* before = window.reached[1 - colour]
+    cdef const uint32_t* open = window.open[colour]
+    cdef uint32_t* after = window.reached[colour]
+    cdef Vector rows, beside, near
+    for group in range(groups):
+        at = (last if colour else first) * pitch + first_row + group * LANES
+        beside = v_or(v_load(before + at + onward * pitch), v_load(before + at + onward * pitch + onward))
+        for column in range(first, last + 1):
+            rows = v_or(v_load(before + at), v_load(before + at + onward))
+            if colour:
+                near = v_or3(rows, lanes_halve(rows, 4), lanes_left(beside, lanes_shift(31, 4), 4))
+            else:
+                near = v_or3(rows, lanes_double(rows, 4), lanes_right(beside, lanes_shift(31, 4), 4))
+            (<Vector*>(after + at))[0] = v_and(near, v_load(open + at))
+            beside, at = rows, at - onward * pitch
+    return groups * (last + 1 - first)
+
+
+cdef inline bint is_reached(const Window* window, Hop hit, Hop hop) noexcept nogil:
+    cdef int row = window.size + diagonal(hit, hop, 0), bit = (window.size + diagonal(hit, hop, 1)) >> 1
+    return window.reached[row & 1][(bit >> 5) * window.pitch + (row >> 1)] >> (bit & 31) & 1
+
+
+cdef inline int flood_wide(HopSearch* hops, const Hop* log, int index, int plane, int reach) noexcept nogil:
+    cdef Hop hop = log[index]
+    cdef Py_ssize_t first = hops.hits.count, near = 0, found = 0, at, vectors = 0, cells = 0
+    cdef Window window
+    cdef int step
+    window.size = reach + 2 & -2
+    if not read_around(&hops.planes, hop, reach):
+        return HANDED_ON
+    if not list_sought(hops, log, index, plane, reach, window.size):
+        return NO_MEMORY
+    cdef Hop* sought = hops.hits.at + first  # those that are found move to the front
+    cdef Py_ssize_t count = hops.hits.count - first
+    cdef Box box = review(sought, count, hop, 0, &near)
+    if not count:
+        return 0
+    if not open_window(hops, hop, &box, reach, &window):
+        return NO_MEMORY
+    for step in range(1, reach + 1):
+        if step % STAGE == 1:
+            box = review(sought + found, count - found, hop, step + STAGE - 1, &near)
+            near += found
+        vectors += spread_box(&window, &box, step, reach, 1) if step & 1 else spread_box(&window, &box, step, reach, 0)
+        for at in range(found, near):
+            if rarely(is_reached(&window, sought[at], hop)):
+                sought[at].steps += step
+                sought[at], sought[found] = sought[found], sought[at]
+                found += 1
+        if found == count:
+            break
+    for at in range((window.size + 31) // 32 * window.pitch // 2):
+        cells += count_bits(load64(window.reached[0] + 2 * at))
+    hops.planes.balance += 2 * cells - vectors * hops.planes.step_cost // 4
+    hops.hits.count = first + found
+    return 0

@@ -4,6 +4,7 @@ from cpython.pycapsule cimport PyCapsule_GetPointer
 
 from nightmare._kernels.common cimport AUTO, cpu_level
 from nightmare._kernels.tuning cimport measured_tuning
+from nightmare._kernels.workspace cimport Kernels
 
 import os
 

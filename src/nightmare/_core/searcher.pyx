@@ -11,13 +11,13 @@ from nightmare._intake.cells cimport Borrowed, borrow, borrow_numbers, hold_grid
 from nightmare._intake.narrowing cimport Numbers, is_contiguous
 from nightmare._kernels.answers cimport answer_trip
 from nightmare._kernels.common cimport (
-    BAD_GRID, DISTANCES, GRID_CHANGED, NO_MEMORY, OVER_BUDGET, POLL_WORK, STEPS, STOPPED, TOO_FAR, Entry, Grid, Point,
-    Points, Stack, Trip, Watch, are_open, is_answer, must_stop, plain_job, trip_between,
+    BAD_GRID, DISTANCES, GRID_CHANGED, NO_MEMORY, OVER_BUDGET, POLL_WORK, STEPS, STOPPED, TOO_FAR, Entry, Grid, Job,
+    Point, Points, Stack, Trip, Watch, are_open, is_answer, must_stop, plain_job, trip_between,
 )
 from nightmare._kernels.lanes.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.memory cimport reserve
-from nightmare._kernels.routes.trail cimport unfold_trail
-from nightmare._kernels.workspace cimport release_workspace
+from nightmare._kernels.routes.trail cimport Trail, unfold_trail
+from nightmare._kernels.workspace cimport Workspace, release_workspace
 
 from nightmare._rules import METHODS, LimitError, budget_error
 

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 
 from nightmare._kernels.common cimport Dice, Ends, Grid, Job, Point, Stack, Trip, Watch
-from nightmare._kernels.hops.planes cimport HopSearch, Planes, release_hop_search
+from nightmare._kernels.hops.planes cimport Flooder, HopSearch, Planes, release_hop_search
 from nightmare._kernels.hops.queue cimport Hop
 from nightmare._kernels.memory cimport Buffer, Queue, release
 from nightmare._kernels.routes.trail cimport Trail
@@ -29,7 +29,7 @@ cdef struct Kernels:
     int64_t (*run_sweep)(Sweep*, Watch*) noexcept nogil
     bint (*tile_refilled_at)(const Tiles*, const Grid*, int front, Point, int64_t step) noexcept nogil
     void (*read_block)(Planes*, Py_ssize_t strip, Py_ssize_t block) noexcept nogil
-    int (*flood)(HopSearch*, const Hop* log, int first, int last, int plane, int reach) noexcept nogil
+    Flooder flood_words, flood_narrow, flood_wide
     int (*random_cells)(const Dice*, uint64_t first, Py_ssize_t count, Py_ssize_t size, uint8_t*, Watch*) noexcept nogil
 
 cdef struct Workspace:

@@ -44,9 +44,9 @@ cdef inline Py_ssize_t cells_within(const Grid* grid, const Tile* tile) noexcept
 
 cdef inline void read_block(Planes* planes, Py_ssize_t strip, Py_ssize_t block) noexcept nogil:
     cdef Vector staged[(TILE_CELLS >> VECTOR_SHIFT) + 1]  # a load of the last row may run over
-    cdef Tile tile = Tile(0, strip * BLOCK - planes.top, block * BLOCK - planes.left, 0, 0)
-    cdef uint32_t* words = word_at(planes, OPEN, strip * BLOCK, block * BLOCK)
-    cdef Py_ssize_t half = planes.half, count = 0
+    cdef Tile tile = Tile(0, strip * BLOCK, block * BLOCK, 0, 0)
+    cdef uint32_t* words = word_at(planes.layout, OPEN, strip * BLOCK, block * BLOCK)
+    cdef Py_ssize_t half = planes.layout.half, count = 0
     cdef uint32_t* resets = words + 2 * UNSETTLED * half
     cdef int part, colour
     if not has_cells(&planes.grid, &tile, BIT_TILES):

@@ -1,149 +1,162 @@
-"""Floods: the steps from one hop to each unsettled reset within its reach, by spreading bits in a window round it.
+"""Floods: the steps from a hop to each unsettled node within its reach, by spreading bits in a window round it.
 
-The window is turned by 45 degrees, so that the cells within reach fill a square of `size` rows for each chessboard
-colour. Colour 0 is the hop's own, and the hop is at its middle. Bit j of row i is the cell that lies
-i + j - size + colour rows down from the hop, and i - j columns to its right. So a step onto colour 1 reaches the
-same row and the one before, at the same bit and the one below; a step onto colour 0 goes the other way.
+Each takes some hops of a log, and queues an arrival on every cell that it touches in `plane`.
+It gives 0, NO_MEMORY, or HANDED_ON if resets prove too dense.
 """
 
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
-from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, USUAL_TIMER, count_bits, load64, lowest_bit, magnitude
-from nightmare._kernels.hops.planes cimport FLOODS_AT_ONCE, NARROW_REACH, OPEN, WORD_REACH, HopSearch, Planes, read_near
-from nightmare._kernels.hops.queue cimport Hop, Hops, append, make_room_for
-from nightmare._kernels.hops.wide_flood cimport flood_wide
-from nightmare._kernels.hops.window cimport LANES, hop_to, window_rows, window_word
+from nightmare._kernels.common cimport (
+    HANDED_ON, NO_MEMORY, USUAL_TIMER, count_bits, load64, low_bits, lowest_bit, magnitude,
+)
+from nightmare._kernels.hops.planes cimport NARROW_REACH, WORD_REACH, Flood, Layout, Planes, read_near
+from nightmare._kernels.hops.queue cimport Hop, enqueue, key_of
+from nightmare._kernels.hops.window cimport LANES, Corner, corner_of, hop_to
 from nightmare._kernels.vector.simd cimport (
-    VECTOR_SHIFT, Vector, lanes_double, lanes_fill, lanes_halve, lanes_set, v_and, v_load, v_or, v_slide,
+    VECTOR_BYTES, VECTOR_SHIFT, Vector, lanes_double, lanes_fill, lanes_halve, lanes_left, lanes_right, lanes_set,
+    lanes_shift, turned_rows, turned_words, v_and, v_andnot, v_load, v_or, v_slide,
 )
 
-# The resets that one step of a flood in a word came to.
-cdef struct Touch:
-    uint64_t bits
-    int32_t hop, step
+cdef enum:
+    WORDS = VECTOR_BYTES >> 3  # windows in a vector
+    GROUP = 8  # windows whose steps have a bit each in one word
 
 
-cdef inline int flood_words(HopSearch* hops, const Hop* log, int first, int last, int plane, int reach) noexcept nogil:
-    """A window of 8 rows is one word. No branch depends on a cell, since none could be predicted."""
-    cdef Touch touches[FLOODS_AT_ONCE * WORD_REACH + 1]
-    cdef Touch* end = touches
-    cdef uint64_t open[2]
-    cdef uint64_t sought[2]
-    cdef uint64_t reached
-    cdef int index, step, colour, cells = 0
-    cdef Planes planes
-    for index in range(first, last):
-        if not read_near(&hops.planes, log[index], WORD_REACH):
+cdef inline int take_bit(uint64_t* words, uint64_t* filled) noexcept nogil:
+    """Clear the first bit of some words, and give its place. `filled` has a bit for each word that is not zero."""
+    cdef int at = lowest_bit(filled[0])
+    cdef uint64_t word = words[at]
+    words[at] = word & (word - 1)
+    filled[0] &= filled[0] - (word & (word - 1) == 0)
+    return 64 * at + lowest_bit(word)
+
+
+cdef inline Vector spread_words(Vector reached, int colour) noexcept nogil:
+    if colour:
+        reached = v_or(reached, lanes_halve(reached, 8))
+        return v_or(reached, lanes_right(reached, lanes_shift(8, 8), 8))
+    reached = v_or(reached, lanes_double(reached, 8))
+    return v_or(reached, lanes_left(reached, lanes_shift(8, 8), 8))
+
+
+cdef inline int flood_group(Planes* planes, const Flood* flood, int first, int count, int reach) noexcept nogil:
+    cdef Vector open[2][64 >> VECTOR_SHIFT]
+    cdef Vector sought[2][64 >> VECTOR_SHIFT]
+    cdef Vector touched[WORD_REACH + 1][64 >> VECTOR_SHIFT]
+    cdef Vector reached
+    cdef const Hop* log = flood.log
+    cdef Layout layout = planes.layout
+    cdef Py_ssize_t to_sought = 2 * flood.plane * layout.half
+    cdef uint64_t filled = 0
+    cdef int index, step, colour, at
+    cdef Corner corner
+    for index in range(count):
+        if not read_near(planes, log[first + index], WORD_REACH):
             return HANDED_ON
-    planes = hops.planes  # a copy, which no store can change
-    for index in range(first, last):
+        corner = corner_of(layout, log[first + index], 8)
         for colour in range(2):
-            open[colour] = window_word(&planes, OPEN, log[index], colour)
-            sought[colour] = window_word(&planes, plane, log[index], colour)
-        reached = <uint64_t>1 << (8 * 4 + 4)
+            turned_words(
+                corner.words[colour], corner.words[colour] + to_sought, layout.pitch, corner.shift + colour,
+                <uint64_t*>open[colour] + index, <uint64_t*>sought[colour] + index,
+            )
+    for at in range((count + WORDS - 1) // WORDS):
+        reached = lanes_fill(<uint64_t>1 << (8 * 4 + 4), 8)
         for step in range(1, WORD_REACH + 1):
             if step > reach:
                 break
-            colour = step & 1
-            reached |= reached >> 1 if colour else reached << 1
-            reached |= reached >> 8 if colour else reached << 8
-            reached &= open[colour]
-            end[0] = Touch(reached & sought[colour], index, step)
-            end += reached & sought[colour] != 0
-            sought[colour] &= ~reached
-        cells += count_bits(reached)
-    hops.planes.balance += cells - (last - first) * (reach + 1) * planes.step_cost
-    if not make_room_for(&hops.hits, 2 * 64 * (last - first)):
-        return NO_MEMORY
-    cdef Hops hits = hops.hits
-    cdef Touch* touch = touches
-    cdef int bit
-    while touch != end:
-        bit = lowest_bit(touch.bits)
-        append(&hits, hop_to(log, touch.hop, 8, touch.step & 1, bit >> 3, bit & 7, touch.step))
-        touch.bits &= touch.bits - 1
-        touch += touch.bits == 0
-    hops.hits.count = hits.count
+            reached = v_and(spread_words(reached, step & 1), open[step & 1][at])
+            touched[step][at] = v_and(reached, sought[step & 1][at])
+            sought[step & 1][at] = v_andnot(sought[step & 1][at], reached)
+            filled |= <uint64_t>lanes_set(touched[step][at]) << (GROUP * step + WORDS * at)
+        touched[0][at] = reached
+    filled &= low_bits(count) * 0x0101010101010101ULL
+    planes.balance += count * (count_bits(load64(touched)) - (reach + 1) * planes.step_cost)
+    cdef Hop hit
+    while filled:
+        at = take_bit(<uint64_t*>touched, &filled)
+        hit = hop_to(log, first + (at >> 6 & 7), 8, at >> 9 & 1, at >> 3 & 7, at & 7, at >> 9)
+        if not enqueue(flood.queue, key_of(flood.queue, hit), hit):
+            return NO_MEMORY
     return 0
 
 
-cdef inline void spread_rows(const Vector* before, const Vector* open, int colour, int size, Vector* after) noexcept nogil:
+cdef inline int flood_words(Planes* planes, const Flood* flood) noexcept nogil:
+    """A window of 8 rows is one word, so a vector floods several at once."""
+    cdef int first = flood.first, outcome = 0
+    while first < flood.last and not outcome:
+        if flood.reach == USUAL_TIMER - 1:
+            outcome = flood_group(planes, flood, first, min(flood.last - first, <int>GROUP), USUAL_TIMER - 1)
+        else:
+            outcome = flood_group(planes, flood, first, min(flood.last - first, <int>GROUP), flood.reach)
+        first += GROUP
+    return outcome
+
+
+cdef inline void spread_rows(Vector* reached, const Vector* open, int colour, int size) noexcept nogil:
     cdef int count = size // LANES, index, at
     cdef Vector beside = lanes_fill(0, 4), rows
     for index in range(count):
         at = count - 1 - index if colour else index
-        rows = v_or(before[at], lanes_halve(before[at], 4) if colour else lanes_double(before[at], 4))
-        after[at] = v_and(v_or(rows, v_slide(rows, beside, 4, colour)), open[at])
+        rows = v_or(reached[at], lanes_halve(reached[at], 4) if colour else lanes_double(reached[at], 4))
+        reached[at] = v_and(v_or(rows, v_slide(rows, beside, 4, colour)), open[at])
         beside = rows
 
 
-cdef inline int flood_narrow(HopSearch* hops, const Hop* log, int index, int plane, int reach, int size) noexcept nogil:
-    """A window of 16 or 32 rows stays in registers. Each step is kept, and a reset is looked up in them afterwards."""
+cdef inline int flood_rows(Planes* planes, const Flood* flood, int index, int size) noexcept nogil:
     cdef Vector reached[NARROW_REACH + 1][128 >> VECTOR_SHIFT]
     cdef Vector open[2][128 >> VECTOR_SHIFT]
     cdef Vector touched[2][128 >> VECTOR_SHIFT]
     cdef Vector now[128 >> VECTOR_SHIFT]
     cdef uint32_t middle[32]
-    cdef int count = size // LANES, at, step, colour, bit, row
-    cdef uint32_t pairs = 0  # a bit for each two rows of `touched` that are not empty
-    cdef Hop hop = log[index], hit
-    if not read_near(&hops.planes, hop, size - 1):
+    cdef int count = size // LANES, reach = flood.reach, at, step, colour, row
+    cdef uint64_t filled = 0
+    cdef Hop hop = flood.log[index], hit
+    if not read_near(planes, hop, size - 1):
         return HANDED_ON
-    if not make_room_for(&hops.hits, 2 * size * size):
-        return NO_MEMORY
+    cdef Layout layout = planes.layout
+    cdef Corner corner = corner_of(layout, hop, size)
     for row in range(size):
         middle[row] = (row == size // 2) << size // 2
     for at in range(count):
         reached[0][at] = now[at] = v_load(middle + at * LANES)
         for colour in range(2):
-            open[colour][at] = window_rows(&hops.planes, OPEN, hop, size, colour, at * LANES, 0)
+            row = at * LANES
+            open[colour][at] = turned_rows(corner.words[colour] + row, layout.pitch, corner.shift + colour + row, size)
+            touched[colour][at] = turned_rows(
+                corner.words[colour] + 2 * flood.plane * layout.half + row, layout.pitch, corner.shift + colour + row, size
+            )
     for step in range(1, reach + 1, 2):
         for colour in range(1, -1, -1):
             if colour or step < reach:
-                spread_rows(now, open[colour], colour, size, now)
+                spread_rows(now, open[colour], colour, size)
                 for at in range(count):
                     reached[step + 1 - colour][at] = now[at]
     for colour in range(2):
-        step = reach - ((reach ^ colour) & 1)
         for at in range(count):
-            touched[colour][at] = v_and(reached[step][at], window_rows(&hops.planes, plane, hop, size, colour, at * LANES, 0))
-            pairs |= lanes_set(touched[colour][at]) << (16 * colour + at * LANES // 2)
-    hops.planes.balance -= (reach + 1) * hops.planes.step_cost
+            touched[colour][at] = v_and(touched[colour][at], reached[reach - ((reach ^ colour) & 1)][at])
+            filled |= lanes_set(touched[colour][at]) << (16 * colour + at * WORDS)
+    cdef int cells = 0
     for at in range(size // 2):
-        hops.planes.balance += count_bits(load64(<uint64_t*>reached[reach] + at))
-    cdef uint64_t* words = <uint64_t*>touched
-    while pairs:
-        at = lowest_bit(pairs)
-        bit = lowest_bit(words[at])
-        words[at] &= words[at] - 1
-        pairs &= pairs - (words[at] == 0)
-        colour, at = at >> 4, at & 15
-        hit = hop_to(log, index, size, colour, 2 * at + (bit >> 5), bit & 31, 0)
+        cells += count_bits(load64(<uint64_t*>reached[reach] + at))
+    planes.balance += cells - (reach + 1) * planes.step_cost
+    while filled:
+        at = take_bit(<uint64_t*>touched, &filled)
+        row = at >> 5 & 31
+        hit = hop_to(flood.log, index, size, at >> 10, row, at & 31, 0)
         step = magnitude(hit.row - hop.row) + magnitude(hit.col - hop.col)
-        while not (<uint64_t*>reached[step])[at] >> bit & 1:
+        while not (<uint32_t*>reached[step])[row] >> (at & 31) & 1:
             step += 2
         hit.steps += step
-        append(&hops.hits, hit)
+        if not enqueue(flood.queue, key_of(flood.queue, hit), hit):
+            return NO_MEMORY
     return 0
 
 
-cdef inline int flood(HopSearch* hops, const Hop* log, int first, int last, int plane, int reach) noexcept nogil:
-    """Add to the hits what is set in `plane` within `reach` steps of each of some hops, FLOODS_AT_ONCE at the most.
-
-    Give 0, NO_MEMORY, or HANDED_ON if resets prove too dense.
-    """
-    cdef int index, outcome = 0
-    if hops.planes.reach <= WORD_REACH:
-        if reach == USUAL_TIMER - 1:
-            return flood_words(hops, log, first, last, plane, USUAL_TIMER - 1)
-        return flood_words(hops, log, first, last, plane, reach)
-    for index in range(first, last):
-        if hops.planes.reach < 16:
-            outcome = flood_narrow(hops, log, index, plane, reach, 16)
-        elif hops.planes.reach <= NARROW_REACH:
-            outcome = flood_narrow(hops, log, index, plane, reach, 32)
-        else:
-            outcome = flood_wide(hops, log, index, plane, reach)
+cdef inline int flood_narrow(Planes* planes, const Flood* flood) noexcept nogil:
+    """A window of 16 or 32 rows stays in registers. Each step is kept, and a node is looked up in them afterwards."""
+    cdef int index, outcome
+    for index in range(flood.first, flood.last):
+        outcome = flood_rows(planes, flood, index, 16) if planes.reach < 16 else flood_rows(planes, flood, index, 32)
         if outcome:
-            break
-    return outcome
+            return outcome
+    return 0

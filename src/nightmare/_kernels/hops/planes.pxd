@@ -7,10 +7,11 @@ A block is the words of 32 values of u in one strip, which are the cells of a bi
 """
 
 from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint64_t
+from libc.stdlib cimport free
 
 from nightmare._kernels.common cimport Grid, rarely
-from nightmare._kernels.hops.queue cimport Buckets, Hop, Hops, release_buckets, release_hops
-from nightmare._kernels.memory cimport Buffer, release, reserve
+from nightmare._kernels.hops.queue cimport Buckets, Hop, Hops, release_buckets
+from nightmare._kernels.memory cimport SPARE_BYTES, Buffer, release, reserve
 
 # The planes. UNSETTLED + s has the resets and ends that side s has still to settle.
 cdef enum:
@@ -19,26 +20,42 @@ cdef enum:
 cdef enum:
     PLANES = 3
     BLOCK = 32  # the rows of a block, and its values of u
+    BLOCK_BITS = 5
+    BLOCK_BYTES = PLANES * BLOCK * 4
     WORD_REACH = 7  # the most steps for a flood in one word
     NARROW_REACH = 31  # the most for a flood with one word a row
-    FLOODS_AT_ONCE = 64
+
+# How to find a cell's word. It is small, so that a loop can keep a copy in registers.
+cdef struct Layout:
+    uint32_t* origin  # the open cells' word for the grid's first cell; the margins lie before it
+    Py_ssize_t half  # words from a plane's even u to its odd u, and from those to the next plane
+    Py_ssize_t pitch  # words from one strip to the same u in the next
 
 cdef struct Planes:
     Grid grid
     int reach  # the most steps of any flood
-    Buffer memory
-    Buffer stamps  # for each block, `epoch` if this search has read it, or one more if it has read those round it too
+    Layout layout
+    uint32_t* stamps  # for each block, `epoch` if this search has read it, or one more if also those after it
+    Py_ssize_t stamp_pitch
     uint32_t epoch
-    Py_ssize_t top, left  # rows above the grid and values of u before it, so that no window falls off
-    Py_ssize_t across  # blocks in a strip
-    Py_ssize_t half  # words from a plane's even u to its odd u, and from those to the next plane
-    Py_ssize_t pitch  # words from one strip to the same u in the next
+    Buffer memory, stamp_memory
+    Buffer window  # for a wide flood
+    Hops sought  # likewise
     int64_t cells, resets  # in the blocks that have been read
     int64_t sparseness  # the fewest cells to a reset, in 16ths, that hops will go on with; 0 for any
     int64_t spare_resets  # that may be seen beyond that
     int64_t balance  # the states that a scalar search would have queued by now, less what floods have cost
     int64_t step_cost  # as in tuning.pxd
     void (*read_block)(Planes*, Py_ssize_t strip, Py_ssize_t block) noexcept nogil
+
+# What a flood is given.
+cdef struct Flood:
+    const Hop* log
+    int first, last  # the hops to flood from
+    int plane, reach
+    Buckets* queue
+
+ctypedef int (*Flooder)(Planes*, const Flood*) noexcept nogil
 
 # The search from the starts, or that from the exits.
 cdef struct Side:
@@ -49,71 +66,71 @@ cdef struct Side:
 cdef struct HopSearch:
     Planes planes
     Side sides[2]
-    Hops hits  # of the last floods
+    Flooder flood  # the one for the planes' reach
+    Buckets hits  # a plain list, for floods whose arrivals are sorted out afterwards
     Hops legs  # the first ones of a crossing
-    Buffer window  # for a wide flood
     Hop meeting[2]  # each side's arrival on one cell of the shortest route so far
     int64_t fewest  # the steps of that route
 
 
-cdef inline uint64_t lay_out_planes(Planes* planes, Py_ssize_t rows, Py_ssize_t cols, int64_t reach) noexcept nogil:
-    """Give the strips that are needed."""
-    planes.top = (reach // BLOCK + 2) * BLOCK
-    planes.left = 2 * planes.top + 4 * BLOCK
-    planes.across = (cols + 2 * (planes.left - planes.top)) // BLOCK + 2 | 1  # odd, to spread strips over the cache
-    planes.half = planes.across * (BLOCK // 2)
-    planes.pitch = 2 * PLANES * planes.half - BLOCK // 2
-    return (rows + 2 * planes.top) // BLOCK + 5
+cdef inline Py_ssize_t margin_for(int64_t reach) noexcept nogil:
+    """In blocks, above and below the grid, so that no window falls off. That at each side is four more."""
+    return reach // BLOCK + 2
+
+
+cdef inline Py_ssize_t blocks_across(Py_ssize_t cols, int64_t reach) noexcept nogil:
+    return cols // BLOCK + 2 * (margin_for(reach) + 5) | 1  # odd, to spread the strips over the cache
+
+
+cdef inline uint64_t blocks_for(Py_ssize_t rows, Py_ssize_t cols, int64_t reach) noexcept nogil:
+    return <uint64_t>(rows // BLOCK + 2 * margin_for(reach) + 5) * blocks_across(cols, reach)
 
 
 cdef inline bint planes_fit(Py_ssize_t rows, Py_ssize_t cols, int64_t reach) noexcept nogil:
     """Not so round a long and thin grid, where the margins would take far more memory than its cells."""
-    cdef Planes planes
-    cdef uint64_t strips = lay_out_planes(&planes, rows, cols, reach)
-    return strips * planes.pitch * sizeof(uint32_t) <= 2 * <uint64_t>rows * cols + (8 << 20)
+    return blocks_for(rows, cols, reach) * BLOCK_BYTES <= 2 * <uint64_t>rows * cols + SPARE_BYTES
 
 
 cdef inline bint open_planes(Planes* planes, const Grid* grid, int64_t reach) noexcept nogil:
     """Begin with no block read. False if there is no memory."""
-    cdef uint64_t strips = lay_out_planes(planes, grid.rows, grid.cols, reach)
+    cdef Py_ssize_t margin = margin_for(reach), across = blocks_across(grid.cols, reach)
+    cdef uint64_t blocks = blocks_for(grid.rows, grid.cols, reach)
     planes.grid, planes.reach, planes.cells, planes.resets = grid[0], reach, 0, 0
     if planes.epoch > UINT32_MAX - 4:
-        release(&planes.stamps)
+        release(&planes.stamp_memory)
         planes.epoch = 0
     planes.epoch += 2
-    return (
-        reserve(&planes.memory, strips * 2 * PLANES * planes.half * sizeof(uint32_t), True)
-        and reserve(&planes.stamps, strips * planes.across * sizeof(uint32_t), False)
-    )
+    if not (reserve(&planes.memory, blocks * BLOCK_BYTES, True) and reserve(&planes.stamp_memory, 4 * blocks, False)):
+        return False
+    planes.layout.half, planes.layout.pitch = across * (BLOCK // 2), across * PLANES * BLOCK - BLOCK // 2
+    planes.layout.origin = <uint32_t*>planes.memory.data + margin * across * PLANES * BLOCK + (margin + 4) * (BLOCK // 2)
+    planes.stamps, planes.stamp_pitch = <uint32_t*>planes.stamp_memory.data + margin * across + margin + 4, across - 1
+    return True
 
 
-cdef inline uint32_t* word_at(const Planes* planes, int plane, size_t row, size_t u) noexcept nogil:
-    """`row` and `u` count from the margins."""
-    return <uint32_t*>planes.memory.data + row // BLOCK * planes.pitch + (2 * plane + u % 2) * planes.half + u // 2
+cdef inline uint32_t* word_at(Layout layout, int plane, Py_ssize_t row, Py_ssize_t u) noexcept nogil:
+    return layout.origin + 2 * plane * layout.half + (row >> BLOCK_BITS) * layout.pitch + (u & 1) * layout.half + (u >> 1)
 
 
-cdef inline uint32_t* word_of(const Planes* planes, int plane, Hop hop) noexcept nogil:
-    return word_at(planes, plane, hop.row + planes.top, hop.row + hop.col + planes.left)
+cdef inline uint32_t* word_of(Layout layout, int plane, Hop hop) noexcept nogil:
+    return word_at(layout, plane, hop.row, <Py_ssize_t>hop.row + hop.col)
 
 
 cdef inline uint32_t bit_of(Hop hop) noexcept nogil:
     return 1U << (hop.row & (BLOCK - 1))
 
 
-cdef inline uint32_t* stamp_of(const Planes* planes, size_t strip, size_t block) noexcept nogil:
-    return <uint32_t*>planes.stamps.data + strip * (planes.across - 1) + block
-
-
 cdef inline bint is_too_dense(const Planes* planes, int64_t resets) noexcept nogil:
     return (resets - planes.spare_resets) * planes.sparseness > 16 * planes.cells
 
 
-cdef inline bint read_strip(Planes* planes, size_t strip, size_t first_u, size_t last_u) noexcept nogil:
+cdef inline bint read_strip(Planes* planes, Py_ssize_t strip, Py_ssize_t first_u, Py_ssize_t last_u) noexcept nogil:
     """Read any blocks of this range that have not been. False, as soon as resets prove too dense."""
-    cdef size_t block
-    for block in range(first_u // BLOCK, last_u // BLOCK + 1):
-        if stamp_of(planes, strip, block)[0] < planes.epoch:
-            stamp_of(planes, strip, block)[0] = planes.epoch
+    cdef uint32_t* stamps = planes.stamps + strip * planes.stamp_pitch
+    cdef Py_ssize_t block
+    for block in range(first_u >> BLOCK_BITS, (last_u >> BLOCK_BITS) + 1):
+        if stamps[block] < planes.epoch:
+            stamps[block] = planes.epoch
             planes.read_block(planes, strip, block)
             if is_too_dense(planes, planes.resets):
                 return False
@@ -122,9 +139,9 @@ cdef inline bint read_strip(Planes* planes, size_t strip, size_t first_u, size_t
 
 cdef inline bint read_around(Planes* planes, Hop hop, Py_ssize_t reach) noexcept nogil:
     """Likewise for the cells within `reach` steps."""
-    cdef Py_ssize_t row = hop.row + planes.top, u = hop.row + hop.col + planes.left, strip, above, below
-    for strip in range((row - reach) // BLOCK, (row + reach) // BLOCK + 1):
-        above, below = max(0, row - (strip + 1) * BLOCK + 1), max(0, strip * BLOCK - row)
+    cdef Py_ssize_t u = hop.row + hop.col, strip, above, below
+    for strip in range((hop.row - reach) >> BLOCK_BITS, ((hop.row + reach) >> BLOCK_BITS) + 1):
+        above, below = max(0, hop.row - (strip + 1) * BLOCK + 1), max(0, strip * BLOCK - hop.row)
         if not read_strip(planes, strip, u - reach + 2 * below, u + reach - 2 * above):
             return False
     return True
@@ -132,24 +149,25 @@ cdef inline bint read_around(Planes* planes, Hop hop, Py_ssize_t reach) noexcept
 
 cdef inline bint read_near(Planes* planes, Hop hop, Py_ssize_t reach) noexcept nogil:
     """Likewise, for a short reach that is the same on every call. One stamp stands for all the blocks needed."""
-    cdef size_t strip = <size_t>(hop.row + planes.top - reach) // BLOCK, lower
-    cdef size_t block = <size_t>(hop.row + hop.col + planes.left - reach) // BLOCK
-    cdef size_t further = (2 * reach + BLOCK - 1) // BLOCK
-    if rarely(stamp_of(planes, strip, block)[0] != planes.epoch + 1):
+    cdef Py_ssize_t strip = (hop.row - reach) >> BLOCK_BITS, block = (hop.row - reach + hop.col) >> BLOCK_BITS, lower
+    cdef Py_ssize_t further = (2 * reach + BLOCK - 1) // BLOCK
+    cdef uint32_t* stamp = planes.stamps + strip * planes.stamp_pitch + block
+    if rarely(stamp[0] <= planes.epoch):
         for lower in range(strip, strip + further + 1):
             if not read_strip(planes, lower, block * BLOCK, (block + further) * BLOCK):
                 return False
-        stamp_of(planes, strip, block)[0] = planes.epoch + 1
+        stamp[0] = planes.epoch + 1
     return True
 
 
 cdef inline void release_hop_search(HopSearch* hops) noexcept nogil:
     cdef int side
     release(&hops.planes.memory)
-    release(&hops.planes.stamps)
-    release(&hops.window)
-    release_hops(&hops.hits)
-    release_hops(&hops.legs)
+    release(&hops.planes.stamp_memory)
+    release(&hops.planes.window)
+    release_buckets(&hops.hits)
+    free(hops.planes.sought.at)
+    free(hops.legs.at)
     for side in range(2):
         release_buckets(&hops.sides[side].queue)
-        release_hops(&hops.sides[side].log)
+        free(hops.sides[side].log.at)

@@ -1,10 +1,12 @@
 """Lists of hops, and a queue that gives them back by a small whole number: their steps, or anything else."""
 
-from libc.stdint cimport int32_t, int64_t, uint64_t
-from libc.stdlib cimport free, realloc
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdlib cimport free, malloc, realloc
 
 from nightmare._kernels.common cimport rarely
-from nightmare._kernels.memory cimport Buffer, release, reserve
+
+cdef enum:
+    AIM_BITS = 8
 
 # An arrival on a reset or an end.
 cdef struct Hop:
@@ -16,23 +18,29 @@ cdef struct Hops:
     Hop* at
     Py_ssize_t count, room
 
-# The keys that wait at one time span less than `ring`, so a key's bucket is its remainder.
+# The keys that wait at one time span less than `ring`, so a key's bucket is its remainder. With a ring of 1, the
+# slots are a plain list.
 cdef struct Buckets:
-    Hops slots  # entry k of bucket b is at b + k * ring, so that all grow at once, and nothing moves
-    Buffer ends  # for each bucket, the slot after its last entry
+    Hop* slots  # entry k of bucket b is at b + k * ring, so that all grow at once, and nothing moves
+    Py_ssize_t room
+    Py_ssize_t* ends  # for each bucket, the slot after its last entry
     Py_ssize_t ring  # a power of two
     Py_ssize_t waiting
-    int64_t lowest  # no key that waits is lower
+    uint32_t lowest  # no key that waits is lower
+    uint32_t down, across  # the progress that a step each way makes, from -1 to 1, times 2^AIM_BITS
+
+
+cdef inline bint grow(Hop** hops, Py_ssize_t* room, Py_ssize_t least) noexcept nogil:
+    """False if there is no memory."""
+    cdef uint64_t size = 2 * <uint64_t>least * sizeof(Hop)
+    cdef void* grown = realloc(hops[0], size) if size < (<size_t>-1) // 2 else NULL
+    if grown:
+        hops[0], room[0] = <Hop*>grown, 2 * least
+    return grown != NULL
 
 
 cdef inline bint make_room_for(Hops* hops, Py_ssize_t more) noexcept nogil:
-    if not rarely(hops.count + more > hops.room):
-        return True
-    cdef uint64_t room = 2 * (<uint64_t>hops.count + more)
-    cdef void* grown = realloc(hops.at, room * sizeof(Hop)) if room < (<size_t>-1) // sizeof(Hop) else NULL
-    if grown:
-        hops.at, hops.room = <Hop*>grown, room
-    return grown != NULL
+    return not rarely(hops.count + more > hops.room) or grow(&hops.at, &hops.room, hops.count + more)
 
 
 cdef inline void append(Hops* hops, Hop hop) noexcept nogil:
@@ -40,46 +48,44 @@ cdef inline void append(Hops* hops, Hop hop) noexcept nogil:
     hops.count += 1
 
 
-cdef inline void release_hops(Hops* hops) noexcept nogil:
-    free(hops.at)
-    hops[0] = Hops(NULL, 0, 0)
-
-
 cdef inline void release_buckets(Buckets* queue) noexcept nogil:
-    release_hops(&queue.slots)
-    release(&queue.ends)
+    free(queue.slots)
+    free(queue.ends)
 
 
-cdef inline bint open_buckets(Buckets* queue, Py_ssize_t span, int64_t lowest) noexcept nogil:
-    """Empty the queue, for keys that are less than `span` apart. False if there is no memory."""
-    cdef Py_ssize_t bucket
-    queue.ring, queue.waiting, queue.lowest = 1, 0, lowest
-    while queue.ring < span:
-        queue.ring *= 2
-    if not reserve(&queue.ends, queue.ring * sizeof(Py_ssize_t), False):
-        return False
+cdef inline bint open_buckets(Buckets* queue, Py_ssize_t span) noexcept nogil:
+    """Empty the queue, for keys that are less than `span` apart, and with no aim. False if there is no memory."""
+    cdef Py_ssize_t ring = 1, bucket
+    while ring < span:
+        ring *= 2
+    if ring != queue.ring:
+        free(queue.ends)
+        queue.ends = <Py_ssize_t*>malloc(ring * sizeof(Py_ssize_t))
+    queue.ring = ring if queue.ends else 0
+    queue.waiting = queue.lowest = queue.down = queue.across = 0
     for bucket in range(queue.ring):
-        (<Py_ssize_t*>queue.ends.data)[bucket] = bucket
-    return True
+        queue.ends[bucket] = bucket
+    return queue.ring != 0
 
 
-cdef inline Py_ssize_t* end_of(const Buckets* queue, int64_t key) noexcept nogil:
-    return <Py_ssize_t*>queue.ends.data + (key & (queue.ring - 1))
+cdef inline uint32_t key_of(const Buckets* queue, Hop hop) noexcept nogil:
+    """The steps less the progress. Only its low bits count, so it may wrap."""
+    return hop.steps - ((hop.row * queue.down + hop.col * queue.across) >> AIM_BITS)
 
 
-cdef inline bint enqueue(Buckets* queue, int64_t key, Hop hop) noexcept nogil:
+cdef inline bint enqueue(Buckets* queue, uint32_t key, Hop hop) noexcept nogil:
     """False if there is no memory."""
-    cdef Py_ssize_t* end = end_of(queue, key)
+    cdef Py_ssize_t* end = queue.ends + (key & (queue.ring - 1))
     cdef Py_ssize_t slot = end[0]
-    if not make_room_for(&queue.slots, slot + 1):
+    if rarely(slot >= queue.room) and not grow(&queue.slots, &queue.room, slot + 64):
         return False
-    queue.slots.at[slot], end[0] = hop, slot + queue.ring
+    queue.slots[slot], end[0] = hop, slot + queue.ring
     queue.waiting += 1
     return True
 
 
 cdef inline Py_ssize_t lowest_bucket(Buckets* queue) noexcept nogil:
     """The first slot of the lowest key that waits. There must be one."""
-    while end_of(queue, queue.lowest)[0] < queue.ring:
+    while queue.ends[queue.lowest & (queue.ring - 1)] < queue.ring:
         queue.lowest += 1
     return queue.lowest & (queue.ring - 1)

@@ -6,9 +6,10 @@ from nightmare._kernels.common cimport (
     HANDED_ON, NO_MEMORY, STOPPED, UNBOUNDED, Point, Points, Trip, fetch_ahead, must_stop, rarely,
 )
 from nightmare._kernels.hops.planes cimport (
-    FLOODS_AT_ONCE, NARROW_REACH, UNSETTLED, HopSearch, Planes, bit_of, open_planes, read_around, word_of,
+    NARROW_REACH, UNSETTLED, WORD_REACH, Flood, HopSearch, Layout, Planes, bit_of, is_too_dense, open_planes,
+    read_around, word_of,
 )
-from nightmare._kernels.hops.queue cimport Hop, Hops, append, make_room_for
+from nightmare._kernels.hops.queue cimport Buckets, Hop, Hops, append, make_room_for
 from nightmare._kernels.workspace cimport Workspace
 
 cdef enum:
@@ -20,7 +21,7 @@ cdef inline Hop hop_on(Point end) noexcept nogil:
 
 
 cdef inline void mark_sought(const Planes* planes, int side, Hop hop) noexcept nogil:
-    word_of(planes, UNSETTLED + side, hop)[0] |= bit_of(hop)
+    word_of(planes.layout, UNSETTLED + side, hop)[0] |= bit_of(hop)
 
 
 cdef inline void meet(HopSearch* hops, int side, Hop hop) noexcept nogil:
@@ -36,12 +37,12 @@ cdef inline void meet(HopSearch* hops, int side, Hop hop) noexcept nogil:
         hops.meeting[side], hops.meeting[1 - side] = hop, log.at[at]
 
 
-cdef inline bint settle(HopSearch* hops, const Planes* planes, int side, Hop hop) noexcept nogil:
+cdef inline bint settle(HopSearch* hops, Layout layout, int side, Hop hop) noexcept nogil:
     """False if this side has settled the node before."""
-    cdef uint32_t* word = word_of(planes, UNSETTLED + side, hop)
+    cdef uint32_t* word = word_of(layout, UNSETTLED + side, hop)
     cdef uint32_t fresh = word[0] & bit_of(hop)
     word[0] ^= fresh
-    if rarely(fresh & ~word[2 * planes.half * (1 - 2 * side)]):
+    if rarely(fresh & ~word[2 * layout.half * (1 - 2 * side)]):
         meet(hops, side, hop)
     return fresh != 0
 
@@ -62,7 +63,7 @@ cdef inline int settle_ends(Workspace* work, Points ends, int side) noexcept nog
             return HANDED_ON
         if side == FROM_EXITS:
             mark_sought(&hops.planes, FROM_STARTS, end)
-        settle(hops, &hops.planes, side, end)
+        settle(hops, hops.planes.layout, side, end)
         append(&hops.sides[side].log, end)
         if must_stop(&work.watch, 16):
             return STOPPED
@@ -80,25 +81,29 @@ cdef inline int open_search(Workspace* work, const Trip* trip, int64_t density) 
     if density:
         planes.sparseness = max(1, 16 * 100 * timer * timer // density)
         planes.balance = work.tuning.grace + timer * timer // 8
+    if timer - 1 > NARROW_REACH:
+        hops.flood = work.kernels.flood_wide
+    else:
+        hops.flood = work.kernels.flood_narrow if timer - 1 > WORD_REACH else work.kernels.flood_words
     if not open_planes(planes, &trip.grid, timer - 1):
         return NO_MEMORY
     return settle_ends(work, trip.exits, FROM_EXITS)
 
 
-cdef inline Py_ssize_t floods_at_once(int64_t reach) noexcept nogil:
-    """Wider ones go one by one, so that Ctrl-C is soon seen."""
-    return FLOODS_AT_ONCE if reach <= NARROW_REACH else 1
-
-
-cdef inline int flood_some(Workspace* work, int side, Py_ssize_t* first, Py_ssize_t last, int reach) noexcept nogil:
-    """Fill the hits from the next few hops of a side's log, and move `first` on. Give 0, HANDED_ON or a failure."""
+cdef inline int flood_from(
+    Workspace* work, int side, Py_ssize_t first, Py_ssize_t last, int reach, Buckets* queue
+) noexcept nogil:
+    """Flood from some hops of a side's log. Give 0, HANDED_ON or a failure."""
     cdef HopSearch* hops = &work.hops
-    cdef Py_ssize_t count = min(last - first[0], floods_at_once(hops.planes.reach))
-    if hops.planes.balance < 0:
-        return HANDED_ON
-    if must_stop(&work.watch, count * reach * reach + hops.hits.count):
-        return STOPPED
-    fetch_ahead(&work.watch, count * reach * work.tuning.lines_ahead // 16)
-    hops.hits.count = 0
-    first[0] += count
-    return work.kernels.flood(hops, hops.sides[side].log.at, first[0] - count, first[0], UNSETTLED + side, reach)
+    cdef Flood flood = Flood(hops.sides[side].log.at, first, first, UNSETTLED + side, reach, queue)
+    cdef int at_once = 1 if reach > NARROW_REACH else 64, outcome = 0
+    while flood.last < last and not outcome:
+        flood.first, flood.last = flood.last, min(last, flood.last + at_once)
+        # In one clump of resets each touches all the rest, however sparse they are on the whole.
+        if hops.planes.balance < 0 or is_too_dense(&hops.planes, queue.waiting >> 2):
+            return HANDED_ON
+        if must_stop(&work.watch, (flood.last - flood.first) * reach * reach):
+            return STOPPED
+        fetch_ahead(&work.watch, (flood.last - flood.first) * reach * work.tuning.lines_ahead >> 4)
+        outcome = hops.flood(&hops.planes, &flood)
+    return outcome

@@ -7,12 +7,13 @@ from libc.stdint cimport INT32_MAX, uint32_t
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, count_bits, load64, lowest_bit, magnitude, rarely
-from nightmare._kernels.hops.planes cimport OPEN, HopSearch, read_around
-from nightmare._kernels.hops.queue cimport Hop, make_room_for
-from nightmare._kernels.hops.window cimport LANES, hop_to, window_rows
+from nightmare._kernels.hops.planes cimport BLOCK, OPEN, Flood, Layout, Planes, read_around
+from nightmare._kernels.hops.queue cimport Hop, Hops, enqueue, key_of, make_room_for
+from nightmare._kernels.hops.window cimport LANES, Corner, corner_of, hop_to
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.vector.simd cimport (
-    Vector, lanes_double, lanes_halve, lanes_left, lanes_right, lanes_shift, v_and, v_any, v_load, v_or, v_or3,
+    Vector, lanes_double, lanes_halve, lanes_left, lanes_right, lanes_shift, turned_rows, v_and, v_any, v_load, v_or,
+    v_or3,
 )
 
 cdef enum:
@@ -39,26 +40,36 @@ cdef inline int straight_steps(Hop hit, Hop hop) noexcept nogil:
     return magnitude(hit.row - hop.row) + magnitude(hit.col - hop.col)
 
 
-cdef inline bint list_sought(HopSearch* hops, const Hop* log, int index, int plane, int reach, int size) noexcept nogil:
-    """Add to the hits all that might be reached. False if there is no memory."""
+cdef inline Vector window_rows(Layout layout, Corner corner, int plane, int colour, int column, int group) noexcept nogil:
+    cdef unsigned shift = corner.shift + colour + group * LANES
+    cdef const uint32_t* words = corner.words[colour] + 2 * plane * layout.half + group * LANES
+    return turned_rows(words + (column + shift // BLOCK) * layout.pitch, layout.pitch, shift % BLOCK, 32)
+
+
+cdef inline bint list_sought(Planes* planes, const Flood* flood, int index, int size) noexcept nogil:
+    """List all that might be reached. False if there is no memory."""
+    cdef Layout layout = planes.layout
+    cdef Corner corner = corner_of(layout, flood.log[index], size)
+    cdef Hops* sought = &planes.sought
     cdef Vector rows
     cdef uint32_t bits
-    cdef int colour, first_bit, group, lane
-    cdef Hop hit
+    cdef int colour, column, group, lane
+    sought.count = 0
     for colour in range(2):
-        for first_bit in range(0, size, 32):
-            for group in range((size + LANES - 1) // LANES):
-                rows = window_rows(&hops.planes, plane, log[index], size, colour, group * LANES, first_bit)
+        for group in range((size + LANES - 1) // LANES):
+            for column in range((size + 31) // 32):
+                rows = window_rows(layout, corner, flood.plane, colour, column, group)
                 if not rarely(v_any(rows)):
                     continue
-                if not make_room_for(&hops.hits, 32 * LANES):
+                if not make_room_for(sought, 32 * LANES):
                     return False
                 for lane in range(LANES):
                     bits = (<uint32_t*>&rows)[lane]
                     while bits:
-                        hit = hop_to(log, index, size, colour, group * LANES + lane, first_bit + lowest_bit(bits), 0)
-                        hops.hits.at[hops.hits.count] = hit
-                        hops.hits.count += 0 < straight_steps(hit, log[index]) <= reach
+                        sought.at[sought.count] = hop_to(
+                            flood.log, index, size, colour, group * LANES + lane, 32 * column + lowest_bit(bits), 0
+                        )
+                        sought.count += 0 < straight_steps(sought.at[sought.count], flood.log[index]) <= flood.reach
                         bits &= bits - 1
     return True
 
@@ -90,21 +101,23 @@ cdef inline int last_place(const Box* box, int axis, int step, int reach, int si
     return (size + min(step, box.high[axis] + (reach - step))) >> 1
 
 
-cdef inline bint open_window(HopSearch* hops, Hop hop, const Box* box, int reach, Window* window) noexcept nogil:
+cdef inline bint open_window(Planes* planes, Hop hop, Window* window) noexcept nogil:
     """False if there is no memory."""
     cdef int size = window.size, columns = (size + 31) // 32, colour, column, group
-    window.pitch = (size // LANES + 3) * LANES
+    cdef Layout layout = planes.layout
+    cdef Corner corner = corner_of(layout, hop, size)
+    window.pitch = (size // 16 + 3 | 1) * 16  # an odd count of lines, to spread the columns over the cache
     cdef size_t words = (columns + 2) * window.pitch
-    if not reserve(&hops.window, 4 * words * sizeof(uint32_t), False):
+    if not reserve(&planes.window, 4 * words * sizeof(uint32_t), False):
         return False
-    memset(hops.window.data, 0, 2 * words * sizeof(uint32_t))
+    memset(planes.window.data, 0, 2 * words * sizeof(uint32_t))
     for colour in range(2):
-        window.reached[colour] = <uint32_t*>hops.window.data + colour * words + window.pitch + LANES
+        window.reached[colour] = <uint32_t*>planes.window.data + colour * words + window.pitch + 16
         window.open[colour] = window.reached[colour] + 2 * words
-        for column in range(columns):
-            for group in range((size + LANES - 1) // LANES):
+        for group in range((size + LANES - 1) // LANES):
+            for column in range(columns):
                 (<Vector*>(window.open[colour] + column * window.pitch))[group] = window_rows(
-                    &hops.planes, OPEN, hop, size, colour, group * LANES, 32 * column
+                    layout, corner, OPEN, colour, column, group
                 )
     window.reached[0][size // 64 * window.pitch + size // 2] = 1U << size // 2 % 32
     return True
@@ -140,22 +153,22 @@ cdef inline bint is_reached(const Window* window, Hop hit, Hop hop) noexcept nog
     return window.reached[row & 1][(bit >> 5) * window.pitch + (row >> 1)] >> (bit & 31) & 1
 
 
-cdef inline int flood_wide(HopSearch* hops, const Hop* log, int index, int plane, int reach) noexcept nogil:
-    cdef Hop hop = log[index]
-    cdef Py_ssize_t first = hops.hits.count, near = 0, found = 0, at, vectors = 0, cells = 0
+cdef inline int flood_window(Planes* planes, const Flood* flood, int index) noexcept nogil:
+    cdef Hop hop = flood.log[index]
+    cdef Py_ssize_t near = 0, found = 0, at, vectors = 0, cells = 0
+    cdef int reach = flood.reach, step
     cdef Window window
-    cdef int step
+    cdef Box box
     window.size = reach + 2 & -2
-    if not read_around(&hops.planes, hop, reach):
+    if not read_around(planes, hop, reach):
         return HANDED_ON
-    if not list_sought(hops, log, index, plane, reach, window.size):
+    if not list_sought(planes, flood, index, window.size):
         return NO_MEMORY
-    cdef Hop* sought = hops.hits.at + first  # those that are found move to the front
-    cdef Py_ssize_t count = hops.hits.count - first
-    cdef Box box = review(sought, count, hop, 0, &near)
+    cdef Hop* sought = planes.sought.at  # from `found` on
+    cdef Py_ssize_t count = planes.sought.count
     if not count:
         return 0
-    if not open_window(hops, hop, &box, reach, &window):
+    if not open_window(planes, hop, &window):
         return NO_MEMORY
     for step in range(1, reach + 1):
         if step % STAGE == 1:
@@ -165,12 +178,21 @@ cdef inline int flood_wide(HopSearch* hops, const Hop* log, int index, int plane
         for at in range(found, near):
             if rarely(is_reached(&window, sought[at], hop)):
                 sought[at].steps += step
-                sought[at], sought[found] = sought[found], sought[at]
+                if not enqueue(flood.queue, key_of(flood.queue, sought[at]), sought[at]):
+                    return NO_MEMORY
+                sought[at] = sought[found]
                 found += 1
         if found == count:
             break
     for at in range((window.size + 31) // 32 * window.pitch // 2):
         cells += count_bits(load64(window.reached[0] + 2 * at))
-    hops.planes.balance += 2 * cells - vectors * hops.planes.step_cost // 4
-    hops.hits.count = first + found
+    planes.balance += 2 * cells - vectors * planes.step_cost // 4
+    return 0
+
+
+cdef inline int flood_wide(Planes* planes, const Flood* flood) noexcept nogil:
+    cdef int index, outcome
+    for index in range(flood.first, flood.last):
+        if outcome := flood_window(planes, flood, index):
+            return outcome
     return 0

@@ -1,28 +1,34 @@
-"""Cutting a flood's window out of the planes. floods.pxd says how it is turned."""
+"""Cutting a flood's window out of the planes.
 
-from libc.stdint cimport uint64_t
+The window is turned by 45 degrees, so that the cells within reach fill a square of `size` rows for each chessboard
+colour. Colour 0 is the hop's own, and the hop is at its middle. Bit j of row i is the cell that lies
+i + j - size + colour rows down from the hop, and i - j columns to its right. So a step onto colour 1 reaches the
+same row and the one before, at the same bit and the one below; a step onto colour 0 goes the other way.
+Bits beyond the hop's reach may be junk.
+"""
 
-from nightmare._kernels.hops.planes cimport BLOCK, Planes, word_at
+from libc.stdint cimport uint32_t
+
+from nightmare._kernels.hops.planes cimport BLOCK, OPEN, Layout, word_at
 from nightmare._kernels.hops.queue cimport Hop
-from nightmare._kernels.vector.simd cimport VECTOR_BYTES, Vector, turned_rows, turned_word
+from nightmare._kernels.vector.simd cimport VECTOR_BYTES
 
 cdef enum:
     LANES = VECTOR_BYTES >> 2  # rows of a window in a vector
 
-
-cdef inline Vector window_rows(
-    const Planes* planes, int plane, Hop hop, int size, int colour, int first_row, int first_bit
-) noexcept nogil:
-    """32 bits of as many rows as a vector holds. Beyond the hop's reach they may be junk."""
-    cdef size_t row = hop.row + planes.top - size + colour + first_row + first_bit
-    cdef size_t u = hop.row + hop.col + planes.left - size + colour + 2 * first_row
-    return turned_rows(word_at(planes, plane, row, u), planes.pitch, row % BLOCK)
+# Where a window begins, in the plane of open cells. Its first cell of each colour is bit `shift + colour` of a word.
+cdef struct Corner:
+    const uint32_t* words[2]
+    int shift
 
 
-cdef inline uint64_t window_word(const Planes* planes, int plane, Hop hop, int colour) noexcept nogil:
-    """A whole window of size 8, with a byte for each row."""
-    cdef size_t row = hop.row + planes.top - 8 + colour, u = hop.row + hop.col + planes.left - 8 + colour
-    return turned_word(word_at(planes, plane, row, u), planes.pitch, row % BLOCK)
+cdef inline Corner corner_of(Layout layout, Hop hop, int size) noexcept nogil:
+    cdef Py_ssize_t row = <Py_ssize_t>hop.row - size, u = row + hop.col
+    cdef Corner corner
+    corner.words[0] = word_at(layout, OPEN, row, u)
+    corner.words[1] = corner.words[0] + (1 - layout.half if u & 1 else layout.half)
+    corner.shift = row & (BLOCK - 1)
+    return corner
 
 
 cdef inline Hop hop_to(const Hop* log, int index, int size, int colour, int row, int bit, int steps) noexcept nogil:

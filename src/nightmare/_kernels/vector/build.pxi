@@ -1,7 +1,8 @@
 from cpython.pycapsule cimport PyCapsule_New
 
 from nightmare._kernels.hops.blocks cimport read_block
-from nightmare._kernels.hops.floods cimport flood
+from nightmare._kernels.hops.floods cimport flood_narrow, flood_words
+from nightmare._kernels.hops.wide_flood cimport flood_wide
 from nightmare._kernels.lanes.row_lanes cimport row_lanes
 from nightmare._kernels.lanes.word_lanes cimport word_lanes
 from nightmare._kernels.random.cells cimport random_cells
@@ -13,6 +14,6 @@ from nightmare._kernels.workspace cimport Kernels
 # The vector kernels of one instruction set, handed to `_core` in a capsule. The compiler's flags choose the set.
 cdef Kernels table = Kernels(
     ISA_NAME, VECTOR_BYTES, word_lanes, row_lanes, census, begin_sweep, run_sweep, tile_refilled_at, read_block,
-    flood, random_cells,
+    flood_words, flood_narrow, flood_wide, random_cells,
 )
 kernels = PyCapsule_New(&table, "nightmare.kernels", NULL)

@@ -26,8 +26,9 @@
  *                           those is from -32 to 64
  * rows_split(p, stride, ..) read 16 bytes for each 8-byte lane; give the even and the odd bytes
  * shorts_zip(low, high, out)  join up to 16 pairs of shorts, and write them as numbers of 4 bytes
- * turned_rows(p, pitch, n)  in 4-byte lane k, bits n + k onwards of p[k], p[k + pitch] and p[k + 2 * pitch]; n < 32
- * turned_word(p, pitch, n)  the low byte of each of the first eight such lanes
+ * turned_rows(p, pitch, n, size)  in 4-byte lane k, at least `size` (16 or 32) bits from bit n + k of the number
+ *                           whose parts are p[k], p[k + pitch] and p[k + 2 * pitch]; n + k < 32 + size
+ * turned_words(a, b, pitch, n, to_a, to_b)  for both, write the low bytes of the first eight such lanes; n <= 32
  * cell_planes(p, out, n)    read 64 cells; the 4 bytes at out + (2 * bit + parity) * n get that bit of
  *                           the 32 cells at even or odd places. A cell above 7 reads as 7.
  */

@@ -56,8 +56,8 @@ cdef extern from "vector/simd.h" nogil:
     void copy_between(uint8_t* target, const uint8_t* source, Py_ssize_t first, Py_ssize_t last, int size)
     void rows_split(const uint8_t* source, Py_ssize_t stride, Vector* even, Vector* odd)
     void shorts_zip(Vector low, Vector high, uint32_t* target)
-    Vector turned_rows(const uint32_t* words, Py_ssize_t pitch, int shift)
-    uint64_t turned_word(const uint32_t* words, Py_ssize_t pitch, int shift)
+    Vector turned_rows(const uint32_t* words, Py_ssize_t pitch, int shift, int size)
+    void turned_words(const uint32_t* a, const uint32_t* b, Py_ssize_t pitch, int shift, uint64_t* to_a, uint64_t* to_b)
     void cell_planes(const uint8_t* source, void* target, int stride)
 
 

@@ -186,7 +186,8 @@ PRIMITIVE Vector words_from_bit(const uint32_t *words, ptrdiff_t pitch, int shif
 }
 
 /* SSE2 shifts all lanes alike, so a lane's own shift is made of one by 1 and one by 2. */
-PRIMITIVE Vector turned_rows(const uint32_t *words, ptrdiff_t pitch, int shift) {
+PRIMITIVE Vector turned_rows(const uint32_t *words, ptrdiff_t pitch, int shift, int size) {
+    words += shift / 32 * pitch, shift %= 32;
     Vector rows = words_from_bit(words, pitch, shift), rest = words_from_bit(words + pitch, pitch, shift);
     Vector odd = lanes_fill(0xFFFFFFFF00000000ull, 8);
     rows = v_select(odd, v_or(lanes_halve(rows, 4), lanes_left(rest, 31, 4)), rows);
@@ -199,4 +200,9 @@ PRIMITIVE uint64_t turned_word(const uint32_t *words, ptrdiff_t pitch, int shift
     for (int row = 0; row < 8; row++)
         word |= ((words[row] | (uint64_t)words[row + pitch] << 32) >> (shift + row) & 0xFF) << 8 * row;
     return word;
+}
+
+PRIMITIVE void turned_words(const uint32_t *a, const uint32_t *b, ptrdiff_t pitch, int shift, uint64_t *to_a, uint64_t *to_b) {
+    *to_a = turned_word(a, pitch, shift);
+    *to_b = turned_word(b, pitch, shift);
 }

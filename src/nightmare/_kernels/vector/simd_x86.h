@@ -60,19 +60,26 @@ PRIMITIVE void shorts_zip(Vector low, Vector high, uint32_t *out) {
 }
 
 /* A shift by 32 or more gives 0, and so does a negative one. */
-PRIMITIVE Vector turned_rows(const uint32_t *words, ptrdiff_t pitch, int shift) {
+PRIMITIVE Vector turned_rows(const uint32_t *words, ptrdiff_t pitch, int shift, int size) {
     static const uint32_t lanes[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     Vector first = OP(add_epi32)(v_load(lanes), lanes_fill(shift, 4)), middle = v_load(words + pitch);
     Vector rows = v_or3(lanes_right(v_load(words), first, 4), lanes_left(middle, lanes_sub(lanes_fill(32, 4), first, 4), 4),
                         lanes_right(middle, lanes_sub(first, lanes_fill(32, 4), 4), 4));
+    if (size == 16) return rows;
     return v_or(rows, lanes_left(v_load(words + 2 * pitch), lanes_sub(lanes_fill(64, 4), first, 4), 4));
 }
 
-PRIMITIVE uint64_t turned_word(const uint32_t *words, ptrdiff_t pitch, int shift) {
-    __m256i by = _mm256_set1_epi32(shift), lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
-    __m256i upper = _mm256_srlv_epi32(_mm256_loadu_si256((const __m256i *)words), by);
-    __m256i lower = _mm256_loadu_si256((const __m256i *)(words + pitch));
-    __m256i rows = _mm256_or_si256(upper, _mm256_sllv_epi32(lower, _mm256_sub_epi32(_mm256_set1_epi32(32), by)));
-    rows = _mm256_shuffle_epi8(_mm256_srlv_epi32(rows, lanes), _mm256_set1_epi32(0x0C080400));
-    return (uint64_t)_mm_cvtsi128_si64(_mm_unpacklo_epi32(_mm256_castsi256_si128(rows), _mm256_extracti128_si256(rows, 1)));
+PRIMITIVE __m256i words_from_bit(const uint32_t *words, ptrdiff_t pitch, int shift) {
+    __m256i right = _mm256_set1_epi32(shift), left = _mm256_sub_epi32(_mm256_set1_epi32(32), right);
+    return _mm256_or_si256(_mm256_srlv_epi32(_mm256_loadu_si256((const __m256i *)words), right),
+                           _mm256_sllv_epi32(_mm256_loadu_si256((const __m256i *)(words + pitch)), left));
+}
+
+PRIMITIVE void turned_words(const uint32_t *a, const uint32_t *b, ptrdiff_t pitch, int shift, uint64_t *to_a, uint64_t *to_b) {
+    __m256i rows = _mm256_blend_epi16(words_from_bit(a, pitch, shift), _mm256_slli_epi32(words_from_bit(b, pitch, shift), 16), 0xAA);
+    rows = _mm256_srlv_epi32(rows, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    rows = _mm256_shuffle_epi8(rows, _mm256_set1_epi64x(0x0E0A06020C080400));
+    __m128i both = _mm_unpacklo_epi32(_mm256_castsi256_si128(rows), _mm256_extracti128_si256(rows, 1));
+    _mm_storel_epi64((__m128i *)to_a, both);
+    _mm_storeh_pi((__m64 *)to_b, _mm_castsi128_ps(both));
 }

@@ -18,7 +18,8 @@ BUILD = os.environ.get("NIGHTMARE_BUILD", "fast")
 CHECKED = BUILD == "checked"
 WINDOWS = os.name == "nt"
 UNIVERSAL = sysconfig.get_platform().endswith("universal2")  # a Mac build for Intel and Arm in one file
-X86 = UNIVERSAL or (sysconfig.get_platform().endswith("x86_64") and sys.maxsize > 2**32)
+AMD64 = sysconfig.get_platform().endswith(("x86_64", "amd64")) and sys.maxsize > 2**32  # the BSDs say amd64
+X86 = UNIVERSAL or (AMD64 and not WINDOWS)  # the flags below are not MSVC's
 
 # platform.h's cpu_level() must test for everything that these allow.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]

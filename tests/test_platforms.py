@@ -51,6 +51,12 @@ def test_the_cpu_is_asked_for_all_that_the_flags_allow(compiler, monkeypatch):
     assert "AVX512BW" in allowed and allowed <= asked
 
 
+@pytest.mark.skipif(os.name == "nt" or sys.maxsize < 2**32, reason="there are no AVX builds here")
+@pytest.mark.parametrize("platform", ["freebsd-14.1-RELEASE-amd64", "openbsd-7.5-amd64"])
+def test_amd64_is_x86_64(platform, monkeypatch):
+    assert flags_on(platform, monkeypatch) == flags_on("linux-x86_64", monkeypatch)
+
+
 @pytest.mark.skipif(os.name == "nt", reason="MSVC has flags of its own")
 def test_only_the_intel_half_of_a_mac_build_gets_avx(monkeypatch):
     flags = flags_on("macosx-10.13-universal2", monkeypatch)["avx512"]

@@ -109,8 +109,8 @@ def test_no_grids(grids, shape):
 @pytest.mark.parametrize("form", [np.asarray, np.int64, list, saved])
 def test_the_first_bad_grid_is_named(small_parts, call, form):
     stack = random_grids(4, 400, 5, 6)
-    stack[[250, 390]] = 1
-    with pytest.raises(InputError, match=r"^grid 250: the grid has no start"):
+    stack[[250, 390]], cause = (7, "is 7") if call is nightmare.steps_to_exit_many else (1, "the grid has no start")
+    with pytest.raises(InputError, match=rf"^grid 250: .*{cause}"):
         call(form(stack), threads=3)
 
 

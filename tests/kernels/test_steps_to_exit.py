@@ -53,9 +53,21 @@ def test_more_exits_than_the_first_list_holds(isa):
     assert nightmare.steps_to_exit(grid, start_timer=4)[88:, 0].tolist() == [0, 0, 1, 2, 3, *[-1] * 7]
 
 
-def test_the_grid_is_checked_as_for_solve():
-    with pytest.raises(nightmare.InputError, match=r"^grid 1: the grid has no start"):
-        nightmare.steps_to_exit_many([[[2, 3]], [[1, 3]]])
+@pytest.mark.parametrize(("kernel", "shape"), [(name, shape) for name in SHAPES for shape in SHAPES[name]], ids=str)
+@pytest.mark.parametrize("replaced", [(2, 1), (1, 2)], ids=["no start", "many starts"])
+def test_starts_do_not_matter(force, kernel, shape, replaced):
+    stack, maps = answered(shape, 6, None)
+    stack = np.where(stack == replaced[0], np.uint8(replaced[1]), stack)
+    force(kernel)
+    assert nightmare.steps_to_exit_many(stack).tolist() == maps
+    assert hooks.kernels_run() == {kernel}
+    assert nightmare.steps_to_exit(stack[-1, ::-1]).tolist() == maps[-1][::-1]
+    stack[7, -1, -1] = 6
+    with pytest.raises(nightmare.InputError, match=r"^grid 7: cell .* is 6"):
+        nightmare.steps_to_exit_many(stack)
+
+
+def test_the_arguments_are_checked_as_for_distances():
     with pytest.raises(nightmare.InputError, match="use steps_to_exit_many"):
         nightmare.steps_to_exit(np.ones((2, 2, 2)))
     with pytest.raises(nightmare.LimitError, match="does not fit in int8"):

@@ -85,8 +85,8 @@ def steps_to_exit(
 ) -> NDArray[np.signedinteger[Any]]:
     """Give the fewest steps to an exit from each cell, for a walker who stands there with `start_timer`; or -1.
 
-    A reset fills the timer at once, and the grid's start counts as a road. The arguments, errors and time are those
-    of `distances`.
+    A reset fills the timer at once. The grid needs no start, and any that it has count as roads. Otherwise the
+    arguments, errors and time are those of `distances`.
 
     >>> steps_to_exit([[4, 2, 1, 1, 3]], start_timer=3).tolist()
     [[4, 5, 2, 1, 0]]

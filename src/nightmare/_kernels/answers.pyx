@@ -77,7 +77,9 @@ cdef int64_t answer_grid(Workspace* work, const Grid* grid, const Job* job, Py_s
     cdef Trip trip = trip_between(grid, job.timer, job.starts, job.exits)
     if failure:
         return failure
-    if not (are_open(grid, job.starts) and are_open(grid, job.exits) and (job.starts.at or ends.start_count == 1)):
+    if not (are_open(grid, job.starts) and are_open(grid, job.exits)):
+        return BAD_GRID
+    if ends.start_count != 1 and not (job.starts.at or job.from_exits):
         return BAD_GRID
     if not job.starts.at:
         trip.starts = Points(&ends.start, 1)

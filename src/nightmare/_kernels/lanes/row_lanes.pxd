@@ -116,11 +116,11 @@ cdef inline uint64_t joined(const uint32_t* low, const uint32_t* high, int plane
 
 
 cdef inline int load_lane(const RowLayout* layout, const Job* job, int index, Lane* lane) noexcept nogil:
-    """Put the staged grid in a lane. Give the colour of its start, or -1 if the grid is invalid."""
+    """Put the staged grid in a lane. Give its start's colour (0 if it needs none), or -1 if it is invalid."""
     cdef uint32_t low[6]
     cdef uint32_t high[6]
     cdef uint64_t ones, twos, fours, start, exits, resets, passable, faults = 0
-    cdef int words = layout.words, word, parity, colour, start_colour = -1
+    cdef int words = layout.words, word, parity, colour, start_colour = 0 if job.from_exits else -1
     for word in range(words):
         cell_planes(layout.staged + 128 * word, low, 4)
         cell_planes(layout.staged + 128 * word + 64, high, 4)
@@ -138,7 +138,7 @@ cdef inline int load_lane(const RowLayout* layout, const Job* job, int index, La
             start = twos & ~ones
             if job.question == DISTANCES:
                 lane_of(layout.sources[colour] + word, index)[0] = ones & twos if job.from_exits else start
-            if start:
+            if start and not job.from_exits:
                 faults |= start & (start - 1) | (start_colour >= 0)
                 start_colour, lane.start_word, lane.start_bit = colour, word, start
     for word in range(layout.notes.waves * words):

@@ -65,7 +65,7 @@ cdef inline Vector spread_word(Vector wave, const Moves* moves, int width) noexc
 
 
 cdef inline Vector load_boards(
-    const Stack* stack, Py_ssize_t first, int count, uint64_t odd_first, int width, Board* boards
+    const Stack* stack, Py_ssize_t first, int count, uint64_t odd_first, int width, bint needs_start, Board* boards
 ) noexcept nogil:
     """Read `count` grids into boards[colour]; give all ones in the lanes whose grid is valid."""
     cdef Py_ssize_t size = stack.rows * stack.cols
@@ -99,6 +99,8 @@ cdef inline Vector load_boards(
         boards[colour].exits = v_and(bits[1], bits[0])
         boards[colour].start = v_andnot(bits[1], bits[0])
         faults = v_or_and(faults, bits[2], v_or(bits[0], bits[1]))
+    if not needs_start:
+        return lanes_are_zero(faults, width)
     starts = v_or(boards[0].start, boards[1].start)
     faults = v_or_and(faults, boards[0].start, boards[1].start)
     faults = v_or_and(faults, starts, lanes_sub(starts, lanes_fill(1, width), width))
@@ -182,6 +184,7 @@ cdef inline int ask_words(
 ) noexcept nogil:
     cdef int lanes = VECTOR_BYTES // width, oldest = full_timer(job.timer) - 2, count, lane, colour
     cdef int start_age = full_timer(job.timer) - first_timer(job.timer)
+    cdef bint from_exits = question == DISTANCES and job.from_exits
     cdef Moves moves[2]
     cdef Board boards[2]
     cdef Vector valid, steps, arrivals, late, has_both = lanes_fill(0, width)
@@ -196,8 +199,8 @@ cdef inline int ask_words(
 
     while first < stack.count:
         count = min(lanes, stack.count - first)
-        valid = load_boards(stack, first, count, odd_first, width, boards)
-        if question == DISTANCES and job.from_exits:
+        valid = load_boards(stack, first, count, odd_first, width, not from_exits, boards)
+        if from_exits:
             has_both = start_from_exits(boards, is_second, width)
         for colour in range(2):
             if job.timer.full == NO_TIMER:

@@ -2,11 +2,13 @@
 
 import contextlib
 import ctypes
+import io
 import itertools
 import mmap
 import os
 import sys
 import time
+import tracemalloc
 from fractions import Fraction
 from functools import partial
 
@@ -58,7 +60,7 @@ def test_every_form_gives_the_same_answers(form, shape):
     assert (stack == before).all()
 
 
-@pytest.mark.parametrize("dtype", [*"bhHiIqQefdg", ">i2", ">f4"])
+@pytest.mark.parametrize("dtype", [*"bhHiIqQefdg", ">i2", ">u8", ">f4", ">g"])
 def test_no_wide_value_passes_for_a_cell(dtype):
     kind, bits = np.dtype(dtype).kind, 8 * np.dtype(dtype).itemsize
     bad = [0.5, -1, 4.01, 5, 257, np.nan, np.inf] if kind == "f" else [5, (1 << bits - 2) + 1, *[-1] * (kind == "i")]
@@ -284,7 +286,7 @@ def test_a_copy_is_checked_and_not_its_source():
     with meanwhile(lambda: np.copyto(again, values)):
         for _ in range(5000):
             with contextlib.suppress(InputError):
-                assert nightmare.Maze(grid).__getstate__()["grid"].max() == 1
+                assert nightmare.Maze(grid)._cells.max() == 1
 
 
 def test_the_forced_instruction_set_is_the_one_loaded(isa):
@@ -355,3 +357,62 @@ def test_one_grid_of_symbols_is_not_taken_for_many(grid, tmp_path):
     with pytest.raises(InputError, match="put a single grid in a list"):
         nightmare.write(grid, tmp_path / "grids.txt")
     assert nightmare.solve_many([grid, list("S.E")])[1] == 2  # a column
+
+
+STRING_TYPES = ["U1", ">U1", "U2", "U9", object, *["T"] * hasattr(np.dtypes, "StringDType")]
+
+
+@pytest.mark.parametrize("dtype", STRING_TYPES)
+def test_an_array_of_symbols_is_one_grid(dtype):
+    grid = np.array([list("S.E"), list("E#S")], dtype)
+    for call in (nightmare.solve_many, nightmare.steps_to_exit_many, partial(nightmare.write, target=io.BytesIO())):
+        for grids in (grid, list(grid[:, 1:])):
+            with pytest.raises(InputError, match="put a single grid in a list"):
+                call(grids)
+    grid[1] = list("R#.")
+    assert nightmare.solve(grid) == nightmare.solve(grid.T) == nightmare.solve(list(grid)) == 2
+    assert nightmare.solve_many(np.stack([grid, grid[::-1]])).tolist() == [2, 2]
+
+
+@pytest.mark.parametrize("bad", ["x", "", "..", ".\0.", "\u012e", "\U0010ffff"])
+def test_no_other_string_passes_for_a_symbol(bad):
+    stack = np.full((3, 200, 300), ".", f"U{max(1, len(bad))}")
+    stack[:, 0, :2], stack[1, 199, 298] = ["S", "E"], bad
+    for grids in (stack, list(stack), [list(grid) for grid in stack]):
+        with pytest.raises(InputError, match=r"^grid 1: cell \(199, 298\) is '.*as text"):
+            nightmare.solve_many(grids)
+
+
+@pytest.mark.parametrize("dtype", ["e", "g", ">i4", "U1"])
+def test_a_rare_type_is_converted_a_part_at_a_time(dtype):
+    grid = np.array([list("S.RE")] if dtype == "U1" else [[2, 1, 4, 3]], dtype).repeat([1, 3, 95, 1], axis=1)
+    stack = np.broadcast_to(grid, (50_000, 1, 100))
+    nightmare.solve_many(stack[:1])
+    tracemalloc.start()
+    try:
+        assert (nightmare.solve_many(stack, threads=1) == 99).all()
+        assert tracemalloc.get_traced_memory()[1] < stack.size / 2
+    finally:
+        tracemalloc.stop()
+
+
+def test_rows_of_text_past_the_limit_are_not_copied():
+    rows = np.broadcast_to(np.array("R" * 40_000), (40_000,)) if sys.maxsize > 2**32 else ["R" * 40_000] * 40_000
+    tracemalloc.start()
+    try:
+        for call in (nightmare.solve, nightmare.Maze, lambda grid: nightmare.solve_many([grid])):
+            with pytest.raises(LimitError, match="40000x40000"):
+                call(rows)
+        assert tracemalloc.get_traced_memory()[1] < 10**7
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_file_is_pointed_to_read(tmp_path):
+    np.savez(path := tmp_path / "a.npz", [[2, 3]])
+    with np.load(path) as archive, path.open("rb") as file:
+        for source in (archive, file, path):
+            for call in (nightmare.solve, nightmare.solve_many, partial(nightmare.write, target=io.BytesIO())):
+                with pytest.raises(InputError, match=r"use nightmare.read\(path\)"):
+                    call(source)
+        assert nightmare.solve_many(archive.values()).tolist() == [1]

@@ -101,6 +101,7 @@ print(len(heard))
     "call",
     [
         "nightmare.generate(1, (2**15, 2**14), seed=1)",
+        *(f"nightmare.Maze(np.broadcast_to(np.array({cell}), (2**13, 2**13)))" for cell in ("'R'", "4, 'e'")),
         *(f"nightmare.generate(1, (6000, 6000), seed=1, family={name!r})" for name in ("serpentine", "rooms")),
         *(f"nightmare.write(grid, {name!r})" for name in ("a.npy.gz", "a.json.gz")),
     ],
@@ -137,3 +138,22 @@ tracemalloc.start()
 print(row["solved"], tracemalloc.get_traced_memory()[1] < 10**8)
 """
     assert python(program) == ["0", "True"]
+
+
+def test_ctrl_c_is_never_lost_in_an_array_of_symbols():
+    program = """
+import signal, numpy as np, nightmare
+solve, grid = nightmare.solve, np.full((500, 500), "R")
+grid[0, :2] = "S", "E"
+solve(grid)
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for form in [grid, list(grid)] * 10:
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.003)
+        while signal.getitimer(signal.ITIMER_REAL)[0]:
+            solve(form)
+        solve(form)
+    except KeyboardInterrupt:
+        print("interrupted")
+"""
+    assert python(program) == ["interrupted"] * 20

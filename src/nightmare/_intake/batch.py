@@ -36,7 +36,7 @@ class Batch:
 
 
 class ArrayBatch:
-    """The caller's own 3-D array, of any type of number. The solver converts it as it goes."""
+    """A 3-D array, of any type that has a compiled loop. The solver converts it as it goes."""
 
     def __init__(self, stack: Any) -> None:
         self.stack = stack

@@ -6,6 +6,7 @@ from nightmare._intake.narrowing cimport Numbers
 
 cdef class Borrowed:
     cdef Py_buffer view
+    cdef object original  # the array that this is a converted copy of, or None
 
 
 cdef Borrowed borrow(source, int flags, Py_ssize_t count=*, Py_ssize_t item_size=*)

@@ -63,7 +63,7 @@ cdef Borrowed borrow(source, int flags, Py_ssize_t count=0, Py_ssize_t item_size
 
 
 cdef Borrowed borrow_numbers(source, Numbers* numbers):
-    """None if this is no buffer of plain numbers."""
+    """None unless this is a buffer of a type that has a compiled loop."""
     cdef Borrowed borrowed
     if type(source) is array_type and source.dtype is byte_type:  # spelling out a format takes NumPy as long again
         borrowed = borrow(source, PyBUF_STRIDES)
@@ -73,6 +73,21 @@ cdef Borrowed borrow_numbers(source, Numbers* numbers):
     except (BufferError, TypeError, ValueError):
         return None
     return borrowed if read_numbers(&borrowed.view, numbers) else None
+
+
+cdef Borrowed borrow_or_cast(source, Numbers* numbers):
+    """As borrow_numbers, but NumPy converts an array of rarer numbers, or of symbols. Check its size first."""
+    cdef Borrowed held = borrow_numbers(source, numbers)
+    if held is not None:
+        return held
+    from nightmare._intake.casting import cast_to_bytes, is_castable
+
+    if not is_castable(source):
+        return None
+    held = borrow_numbers(cast_to_bytes(source), numbers)
+    if held is not None:
+        held.original = source
+    return held
 
 
 cdef void narrow_cells(const Numbers* numbers, Py_ssize_t first, Py_ssize_t count, uint8_t* cells) noexcept nogil:
@@ -228,7 +243,7 @@ cdef int copy_row(row, Py_ssize_t index, Py_ssize_t cols, uint8_t* cells) except
         if not copy_small_ints(<tuple>row, cols, cells):
             copy_objects(<tuple>row, index, cols, cells)
     else:
-        held = borrow_numbers(row, &numbers)
+        held = borrow_or_cast(row, &numbers) if getattr(row, "ndim", 1) == 1 else None
         if held is None or (<Borrowed>held).view.ndim != 1 or numbers.shape[2] != cols:
             copy_objects(tuple(row), index, cols, cells)
         elif (good := copy_numbers(&numbers, cells)) < cols:
@@ -256,6 +271,21 @@ cdef object dimensions_error(found, int dimensions, str bulk_call):
     return InputError(f"a grid must have 2 dimensions, rows and columns, not {found}{hint}")
 
 
+def refuse_file(source):
+    """Iterating over one gives its lines or the names of its arrays, and an error about those would mislead."""
+    if type(source) is array_type:
+        return
+    from collections.abc import Mapping
+    from io import IOBase
+    from os import PathLike
+
+    if isinstance(source, (Mapping, IOBase, PathLike)):
+        remedy = "for the grids of a file, use nightmare.read(path)"
+        if isinstance(source, Mapping):
+            remedy += ", or pass this one's values"
+        raise InputError(f"expected cells, not {type(source).__name__}; {remedy}")
+
+
 cdef object as_array(grid, str bulk_call):
     global array_type, byte_type
     import numpy as np
@@ -263,6 +293,7 @@ cdef object as_array(grid, str bulk_call):
     array_type, byte_type = np.ndarray, np.dtype(np.uint8)
     if np.ma.is_masked(grid):
         raise InputError("the grid has masked cells; fill them first")
+    refuse_file(grid)
     try:
         array = np.asarray(grid)
     except (BufferError, TypeError, ValueError) as error:
@@ -299,10 +330,12 @@ cdef object open_grid(grid, Numbers* numbers, str bulk_call):
         held = borrow_numbers(grid, numbers)
     if held is None or held.view.ndim != 2:
         if type(grid) is not list and is_text_array(grid):
+            check_size(len(grid), len(first_item(grid, "")))
             grid = grid.tolist()
         if not isinstance(grid, (list, tuple)):
             grid = as_array(grid, bulk_call)
-            held = borrow_numbers(grid, numbers)
+            check_size(*grid.shape)
+            held = borrow_or_cast(grid, numbers)
             if held is None or held.view.ndim != 2:
                 held, (numbers.shape[1], numbers.shape[2]) = None, grid.shape
         else:
@@ -328,7 +361,10 @@ cdef int copy_grid(opened, const Numbers* numbers, uint8_t* cells) except -1:
     good = copy_numbers(numbers, cells)
     if good < rows * cols:
         row, col = divmod(good, cols)
-        raise cell_error(row, col, as_array((<Borrowed>opened).view.obj, None)[row, col])
+        source = (<Borrowed>opened).original
+        if source is None:
+            source = as_array((<Borrowed>opened).view.obj, None)
+        raise cell_error(row, col, source[row, col])
     return 0
 
 
@@ -364,17 +400,21 @@ def checked_copy(grid):
 def checked_stack(stack):
     """Give a 3-D array of numbers as bytes, and how many of its grids come before the first with a bad cell."""
     cdef Numbers numbers
-    held = borrow_numbers(stack, &numbers)
+    cdef Borrowed held = borrow_or_cast(stack, &numbers)
     if held is None or not is_valid_shape(numbers.shape[1], numbers.shape[2]):
         raise ValueError("expected a stack of numbers within the size limit")
     cdef Py_ssize_t cells = numbers.shape[1] * numbers.shape[2]
     if numbers.size == 1 and is_contiguous(&numbers):
-        return stack, copy_numbers(&numbers, NULL) // cells
+        return <object>held.view.obj, copy_numbers(&numbers, NULL) // cells
     copy = new_bytearray(numbers.shape[0] * cells)
     return copy, copy_numbers(&numbers, <uint8_t*>PyByteArray_AS_STRING(copy)) // cells
 
 
 def is_numbers(array):
+    return array.dtype.kind in "biuf"
+
+
+def has_compiled_loop(array):
     cdef Numbers numbers
     return borrow_numbers(array, &numbers) is not None
 
@@ -408,6 +448,8 @@ def grid_error(grid):
 
 def refuse_lone_row(grid):
     """Among many grids, ["#", "."] may be one of a single column, but is far more often a row of the only grid."""
+    if is_text_array(grid):
+        grid = grid.tolist()
     if not isinstance(grid, (list, tuple)):
         return
     if all(isinstance(row, str) and code_of(row) not in (-1, START) for row in grid):

@@ -22,14 +22,20 @@ def end_array(name: str, ends: Any, cells: NDArray[np.uint8], axes: int = 1) -> 
         ends = np.asarray(ends)
     if getattr(ends, "dtype", None) == np.bool_ and np.shape(ends) == cells.shape:
         raise InputError(f"{name} must be a (row, col) pair or several, not a mask; pass numpy.argwhere(mask)")
-    if (points := _whole_numbers(ends)) is not None and points.ndim <= axes + 1:
+    if _looks_like_nonzero(ends):
+        raise InputError(
+            f"{name} is a tuple of two arrays, which may be the rows and the columns that numpy.nonzero gives; "
+            "for those use numpy.argwhere, and for two cells use a list"
+        )
+    if (given := _whole_numbers(ends)) is not None and given.ndim <= axes + 1:
+        points = without_repeats(given)
         rows, cols = points[..., 0], points[..., 1]
         is_inside = (rows >= 0) & (rows < cells.shape[0]) & (cols >= 0) & (cols < cells.shape[1])
         is_good = is_inside & (cells[np.where(is_inside, rows, 0), np.where(is_inside, cols, 0)] != WALL)
         if not is_good.all():
             place = np.unravel_index(is_good.argmin(), is_good.shape)
             check_end(name + "".join(f"[{at}]" for at in place), tuple(points[place].tolist()), cells.data)
-        return np.ascontiguousarray(points, np.intp)
+        return np.broadcast_to(np.ascontiguousarray(points, np.intp), given.shape)
     if not axes or not _are_several(ends):
         return np.array(check_end(name, ends, cells.data), np.intp)
     parts = [end_array(f"{name}[{index}]", part, cells, axes - 1) for index, part in enumerate(ends)]
@@ -37,6 +43,15 @@ def end_array(name: str, ends: Any, cells: NDArray[np.uint8], axes: int = 1) -> 
         if part.shape != parts[0].shape:
             raise InputError(f"{name}[{index}] has shape {part.shape}, but {name}[0] has {parts[0].shape}")
     return np.array(parts, np.intp) if parts else np.empty((0, 2), np.intp)
+
+
+def without_repeats(points: NDArray[Any]) -> NDArray[Any]:
+    """Undo any broadcasting of an array of shape (..., 2), which leaves those axes with a length of 1."""
+    return points[tuple(slice(None if stride else 1) for stride in points.strides[:-1])]
+
+
+def _looks_like_nonzero(ends: object) -> bool:
+    return isinstance(ends, tuple) and len(ends) == 2 and all(getattr(part, "ndim", 0) == 1 for part in ends)
 
 
 def _whole_numbers(ends: Any) -> NDArray[Any] | None:
@@ -47,8 +62,9 @@ def _whole_numbers(ends: Any) -> NDArray[Any] | None:
             return None
         if points.dtype.kind in "iu":
             return points
-        if points.dtype.kind == "f" and (np.abs(points) < np.float64(MAX_CELLS)).all() and not (points % 1).any():
-            return points.astype(np.intp)
+        reals = without_repeats(points)
+        if points.dtype.kind == "f" and (np.abs(reals) < np.float64(MAX_CELLS)).all() and not (reals % 1).any():
+            return np.broadcast_to(reals.astype(np.intp), points.shape)
     return None
 
 

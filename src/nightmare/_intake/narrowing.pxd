@@ -1,4 +1,4 @@
-"""From an array of any integer or float type to bytes. Whatever is not a cell code becomes a byte above 4."""
+"""From an array of a usual type of number to bytes. Whatever is not a cell code becomes a byte above 4."""
 
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t, uintptr_t
 from libc.string cimport memcpy
@@ -14,7 +14,6 @@ ctypedef fused whole_t:
 ctypedef fused real_t:
     float
     double
-    long double
 
 cdef enum:
     NOT_A_CELL = 255
@@ -26,18 +25,17 @@ cdef struct Numbers:
     Py_ssize_t shape[3]
     Py_ssize_t strides[3]
     Py_ssize_t size  # of one number
-    bint is_real, is_swapped
+    bint is_real
 
 
 cdef inline bint read_numbers(const Py_buffer* view, Numbers* numbers) noexcept:
-    """False unless the buffer holds plain numbers, in up to three dimensions."""
+    """False unless the buffer holds integers, floats or doubles in this machine's byte order, in up to 3 dimensions."""
     cdef const char* code = "B"
     if view.format:
         code = view.format
     cdef int axis, missing = 3 - view.ndim
-    numbers.is_swapped = code[0] in b">!" and view.itemsize > 1
-    code += code[0] in b"@=<>!^"
-    numbers.data, numbers.size, numbers.is_real = <const uint8_t*>view.buf, view.itemsize, code[0] in b"efdg"
+    code += code[0] in b"@=<^"
+    numbers.data, numbers.size, numbers.is_real = <const uint8_t*>view.buf, view.itemsize, code[0] in b"fd"
     if not (0 <= missing < 3 and (numbers.is_real or code[0] in b"?bBhHiIlLqQnN") and not code[1]):
         return False
     cdef Py_ssize_t packed = view.itemsize  # ctypes gives no strides, even when asked
@@ -83,17 +81,6 @@ cdef inline void narrow_reals(const real_t* values, Py_ssize_t count, uint8_t* c
         cells[at] = <uint8_t><int32_t>code
 
 
-cdef inline void narrow_halves(const uint16_t* values, Py_ssize_t count, uint8_t* cells) noexcept nogil:
-    """C has no such type, so these go by their bits."""
-    cdef uint16_t bits
-    cdef uint8_t code
-    cdef Py_ssize_t at
-    for at in range(count):
-        bits = values[at]
-        code = (bits == 0x3C00) + 2 * (bits == 0x4000) + 3 * (bits == 0x4200) + 4 * (bits == 0x4400)
-        cells[at] = code | -<uint8_t>((code == 0) & (bits & 0x7FFF != 0))
-
-
 cdef inline void gather(const uint8_t* source, Py_ssize_t stride, Py_ssize_t count, whole_t* target) noexcept nogil:
     cdef Py_ssize_t at
     for at in range(count):
@@ -103,14 +90,10 @@ cdef inline void gather(const uint8_t* source, Py_ssize_t stride, Py_ssize_t cou
 cdef inline void narrow_run(
     const Numbers* numbers, const uint8_t* source, Py_ssize_t stride, Py_ssize_t count, uint8_t* cells
 ) noexcept nogil:
-    cdef long double room[2 * RUN_CELLS]  # enough even where it is no wider than a double
+    cdef uint64_t room[RUN_CELLS]
     cdef uint8_t* aligned = <uint8_t*>room
-    cdef Py_ssize_t size = numbers.size, at, byte
-    if numbers.is_swapped or size > 8:
-        for at in range(count):
-            for byte in range(size):
-                aligned[at * size + byte] = source[at * stride + (size - 1 - byte if numbers.is_swapped else byte)]
-    elif stride == size and not <uintptr_t>source & (size - 1):
+    cdef Py_ssize_t size = numbers.size, at
+    if stride == size and not <uintptr_t>source & (size - 1):
         aligned = <uint8_t*>source
         for at in range(0, count * size, 64):
             prefetch(source, 4096 + at)
@@ -132,14 +115,10 @@ cdef inline void narrow_run(
             narrow_wholes(<const uint32_t*>aligned, count, cells)
         else:
             narrow_wholes(<const uint64_t*>aligned, count, cells)
-    elif size == 2:
-        narrow_halves(<const uint16_t*>aligned, count, cells)
     elif size == 4:
         narrow_reals(<const float*>aligned, count, cells)
-    elif size == 8:
-        narrow_reals(<const double*>aligned, count, cells)
     else:
-        narrow_reals(<const long double*>aligned, count, cells)
+        narrow_reals(<const double*>aligned, count, cells)
 
 
 cdef inline void narrow(const Numbers* numbers, Py_ssize_t first, Py_ssize_t count, uint8_t* cells) noexcept nogil:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nightmare._intake.batch import AnyBatch, ArrayBatch, Batch
-from nightmare._intake.cells import checked_stack, grid_error, is_numbers, pack
+from nightmare._intake.casting import is_castable
+from nightmare._intake.cells import checked_stack, grid_error, has_compiled_loop, pack, refuse_file
 from nightmare._rules import InputError, check_size, placed
 
 Cells = NDArray[np.uint8]
@@ -19,6 +20,7 @@ SHARED_CELLS = 1 << 21  # for each thread, when there are several
 def as_stack(grids: object) -> NDArray[Any] | None:
     """`grids` as a 3-D array if it is an array, or None if it is to be iterated."""
     if not (hasattr(grids, "__array__") or isinstance(grids, memoryview)) or np.ma.is_masked(grids):
+        refuse_file(grids)
         if isinstance(grids, str | bytes) or not isinstance(grids, Iterable):
             raise InputError(f"expected a 3-D array or an iterable of grids, not {type(grids).__name__}")
         return None
@@ -28,7 +30,7 @@ def as_stack(grids: object) -> NDArray[Any] | None:
         raise InputError(f"the grids are not an array of numbers: {error}") from None
     if stack.ndim == 1 and (stack.dtype == object or not stack.size):
         return None
-    if stack.ndim == 2 and stack.dtype.kind in "UT" and stack.dtype.itemsize > 4:  # each grid is rows of symbols
+    if stack.ndim == 2 and _holds_rows_of_symbols(stack):
         return None
     if stack.ndim != 3:
         hint = "; put a single grid in a list" if stack.ndim == 2 else ""
@@ -38,15 +40,25 @@ def as_stack(grids: object) -> NDArray[Any] | None:
     return stack
 
 
+def _holds_rows_of_symbols(array: NDArray[Any]) -> bool:
+    """Whether each row of this 2-D array is a grid. Strings of one symbol are the cells of a single grid instead."""
+    if array.dtype.kind not in "UT":
+        return False
+    return not len(array) or any(len(str(first_row)) > 1 for first_row in array[:, :1].flat)
+
+
 def batches(grids: Any, stack: NDArray[Any] | None, threads: int) -> Iterator[AnyBatch]:
     """`stack` is what `as_stack` gave. The solver has still to check the starts, and the cells of an array."""
-    if stack is not None and len(stack) and is_numbers(stack):
+    if stack is not None and len(stack) and has_compiled_loop(stack):
         yield ArrayBatch(stack)
+        return
+    enough_cells = CACHED_CELLS if threads == 1 else SHARED_CELLS * threads
+    if stack is not None and is_castable(stack):
+        yield from map(ArrayBatch, checked_parts(stack, "grid", 0, enough_cells))
         return
     rest, done = iter(grids if stack is None else stack), 0
     if hasattr(rest, "_next_batch"):  # `read` gave it
         yield from iter(rest._next_batch, None)
-    enough_cells = CACHED_CELLS if threads == 1 else SHARED_CELLS * threads
     while True:
         (cells, count, shape, table), error = pack(rest, enough_cells, threads)
         if count:

@@ -37,8 +37,8 @@ def answer(question, batch, first, last, answers, maps=None):
     return results
 
 
-def answer_pairs(pairs, first, last, answers):
-    Searcher().answer_pairs(STEPS, GRID, pairs, first, last, answers)
+def answer_pairs(pairs, count, answers, seconds=np.inf):
+    return Searcher().answer_pairs(STEPS, GRID, pairs, count, answers, seconds)
 
 
 def unfold(offsets, cells, timers):
@@ -50,7 +50,7 @@ def test_the_same_calls_work_with_enough_room():
     answers, maps, cells = room(2), room(2, 1, 2), room(4, 2)
     answer(MAPS, PAIR, 0, 2, answers, maps)
     answer(STEPS, mixed(0, 1, 2, 0), 0, 1, answers)
-    answer_pairs(np.int64([[0, 0, 0, 1]] * 2), 1, 2, answers)
+    assert [answer_pairs(np.int64([[0, 0, 0, 1]] * 2), 2, answers, seconds) for seconds in (0, np.inf)] == [1, 2]
     unfold([0, 2, 4], cells, room(4))
     assert (answers.tolist(), maps.ravel().tolist(), cells[:, 1].tolist()) == ([1, 1], [0, 1, 0, 1], [0, 1, 0, 1])
 
@@ -73,8 +73,8 @@ def test_the_same_calls_work_with_enough_room():
         (lambda: answer(STEPS, mixed(0, -1, -2, 0), 0, 1, room(1)), "table is invalid"),
         (lambda: answer(STEPS, mixed(0, 2**32, 2**32, 0), 0, 1, room(1)), "table is invalid"),
         (lambda: answer(STEPS, mixed(0, 1, 2), 0, 1, room(1)), "buffer is too small"),
-        (lambda: answer_pairs(room(1, 3), 0, 1, room(1)), "buffer is too small"),
-        (lambda: answer_pairs(room(2, 4), 0, 2, room(1)), "buffer is too small"),
+        (lambda: answer_pairs(room(1, 3), 1, room(1)), "buffer is too small"),
+        (lambda: answer_pairs(room(2, 4), 2, room(1)), "buffer is too small"),
         (lambda: unfold([0, 2, 4], room(4, 2), room(3)), "buffer is too small"),
         (lambda: ask("distances", GRID, 6, None, "auto", lambda shape: room(1)), "maps are too small"),
         (lambda: Question("route", 6, method="memo-dfs"), "only count steps"),
@@ -94,7 +94,7 @@ def test_a_wrong_size_is_refused(misuse, cause):
 @pytest.mark.parametrize(
     "misuse",
     [
-        lambda: answer_pairs(np.int64([[0, 0, 0, 2]]), 0, 1, room(1)),
+        lambda: answer_pairs(np.int64([[0, 0, 0, 2]]), 1, room(1)),
         lambda: ask("route", GRID, 6, None, "auto", lambda shape: room(1)),
         lambda: unfold([0, 2], room(4, 2), room(4)),
         lambda: unfold([0, 2, 4], room(3, 2), room(4)),

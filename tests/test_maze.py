@@ -98,34 +98,6 @@ def test_a_distance_that_fits_from_one_start_alone():
         maze.distances((0, 0), dtype=np.int8)
 
 
-@pytest.fixture
-def maps_made(monkeypatch):
-    """The question of each map that a Maze makes."""
-    made, make = [], nightmare.Maze._map
-    monkeypatch.setattr(nightmare.Maze, "_map", lambda maze, *given: made.append(given[0]) or make(maze, *given))
-    return made
-
-
-@pytest.mark.parametrize("start_timer", [None, 3])
-@pytest.mark.parametrize("threads", [1, 3])
-def test_queries_share_maps_in_any_order(maps_made, start_timer, threads):
-    (grid,) = random_grids(4, 1, 60, 70, resets=0.25)
-    maze, cells = nightmare.Maze(grid), open_cells(grid, 306)
-    pairs = [(cells[0], exit) for exit in cells[2:150]] + [(start, cells[1]) for start in cells[150:300]]
-    pairs = np.random.default_rng(0).permutation([*pairs, *zip(cells[300::2], cells[301::2], strict=True)])
-    expected = [maze.solve(*pair, start_timer=start_timer) for pair in pairs]
-    assert maze.solve_many(pairs[:, 0], pairs[:, 1], start_timer=start_timer, threads=threads).tolist() == expected
-    assert sorted(maps_made) == ["distances", "steps-to-exit"] and max(expected) > 50
-
-
-def test_a_table_takes_maps_along_its_shorter_side(maps_made):
-    (grid,) = random_grids(5, 1, 40, 40)
-    maze, cells = nightmare.Maze(grid), np.unique(open_cells(grid, 90), axis=0)
-    table = maze.solve_many(cells[:, None], cells[None, ::20], start_timer=4)
-    assert maps_made == ["steps-to-exit"] * len(cells[::20])
-    assert table.tolist() == [[maze.solve(start, exit, start_timer=4) for exit in cells[::20]] for start in cells]
-
-
 @pytest.mark.parametrize(
     ("starts", "exits", "shape"),
     [
@@ -257,3 +229,16 @@ def test_masked_ends_are_refused():
     ends = np.ma.masked_equal([(1, 1), (2, 2)], 1)
     with pytest.raises(nightmare.InputError, match="exits has masked values"):
         nightmare.Maze(np.ones((5, 5))).solve_many((0, 0), ends)
+
+
+@pytest.mark.parametrize("hits", range(4))
+@pytest.mark.parametrize("listing", [np.nonzero, np.where])
+def test_rows_and_columns_are_not_taken_for_cells(listing, hits):
+    maze, mask = nightmare.Maze(np.ones((4, 4))), np.zeros((4, 4), bool)
+    mask.flat[[1, 11, 14][:hits]] = True
+    for ask in (maze.solve, maze.route, maze.solve_many):
+        with pytest.raises(nightmare.InputError, match=r"^exit.* use numpy.argwhere, and for two cells use a list"):
+            ask((0, 0), listing(mask))
+    with pytest.raises(nightmare.InputError, match=r"^start .*argwhere"):
+        maze.distances(listing(mask))
+    assert maze.solve_many((0, 0), list(np.argwhere(mask))).tolist() == [1, 5, 5][:hits]

@@ -1,6 +1,7 @@
 """What each release stored still opens. The files are in released/, a folder for each commit."""
 
 import csv
+import io
 import pickle
 import shutil
 
@@ -8,6 +9,7 @@ import oracle
 import pytest
 from support import ROOT, run
 
+import nightmare
 from nightmare._survey.checkpoint import Checkpoint
 from nightmare._survey.ledger import Ledger
 from nightmare._survey.study import check_study
@@ -60,3 +62,21 @@ def test_pickled_routes(path):
     found, none = pickle.loads(path.read_bytes())
     assert (found.steps, none) == (8, None)
     oracle.replay(GRID, found)
+
+
+class WithoutNumPy(pickle.Unpickler):
+    def find_class(self, module, name):
+        assert module in ("nightmare", "_codecs", "copyreg")
+        return super().find_class(module, name)
+
+
+@pytest.mark.parametrize("protocol", range(2, pickle.HIGHEST_PROTOCOL + 1))
+@pytest.mark.parametrize("timer", [6, None])
+def test_a_new_pickle_names_nothing_that_another_numpy_may_lack(protocol, timer):
+    routes = nightmare.route_many([GRID, [[2, 0, 3]]], timer=timer)
+    stored = nightmare.Maze(GRID, timer=timer), nightmare.route(GRID, timer=timer), routes
+    maze, route, routes = WithoutNumPy(io.BytesIO(pickle.dumps(stored, protocol))).load()
+    assert maze.distances((0, 0)).tolist() == oracle.distances(GRID, timer)
+    for found in (route, routes[0]):
+        oracle.replay(GRID, found, timer)
+    assert routes[1] is None and route.cells.flags.writeable

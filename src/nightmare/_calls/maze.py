@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from nightmare._calls.pairs import group_pairs
+from nightmare._calls.pair_answers import PairAnswers
+from nightmare._calls.pairs import table_shape
+from nightmare._calls.pickling import fields_of, plain_state
 from nightmare._calls.routes import Route, int64_array
 from nightmare._calls.single import map_type
-from nightmare._core.one_grid import ask_between, take_searcher
-from nightmare._core.questions import Question
-from nightmare._core.searcher import Flag, Searcher
-from nightmare._core.threads import share_out, thread_count
+from nightmare._core.one_grid import ask_between
+from nightmare._core.searcher import Searcher
+from nightmare._core.threads import thread_count
 from nightmare._intake.cells import checked_copy
-from nightmare._intake.ends import MOST_AXES, end_array
-from nightmare._rules import DEFAULT_TIMER, InputError, LimitError, check_timer
+from nightmare._intake.ends import MOST_AXES, end_array, without_repeats
+from nightmare._rules import DEFAULT_TIMER, check_timer
 
 Map = NDArray[np.signedinteger[Any]]
 
@@ -53,10 +54,11 @@ class Maze:
 
     def __getstate__(self) -> dict[str, object]:
         # Plain data alone, so that a pickle outlives changes to the private parts.
-        return {"grid": self._cells, "timer": self._timer}
+        return plain_state({"grid": self._cells, "timer": self._timer})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Maze.__init__(self, state["grid"], timer=state["timer"])
+        fields = fields_of(state)
+        Maze.__init__(self, fields["grid"], timer=fields["timer"])
 
     def solve(self, start: ArrayLike, exit: ArrayLike, *, start_timer: int | None = None) -> int:
         """Give the fewest steps from `start` to `exit`, or -1. It is 0 if they are the same cell.
@@ -92,58 +94,17 @@ class Maze:
 
         The shapes (..., 2) broadcast, and the answers have that shape less the 2, or (1,) for two single cells.
         So `solve_many(cells[:, None], cells[None])` is the table of all pairs. Queries with a start or an exit in
-        common, in any order, share one map wherever that is cheaper.
+        common, in any order, share one map wherever that is seen to be quicker.
         """
-        question = Question("steps", self._timer, start_timer=start_timer)
+        answers = PairAnswers(self._cells, self._timer, start_timer, self._idle)
         threads = thread_count(threads)
-        table = self._pairs(starts, exits)
-        pairs = table.reshape(-1, 2, 2)
-        groups, rest = group_pairs(pairs, self._cells.shape)
-        answers = int64_array(len(pairs))
-
-        def answer_group(fresh: Searcher, index: int, _: int) -> None:
-            side, queries = groups[index]
-            which = "steps-to-exit" if side else "distances"
-            shared = pairs[queries[0], side]
-            try:
-                fewest = self._map(which, shared, start_timer, np.int32, fresh.flag)
-            except LimitError:
-                fewest = self._map(which, shared, start_timer, np.int64, fresh.flag)
-            answers[queries] = fewest[pairs[queries, 1 - side, 0], pairs[queries, 1 - side, 1]]
-
-        def answer_singly(fresh: Searcher, first: int, last: int) -> None:
-            queries, found = rest[first:last], int64_array(last - first)
-            searcher = take_searcher(self._idle, fresh.flag)
-            searcher.answer_pairs(question, self._cells, pairs[queries], 0, last - first, found)
-            self._idle.appendleft(searcher)
-            answers[queries] = found
-
-        share_out(answer_group, len(groups), chunk=1, threads=threads)
-        share_out(answer_singly, len(rest), chunk=1 + len(rest) // (16 * threads), threads=threads)
-        return answers.reshape(table.shape[:-2] or (1,))
-
-    def _map(
-        self, question: str, ends: ArrayLike, start_timer: int | None, dtype: DTypeLike, flag: Flag | None = None
-    ) -> Map:
-        allocate = partial(np.empty, dtype=map_type(dtype))
-        fewest: Map = ask_between(
-            question, self._cells, self._timer, start_timer, ends, ends, allocate, self._idle, flag
-        )
-        return fewest
-
-    def _pairs(self, starts: ArrayLike, exits: ArrayLike) -> NDArray[np.int64]:
-        """Give shape (..., 2, 2): for each query, its start and its exit."""
         origins = end_array("starts", starts, self._cells, MOST_AXES)
         goals = end_array("exits", exits, self._cells, MOST_AXES)
-        try:
-            shape = np.broadcast_shapes(origins.shape[:-1], goals.shape[:-1])
-        except ValueError:
-            if origins.ndim == goals.ndim == 2:
-                cause = f"there are {len(origins)} starts but {len(goals)} exits"
-                cause += "; for all pairs, pass numpy.array(starts)[:, None]"
-            else:
-                cause = f"starts of shape {origins.shape} and exits of shape {goals.shape} do not broadcast"
-            raise InputError(cause) from None
-        pairs = int64_array((*shape, 2, 2))
-        pairs[..., 0, :], pairs[..., 1, :] = origins, goals
-        return pairs
+        shape = table_shape(origins, goals) or (1,)
+        table = answers.table(without_repeats(origins), without_repeats(goals), threads)
+        return table if table.shape == shape else np.broadcast_to(table, shape).copy()
+
+    def _map(self, question: str, ends: ArrayLike, start_timer: int | None, dtype: DTypeLike) -> Map:
+        allocate = partial(np.empty, dtype=map_type(dtype))
+        fewest: Map = ask_between(question, self._cells, self._timer, start_timer, ends, ends, allocate, self._idle)
+        return fewest

@@ -8,6 +8,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from nightmare._calls.pickling import fields_of, plain_state
 from nightmare._rules import shown
 
 
@@ -15,8 +16,16 @@ def int64_array(shape: Any) -> NDArray[np.int64]:
     return np.empty(shape, np.int64)
 
 
+class _PlainlyPickled:
+    def __getstate__(self) -> dict[str, Any]:
+        return plain_state(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(fields_of(state))
+
+
 @dataclass(frozen=True, eq=False)
-class Route:
+class Route(_PlainlyPickled):
     """A shortest way out, revisits included.
 
     Attributes:
@@ -33,7 +42,7 @@ class Route:
 
 
 @dataclass(frozen=True, eq=False)
-class Routes:
+class Routes(_PlainlyPickled):
     """A shortest way out of each of n grids, end to end. `routes[i]` is a `Route` of views into these, or None.
 
     A slice, a mask or an array of indices gives a `Routes` of those.

@@ -3,6 +3,7 @@
 cimport cython
 from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.time cimport perf_counter
 from libc.stdint cimport INT32_MAX, int64_t, uint8_t
 
 from nightmare._core.cpu cimport note_kernels, settings
@@ -174,21 +175,25 @@ cdef class Searcher:
         with nogil:
             return answer_numbers(&self.work, &numbers, first, last - first, job)
 
-    def answer_pairs(self, Question question not None, cells, pairs, Py_ssize_t first, Py_ssize_t last, answers):
-        """Count the steps of queries `first` to `last` - 1; `pairs` holds four int64 each: a start, then an exit."""
+    def answer_pairs(self, Question question not None, cells, pairs, Py_ssize_t count, answers, double seconds):
+        """Count the steps of queries; `pairs` holds four int64 each: a start, then an exit.
+
+        None is begun after so many seconds, except the first. Give how many were answered.
+        """
         cdef Job job = plain_job(STEPS, question.job.timer)
         cdef Workspace* work = self.ready()
         cdef Point start, exit
         cdef Grid grid
         _held = hold_grid(cells, &grid, None)
         cdef Trip trip = trip_between(&grid, job.timer, Points(&start, 1), Points(&exit, 1))
-        cdef Borrowed source = borrow(pairs, PyBUF_SIMPLE, last, 4 * sizeof(int64_t))
-        cdef Borrowed target = borrow(answers, PyBUF_WRITABLE, last, sizeof(int64_t))
+        cdef Borrowed source = borrow(pairs, PyBUF_SIMPLE, count, 4 * sizeof(int64_t))
+        cdef Borrowed target = borrow(answers, PyBUF_WRITABLE, count, sizeof(int64_t))
         cdef const int64_t* pair
         cdef int64_t outcome = 0
-        cdef Py_ssize_t index = first
+        cdef Py_ssize_t index = 0
+        cdef double deadline = perf_counter() + seconds
         with nogil:
-            for index in range(max(first, 0), last):
+            while index < count and (index == 0 or perf_counter() < deadline):
                 pair = <const int64_t*>source.view.buf + 4 * index
                 start, exit = Point(pair[0], pair[1]), Point(pair[2], pair[3])
                 if not (are_open(&grid, trip.starts) and are_open(&grid, trip.exits)):
@@ -200,7 +205,9 @@ cdef class Searcher:
                 if not is_answer(outcome):
                     break
                 (<int64_t*>target.view.buf)[index] = outcome
+                index += 1
         self.check(outcome, &job, index)
+        return index
 
     def unfold(self, Question question not None, bytes trail not None, offsets, cells, timers):
         """Write out a trail's routes. `offsets` has the place of each in the other two, from the trail's first on."""

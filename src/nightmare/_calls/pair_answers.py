@@ -1,0 +1,98 @@
+"""Answering many queries on one map: each group by one map, or else by a search a query."""
+
+from collections import deque
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nightmare._calls.pair_costs import PairCosts, Stopwatch
+from nightmare._calls.pairs import EXITS, Fans, Indices, group_pairs
+from nightmare._calls.routes import int64_array
+from nightmare._core.one_grid import ask_between, take_searcher
+from nightmare._core.questions import Question
+from nightmare._core.searcher import Flag, Searcher
+from nightmare._core.threads import share_out
+from nightmare._rules import LimitError
+
+WINDOW_SIDE = 128  # of the part of the grid that is mapped to forecast the cost of a whole map
+
+
+class PairAnswers:
+    """The work of one call of `Maze.solve_many`, on these cells and with these idle searchers."""
+
+    def __init__(
+        self, cells: NDArray[np.uint8], timer: int | None, start_timer: int | None, idle: deque[Searcher]
+    ) -> None:
+        self._question = Question("steps", timer, start_timer=start_timer)
+        self._cells, self._timer, self._start_timer, self._idle = cells, timer, start_timer, idle
+
+    def table(self, starts: Indices, exits: Indices, threads: int) -> NDArray[np.int64]:
+        """The answers for checked ends, whose shapes (..., 2) broadcast."""
+        table = int64_array(np.broadcast_shapes(starts.shape[:-1], exits.shape[:-1]) or (1,))
+        self._answers = table.reshape(-1)
+        if table.size:
+            for fans in group_pairs(starts, exits, table.shape, self._cells.shape[1]):
+                self._answer_fans(fans, threads)
+        return table
+
+    def _answer_fans(self, fans: Fans, threads: int) -> None:
+        borders = fans.group_borders()
+        groups = len(borders) - 1
+        costs = PairCosts(partial(self._forecast_map, fans))
+
+        def answer_groups(fresh: Searcher, first: int, last: int) -> None:
+            query, end = int(borders[first]), int(borders[last])
+            while query < end:
+                group_end = int(borders[borders.searchsorted(query, "right")])
+                if costs.does_map_pay(group_end - query):
+                    self._answer_by_map(fans, query, group_end, costs, fresh.flag)
+                    query = group_end
+                else:
+                    query += self._answer_by_searches(fans, query, end, costs, fresh.flag)
+
+        share_out(
+            answer_groups, groups, chunk=groups if threads == 1 else 1 + groups // (16 * threads), threads=threads
+        )
+
+    def _answer_by_searches(self, fans: Fans, first: int, end: int, costs: PairCosts, flag: Flag | None) -> int:
+        """Answer a run of the queries from `first` to `end`, and give how many it had."""
+        most, seconds = costs.next_run()
+        pairs, places = fans.spell_out(first, min(first + most, end), self._cells.shape[1])
+        found, searcher = int64_array(len(pairs)), take_searcher(self._idle, flag)
+        with Stopwatch() as watch:
+            done = searcher.answer_pairs(self._question, self._cells, pairs, len(pairs), found, seconds)
+        self._idle.appendleft(searcher)
+        self._answers[places[:done]] = found[:done]
+        costs.note_run(done, watch.seconds)
+        return done
+
+    def _answer_by_map(self, fans: Fans, first: int, end: int, costs: PairCosts, flag: Flag | None) -> None:
+        hub = divmod(int(fans.hubs[first // fans.width]), self._cells.shape[1])
+        with Stopwatch() as watch:
+            fewest = self._map(self._cells, fans.side, hub, self._idle, flag)
+        for tips, places in fans.blocks(first, end):
+            self._answers[places] = fewest.take(tips).astype(np.int64)
+        costs.note_map(watch.seconds)
+
+    def _forecast_map(self, fans: Fans) -> float:
+        """The seconds that a map will take, going by a window around a hub."""
+        row, col = divmod(int(fans.hubs[0]), self._cells.shape[1])
+        top, left = max(0, row - WINDOW_SIDE // 2), max(0, col - WINDOW_SIDE // 2)
+        window = self._cells[top : top + WINDOW_SIDE, left : left + WINDOW_SIDE].copy()
+        idle: deque[Searcher] = deque()
+        for _ in range(2):  # the first also pays for its memory
+            with Stopwatch() as watch:
+                self._map(window, fans.side, (row - top, col - left), idle, None)
+        return watch.seconds * self._cells.size / window.size
+
+    def _map(
+        self, cells: NDArray[np.uint8], side: int, hub: tuple[int, int], idle: deque[Searcher], flag: Flag | None
+    ) -> Any:
+        question = "steps-to-exit" if side == EXITS else "distances"
+        ask = partial(ask_between, question, cells, self._timer, self._start_timer, hub, hub)
+        try:
+            return ask(partial(np.empty, dtype=np.int32), idle, flag)
+        except LimitError:
+            return ask(int64_array, idle, flag)

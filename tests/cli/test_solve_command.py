@@ -226,17 +226,30 @@ def test_a_non_blocking_pipe_gets_every_answer(tmp_path):
 
 @pytest.mark.parametrize(
     ("flags", "answer"),
-    [("--exit 0,1 --exit 0,3", "3"), ("--timer 9 --timer 2", "-1"), ("--judge hdu --format matrix", "4")],
+    [("--timer 9 --timer 2", "-1"), ("--judge hdu --format matrix", "4")],
 )
 def test_the_last_of_a_repeated_flag_counts_with_a_note(flags, answer):
     note = f"nightmare: {flags.split()[2]} was given more than once, and only the last counts\n"
     assert run(*flags.split(), stdin="2 1 1 1 3") == (0, f"{answer}\n", note)
 
 
-def test_a_repeated_list_shows_the_commas():
-    study = ["survey", "--count", "5", "--walls", "0", "--resets", "0", "-o", "-"]
-    status, out, err = run(*study, "--size", "8x8", "--size", "16x16")
-    assert (status, out) == run(*study, "--size", "16x16")[:2] and "use commas: --size RxC,RxC" in err
+@pytest.mark.parametrize("flag", ["--start", "--exit"])
+def test_no_end_is_dropped(flag):
+    status, out, err = run(flag, "0,1", flag, "0,3", stdin="2 1 1 1 3")
+    assert (status, out) == (2, "") and f"{flag} takes one cell" in err
+
+
+def test_a_repeated_list_accumulates():
+    lists = {
+        "--size": ["8x8", "4x4,2x2"],
+        "--walls": ["0", "0.1"],
+        "--resets": ["0.1", "0.2"],
+        "--timer": ["3", "none"],
+    }
+    study = ["survey", "--count", "5", "-o", "-"]
+    status, out, err = run(*study, *(f"{flag}={value}" for flag in lists for value in lists[flag]))
+    assert (status, out.count("\n"), err) == (0, 1 + 24, "")
+    assert out == run(*study, *(f"{flag}={','.join(lists[flag])}" for flag in lists))[1]
 
 
 @pytest.mark.parametrize("method", ["auto", "best-timer", "reset-bfs", "memo-dfs"])

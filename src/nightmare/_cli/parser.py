@@ -28,16 +28,19 @@ example:
 """
 
 
-class StoreLast(argparse.Action):
-    """Keep the last value of a repeated flag, as argparse does, but say so."""
+class Store(argparse.Action):
+    """A repeated flag adds to a list. Any other value is replaced, as in most commands, but with a note."""
 
     def __call__(self, parser: "Any", namespace: argparse.Namespace, value: "Any", flag: str | None = None) -> None:
-        if flag is not None and parser.given.setdefault(self.dest, value) != value:
-            remedy = ""
+        if flag is not None and self.dest in parser.given:
+            earlier = getattr(namespace, self.dest)
             if isinstance(value, list):
-                one = str(self.metavar).partition(",")[0]
-                remedy = f"; for several, use commas: {flag} {one},{one}"
-            note(f"{flag} was given more than once, and only the last counts{remedy}")
+                value = earlier + value
+            elif value != earlier and self.dest in ("start", "exit"):  # the last alone may not be the nearest
+                parser.error(f"{flag} takes one cell, but was given several")
+            elif value != earlier:
+                note(f"{flag} was given more than once, and only the last counts")
+        parser.given.add(self.dest)
         setattr(namespace, self.dest, value)
 
 
@@ -45,8 +48,8 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, command: str) -> None:
         layout = argparse.RawDescriptionHelpFormatter
         super().__init__(prog=f"nightmare {command}", allow_abbrev=False, formatter_class=layout)
-        self.register("action", None, StoreLast)
-        self.given: dict[str, object] = {}  # the first value of each flag
+        self.register("action", None, Store)
+        self.given: set[str] = set()
 
     def print_help(self, file: object = None) -> None:
         emit(self.format_help())

@@ -33,6 +33,7 @@ def tidy_termination() -> Iterator[None]:
     except Terminated as ending:
         signal.signal(ending.number, signal.SIG_DFL)
         signal.raise_signal(ending.number)
+        raise SystemExit(128 + ending.number) from None  # process 1, as in a container, is not ended by a signal
     finally:
         for number in caught:
             signal.signal(number, signal.SIG_DFL)

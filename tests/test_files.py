@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import shutil
 import signal
 import socket
 import stat
@@ -10,7 +11,6 @@ import subprocess
 import sys
 import tempfile
 import threading
-import warnings
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -116,31 +116,6 @@ def test_a_file_that_would_block_is_an_error():
         nightmare.write(np.ones((100_000, 8, 8), np.uint8), file)
 
 
-@pytest.mark.parametrize(
-    ("name", "begins", "warns"),
-    [
-        ("a.npy", b"\x93NUMPY", 0),
-        ("a.JSON", b"[[[", 0),
-        ("a.txt", b"1\n2 3", 0),
-        ("a.npz", b"1\n", 1),
-        ("a.csv", b"1\n", 1),
-    ],
-)
-def test_a_name_chooses_the_format(tmp_path, name, begins, warns):
-    status, _, err = run(*GENERATE, "-o", tmp_path / name)
-    assert (status, err.count("--format")) == (0, warns)
-    written, grids = (tmp_path / name).read_bytes(), nightmare.generate(1, (2, 3), seed=0)
-    assert written.startswith(begins)
-    with warnings.catch_warnings(record=True, action="always") as notes:
-        nightmare.write(grids, tmp_path / name)
-        assert (tmp_path / name).read_bytes() == written
-        with open(tmp_path / name, "wb") as file:
-            nightmare.write(grids, file)
-        assert (tmp_path / name).read_bytes() == written
-        nightmare.write(grids, tmp_path / name, format="hdu")
-    assert len(notes) == 2 * warns and (tmp_path / name).read_bytes().startswith(b"1\n")
-
-
 def test_an_extra_that_fails_to_load_is_not_called_missing(tmp_path, monkeypatch):
     (tmp_path / "starved.py").write_text("raise ImportError('failed to map segment')")
     monkeypatch.syspath_prepend(tmp_path)
@@ -179,3 +154,61 @@ def test_windows_gets_its_lock_closed_before_it_is_removed(tmp_path, monkeypatch
     with sole_writer(str(tmp_path / "a.csv")):
         assert os.listdir(tmp_path) == [".a.csv.lock"]
     assert os.listdir(tmp_path) == []
+
+
+def in_namespace(script, folder):
+    """Run a shell script as process 1, with mounts of its own. In it, "$@" is the command."""
+    unshare = ["unshare", "--map-root-user", "--mount", "--pid", "--fork", "--kill-child"]
+    if not shutil.which("unshare") or subprocess.run([*unshare, "true"], capture_output=True).returncode:
+        pytest.skip("namespaces are not allowed here")
+    words = [*unshare, "sh", "-ec", script, "sh", *COMMAND]
+    return subprocess.run(words, cwd=folder, capture_output=True, text=True, timeout=100)
+
+
+@pytest.mark.slow
+def test_process_1_ends_on_sigterm_with_its_work_saved(tmp_path):
+    survey = "survey --size 64x64 --count 1000000000000 --walls 0.2 --resets 0.2 --threads 1 -o a.csv"
+    done = in_namespace(f'(until [ -e a.csv.resume ]; do sleep 0.1; done; kill 1) & exec "$@" {survey}', tmp_path)
+    assert done.returncode == 143 and done.stderr.endswith("the same command resumes\n")
+    assert os.listdir(tmp_path) == ["a.csv.resume"]
+
+
+@pytest.mark.parametrize("command", [GENERATE, SURVEY])
+@pytest.mark.parametrize("folder", ["rw", "ro"])
+@pytest.mark.parametrize("old", ["", "old" * 999], ids=len)
+def test_a_bind_mount_is_written(tmp_path, command, folder, old):
+    (tmp_path / "outside").write_text(old)
+    (tmp_path / "inside").mkdir()
+    (tmp_path / "inside/out").touch()
+    mounts = f"mount --bind -o {folder} inside inside; mount --bind outside inside/out"
+    assert in_namespace(f'{mounts}; "$@" {" ".join(command)} -o inside/out', tmp_path).returncode == 0
+    assert (tmp_path / "outside").read_text() == run(*command, "-o", "-")[1]
+    assert os.listdir(tmp_path / "inside") == ["out"]
+
+
+def test_a_mounted_file_outlives_a_full_disk(tmp_path, monkeypatch):
+    def fill_up(source, target):
+        target.write(source.read(2))
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (path := tmp_path / "a.txt").write_text("old")
+    monkeypatch.setattr(os, "replace", Mock(side_effect=OSError(errno.EBUSY, "Device or resource busy")))
+    monkeypatch.setattr(shutil, "copyfileobj", fill_up)
+    with pytest.raises(OSError, match=r"No space.*a\.txt"):
+        nightmare.write([[[2, 3]]], path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@posix_only
+def test_a_result_is_on_the_disk_before_its_saved_work_is_deleted(tmp_path, monkeypatch):
+    events = []
+
+    def record(name, describe):
+        real = getattr(os, name)
+        monkeypatch.setattr(os, name, lambda *given: events.append(describe(*given)) or real(*given))
+
+    record("replace", lambda _, target: f"rename {Path(target).name}")
+    record("fsync", lambda descriptor: "sync folder" if stat.S_ISDIR(os.fstat(descriptor).st_mode) else "sync file")
+    record("unlink", lambda path: f"delete {Path(path).name}")
+    nightmare.survey(5, shapes=[(1, 2)], walls=[0], resets=[0], seed=1, output=tmp_path / "a.csv")
+    assert "sync folder" in events[events.index("rename a.csv") : events.index("delete a.csv.resume")]

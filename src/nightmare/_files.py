@@ -3,14 +3,19 @@
 import contextlib
 import errno
 import os
+import shutil
 import stat
 import sys
+import tempfile
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from nightmare._rules import InputError
 
 MOST_LINKS = 40
+
+# Why a file that may be written cannot be renamed over: it is a mount point, or another user's in a folder like /tmp.
+FIXED_IN_PLACE = (errno.EBUSY, errno.EXDEV, errno.EPERM)
 
 
 def descriptor_behind(name: str) -> str | None:
@@ -31,6 +36,11 @@ def is_replaceable(name: str) -> bool:
     return descriptor_behind(name) is None and (is_new or os.path.isfile(name))
 
 
+def has_room_beside(name: str) -> bool:
+    """Whether a new file can be made in the same folder."""
+    return os.access(os.path.dirname(os.path.realpath(name)), os.W_OK)
+
+
 def check_writable(path: str) -> None:
     """Fail now, and not after hours of work."""
     folder = os.path.dirname(os.path.realpath(path))
@@ -43,7 +53,7 @@ def check_writable(path: str) -> None:
     elif not path or not os.path.isdir(folder):
         problem = errno.ENOENT
     else:
-        problem = 0 if os.access(folder, os.W_OK) else errno.EACCES
+        problem = 0 if os.path.exists(path) or has_room_beside(path) else errno.EACCES
     if problem:
         raise OSError(problem, os.strerror(problem), path)
 
@@ -55,12 +65,20 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     target = os.path.realpath(name)
     temporary = os.path.join(os.path.dirname(target), f".nightmare-{os.urandom(6).hex()}.part")
     try:
-        with _replacing(name, temporary) if is_replaceable(name) else _open_in_place(name) as file:
+        with _opened(name, temporary) as file:
             yield file
     except OSError as error:
         if error.errno and error.filename in (None, temporary):
             raise OSError(error.errno, error.strerror, name) from None
         raise
+
+
+def _opened(name: str, temporary: str) -> contextlib.AbstractContextManager[BinaryIO]:
+    if not is_replaceable(name):
+        return _open_in_place(name)
+    if os.path.exists(name) and not has_room_beside(name):
+        return _overwriting(name)
+    return _replacing(name, temporary)
 
 
 def _open_in_place(name: str) -> BinaryIO:
@@ -88,9 +106,62 @@ def _replacing(name: str, temporary: str) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         if old is not None:
             _copy_rights(old, temporary)
-        os.replace(temporary, os.path.realpath(name))
+        _move(temporary, os.path.realpath(name))
     finally:
         _remove(temporary)
+
+
+def _move(temporary: str, target: str) -> None:
+    """Once this returns, the file outlasts a power cut, so whatever stood in for it may be deleted."""
+    try:
+        os.replace(temporary, target)
+    except OSError as error:
+        if error.errno not in FIXED_IN_PLACE:
+            raise
+        with open(temporary, "rb") as content:
+            _overwrite(target, content)
+    else:
+        _sync_folder(os.path.dirname(target))
+
+
+def _sync_folder(folder: str) -> None:
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        if error.errno in (errno.EIO, errno.ENOSPC):  # any other says that a folder cannot be opened or synced here
+            raise
+
+
+@contextlib.contextmanager
+def _overwriting(name: str) -> Iterator[BinaryIO]:
+    os.close(os.open(name, os.O_WRONLY))  # so that a refusal comes before the work
+    with tempfile.TemporaryFile() as content:
+        yield content
+        _overwrite(name, content)
+
+
+def _overwrite(name: str, content: IO[bytes]) -> None:
+    """Copy into the file itself. It grows first, so that a full disk is met while the old bytes are still there."""
+    old_size = os.path.getsize(name)
+    try:
+        _copy_from(old_size, content, name)
+    except BaseException:
+        os.truncate(name, old_size)
+        raise
+    _copy_from(0, content, name)
+
+
+def _copy_from(place: int, content: IO[bytes], name: str) -> None:
+    """Make the file the same as `content` from this place on."""
+    with open(name, "wb", opener=lambda path, flags: os.open(path, flags & ~os.O_TRUNC)) as file:
+        file.seek(content.seek(place))
+        shutil.copyfileobj(content, file)
+        file.truncate()
+        os.fsync(file.fileno())
 
 
 def _copy_rights(old: os.stat_result, path: str) -> None:

@@ -34,6 +34,8 @@ from nightmare import InputError, generate
         ({"resets": 15}, "resets must be a share"),
         ({"resets": 10**400}, "resets must be a share"),
         ({"resets": True}, "resets must be a share"),
+        ({"family": "maze", "walls": 0.4}, "walls is for the random family alone"),
+        ({"family": "rooms", "walls": 0.2}, "walls is for the random family alone"),
         ({"family": "caves"}, "family must be one of random, maze, rooms, serpentine, revisit"),
         ({"ends": "middle"}, "ends must be one of random, corners"),
         ({"timer": 0}, "timer must be"),

@@ -39,11 +39,6 @@ def test_output_can_be_piped_into_solve():
     assert run(stdin=grids) == (0, "48\n48\n48\n", "")
 
 
-def test_walls_are_said_to_have_no_effect_on_a_maze(capfd):
-    assert command("--size", "5x5", "--family", "maze", "--walls", 0.5) == 0
-    assert "--walls has no effect on the maze family" in capfd.readouterr().err
-
-
 def test_memory_does_not_grow_with_the_count():
     def peak(count):
         tracemalloc.start()
@@ -75,6 +70,7 @@ def test_an_endless_stream_ends_quietly_when_its_reader_does():
         ("--size 8x8 --walls 20", "--walls: expected a share from 0 to 1"),
         ("--size 8x8 --resets nan", "--resets: expected a share"),
         ("--size 8x8 --walls 0.6 --resets 0.6", "add up to more than 1"),
+        ("--size 5x5 --family maze --walls 0.5", "walls is for the random family alone"),
         ("--size 8x8 --count 2 --format luogu", "luogu"),
         ("--size 64x64 --ends corners --resets 0 --solvable", "gave up on grid 0"),
     ],

@@ -87,7 +87,8 @@ def test_revisit_grids_cannot_be_solved_without_repeating_a_cell(ends, timer, re
 @pytest.mark.parametrize("family", ["random", "maze", "rooms"])
 @pytest.mark.parametrize("timer", [3, 6, None])
 def test_solvable_replaces_the_unsolvable_grids_and_only_those(family, timer):
-    options = {"seed": 4, "family": family, "timer": timer, "walls": 0.4, "resets": 0.05}
+    options = {"seed": 4, "family": family, "timer": timer, "resets": 0.05}
+    options["walls"] = 0.4 if family == "random" else None
     plain, kept = generate(150, (9, 8), **options), generate(150, (9, 8), solvable=True, **options)
     for before, after in zip(plain, kept, strict=True):
         assert oracle.solve(after, timer) > 0

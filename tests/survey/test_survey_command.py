@@ -38,14 +38,14 @@ def test_the_csv_of_grids_whose_answers_are_known(capfd):
     assert os.listdir() == []
 
 
-def test_a_name_gets_its_format_or_a_note(capfd):
-    for name in ("a.csv", "a.csv.gz", "a.JSON", "a.xlsx"):
+def test_a_name_gets_its_format(capfd):
+    for name in ("a.csv", "a.csv.gz", "a.JSON", "a.tsv"):
         assert command(f"{SMALL} -o {name}") == 0
-    assert capfd.readouterr().err == "nightmare: a.xlsx gets CSV, not xlsx; a survey writes .csv or .json\n"
-    with pytest.warns(UserWarning, match="gets CSV, not npy"):
-        rows = survey(100, shapes=[(8, 8)], walls=[0.1, 0.3], resets=[0, 0.2], seed=0, output="a.npy")
+    assert capfd.readouterr().err == ""
+    rows = survey(100, shapes=[(8, 8)], walls=[0.1, 0.3], resets=[0, 0.2], seed=0, output="a.out")
     assert json.loads(Path("a.JSON").read_bytes()) == rows
-    assert gzip.decompress(Path("a.csv.gz").read_bytes()) == Path("a.csv").read_bytes() == Path("a.npy").read_bytes()
+    assert gzip.decompress(Path("a.csv.gz").read_bytes()) == Path("a.csv").read_bytes() == Path("a.out").read_bytes()
+    assert Path("a.tsv").read_text() == Path("a.csv").read_text().replace(",", "\t")
 
 
 def test_the_command_and_the_function_write_the_same_file(tmp_path, capfd):
@@ -65,6 +65,8 @@ def test_the_command_and_the_function_write_the_same_file(tmp_path, capfd):
         ("--timer 6,0 -o a.csv", "--timer: expected a whole number"),
         ("--count 0 -o a.csv", "--count: expected a whole number"),
         ("-o missing/a.csv", "missing/a.csv: No such file or directory"),
+        ("-o a.xlsx", "a.xlsx: a table cannot be written as .xlsx"),
+        ("-o a.npz", "a.npz: a table cannot be written as .npz"),
         ("-o .", ".: Is a directory"),
         ("-o a.csv --plot a.bmp", "must end in one of .png, .svg, .pdf"),
         ("-o a.csv --plot missing/a.png", "missing/a.png: No such file or directory"),

@@ -8,7 +8,8 @@ from nightmare._cli import options
 from nightmare._cli.console import emit, note
 from nightmare._cli.grid_options import add_stream_options, share, size
 from nightmare._formats import WRITE_FORMATS
-from nightmare._formats.writing import format_named_by, open_target, write_stacks
+from nightmare._formats.extensions import grid_format_of
+from nightmare._formats.writing import open_target, write_stacks
 from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, ENDS, FAMILIES, check_recipe
 from nightmare._generators.series import check_slice, stacks
 from nightmare._rules import DEFAULT_TIMER, InputError
@@ -27,18 +28,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--resets", type=share, default=DEFAULT_RESETS, metavar="P", help="share of resets (default %(default)s)")
     add("--solvable", action="store_true", help="draw each grid again until it can be solved")
     add("--timer", type=options.timer, default=DEFAULT_TIMER, metavar="N", help="a number or none (default 6)")
-    formats = f"{', '.join(WRITE_FORMATS)} (default hdu, but json or npy for a FILE so named)"
+    formats = f"{', '.join(WRITE_FORMATS)} (default hdu, unless FILE is .csv, .tsv, .json, .npy or .npz)"
     add("--format", choices=WRITE_FORMATS, metavar="F", help=formats)
     add("-o", "--output", default="-", metavar="FILE", help="default: standard output; FILE.gz is compressed")
 
 
 def run(args: argparse.Namespace) -> int:
     count, first = check_slice(args.count, args.first)
-    walls = DEFAULT_WALLS if args.walls is None else args.walls
     recipe = check_recipe(
         args.size,
         seed=args.seed,
-        walls=walls,
+        walls=args.walls,
         resets=args.resets,
         ends=args.ends,
         exact_shares=args.exact_shares,
@@ -46,11 +46,9 @@ def run(args: argparse.Namespace) -> int:
         solvable=args.solvable,
         timer=args.timer,
     )
-    format = args.format or format_named_by(args.output, note)
+    format = args.format or grid_format_of(args.output)
     if format == "npy" and args.output == "-" and os.isatty(1):
         raise InputError("npy is binary; name a file with -o, or redirect standard output")
-    if args.walls is not None and args.family != "random":
-        note(f"--walls has no effect on the {args.family} family, which lays its own walls")
 
     rest = stacks(recipe, count, first)
     grids = chain(list(islice(rest, 1)), rest)  # a hopeless --solvable fails before anything is written

@@ -12,7 +12,7 @@ from nightmare._rules import DEFAULT_TIMER
 from nightmare._survey.connection import connect
 from nightmare._survey.plot import plot
 from nightmare._survey.progress import import_tqdm
-from nightmare._survey.running import notes_on, run_study
+from nightmare._survey.running import run_study
 from nightmare._survey.study import SURVEY_ENDS, check_study
 from nightmare._survey.table import as_csv
 
@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     engine.add_argument("--threads", type=options.positive, metavar="N", help="default: one for each core")
     engine.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://HOST:8786")
     add("--plot", metavar="FILE", help="also draw the result, as .png, .svg or .pdf")
-    add("-o", "--output", required=True, metavar="FILE.csv", help="or .json; - is standard output, and saves no work")
+    add("-o", "--output", required=True, metavar="FILE.csv", help="or .tsv or .json; - prints, and saves no work")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -52,8 +52,6 @@ def run(args: argparse.Namespace) -> int:
     )
     if args.plot is not None:
         check_chart(args.plot, {"-o": args.output})
-    for message in notes_on(study, args.output):
-        note(message)
     output = None if args.output == "-" else args.output
     with contextlib.nullcontext() if args.scheduler is None else connect(args.scheduler) as client:
         rows = run_study(

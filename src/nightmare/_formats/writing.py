@@ -1,14 +1,16 @@
 """`write`: grids to a file, a bounded part at a time."""
 
+import codecs
 import contextlib
 import errno
 import gzip
 import io
 import itertools
 import os
-import warnings
+import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from types import SimpleNamespace
 from typing import IO, Any
 
 import numpy as np
@@ -16,18 +18,16 @@ from numpy.lib import format as npy_format
 from numpy.typing import ArrayLike
 
 from nightmare._files import whole_file
-from nightmare._formats import WRITE_FORMATS
+from nightmare._formats import JUDGE_FORMATS, WRITE_FORMATS
+from nightmare._formats.extensions import grid_format_of
 from nightmare._intake.cells import checked_copy, is_numbers, refuse_lone_row
 from nightmare._intake.stacks import CACHED_CELLS, Cells, as_stack, checked_parts
 from nightmare._rules import SYMBOLS, InputError, check_choice, placed
 
 Sink = Callable[[bytes], object]
 
-MISLEADING_EXTENSIONS = (
-    *("csv", "tsv", "xls", "xlsx", "jsonl", "map", "npz", "pkl", "pickle", "parquet", "h5"),
-    *("png", "jpg", "jpeg", "gif", "pgm", "svg", "pdf"),
-    *("zip", "bz2", "xz", "zst"),
-)
+BINARY_FORMATS = ("npy", "npz")
+GAPS = {"csv": b",", "tsv": b"\t"}  # between cells; each is otherwise a matrix
 
 
 def write(
@@ -42,10 +42,11 @@ def write(
         target: A path, or a file open in binary or text mode. A path is replaced only once the whole file is
             written, and is gzipped if it ends in ".gz".
         format: One of hdu, luogu (exactly one grid), zoj, cases, matrix, ascii, json and npy (grids of one shape).
-            By default json or npy for a file so named, and otherwise hdu.
+            By default a file named .csv, .tsv, .json, .npy or .npz gets that format, and any other gets hdu.
 
     Raises:
-        InputError: A grid is invalid, or the format cannot hold these grids.
+        InputError: A grid is invalid, the format cannot hold these grids, or no format is given for a name that
+            promises another kind of file, such as .png or .xlsx.
 
     >>> import sys
     >>> write([[[2, 1, 0], [4, 1, 3]]], sys.stdout, format="ascii")
@@ -53,32 +54,21 @@ def write(
     R.E
     """
     if format is None:
-        name = target if isinstance(target, str | os.PathLike) else getattr(target, "name", "")
-        format = format_named_by(name, lambda message: warnings.warn(message, stacklevel=4))
-    check_choice("format", format, WRITE_FORMATS)
-    stacks, count = _checked_stacks(grids, must_count=format in ("hdu", "luogu", "npy"))
+        format = grid_format_of(target if isinstance(target, str | os.PathLike) else getattr(target, "name", ""))
+    else:
+        check_choice("format", format, WRITE_FORMATS)
+    stacks, count = _checked_stacks(grids, format)
     if isinstance(target, str | os.PathLike):
         with open_target(target) as file:
             write_stacks(stacks, count, file.write, format)
     elif not hasattr(target, "write"):
         raise InputError(f"target must be a path or an open file, not {type(target).__name__}")
-    elif not (isinstance(target, io.TextIOBase) or hasattr(target, "encoding")):
+    elif not (isinstance(target, io.TextIOBase | codecs.StreamWriter) or hasattr(target, "encoding")):
         write_stacks(stacks, count, partial(_write_all, target), format)
-    elif format == "npy":
-        raise InputError("npy is binary, so the file must be open in binary mode")
+    elif format in BINARY_FORMATS:
+        raise InputError(f"{format} is binary, so the file must be open in binary mode")
     else:
         write_stacks(stacks, count, lambda data: target.write(data.decode()), format)
-
-
-def extension_of(name: Any) -> str:
-    path = os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) else ""
-    return os.path.splitext(path.lower().removesuffix(".gz"))[1][1:]
-
-
-def format_named_by(name: Any, warn: Callable[[str], None]) -> str:
-    if (extension := extension_of(name)) in MISLEADING_EXTENSIONS:
-        warn(f"{os.fsdecode(name)} gets hdu text, not {extension}; choose another with --format (format=)")
-    return extension if extension in ("json", "npy") else "hdu"
 
 
 def _write_all(file: IO[bytes], data: bytes) -> None:
@@ -100,15 +90,20 @@ def open_target(path: str | os.PathLike[str]) -> Iterator[IO[bytes] | gzip.GzipF
             yield file
 
 
-def _checked_stacks(grids: Any, must_count: bool) -> tuple[Iterable[Cells], int]:
-    """The grids as stacks of valid cells, and their count, which is 0 if unknown and not needed."""
+def _checked_stacks(grids: Any, format: str) -> tuple[Iterable[Cells], int | None]:
+    """The grids as stacks of valid cells, and their count. That is None if the format needs none.
+
+    The shapes in an npz may differ, so it is given a count only if they are known not to.
+    """
     stack = as_stack(grids)
     if stack is not None and is_numbers(stack):
         return checked_parts(stack, "grid", 0), len(stack)
     grids = grids if stack is None else stack
     singles = (_checked(grid, index) for index, grid in enumerate(grids))
-    if hasattr(grids, "__len__") or not must_count:
-        return singles, len(grids) if must_count else 0
+    if format not in ("hdu", "luogu", "npy"):
+        return singles, None
+    if hasattr(grids, "__len__"):
+        return singles, len(grids)
     held = list(singles)
     return held, len(held)
 
@@ -122,14 +117,16 @@ def _checked(grid: object, index: int) -> Cells:
     return np.asarray(cells)[None]
 
 
-def write_stacks(stacks: Iterable[Cells], count: int, sink: Sink, format: str) -> None:
-    """Send `count` grids, given as 3-D arrays of valid cells, to `sink`."""
+def write_stacks(stacks: Iterable[Cells], count: int | None, sink: Sink, format: str) -> None:
+    """Send grids, given as 3-D arrays of valid cells, to `sink`. `count` is as `_checked_stacks` gives it."""
     if format == "luogu" and count != 1:
         raise InputError(f"luogu holds exactly one grid, not {count}; use the format cases or hdu")
+    if format == "npz":
+        return _write_npz(_runs_of_one_shape(stacks) if count is None else [(stacks, count)], sink)
     if format == "npy":
-        return _write_npy(iter(stacks), count, sink)
-    sink({"hdu": b"%d\n" % count, "json": b"["}.get(format, b""))
-    between = {"matrix": b"\n", "ascii": b"\n", "json": b",\n "}.get(format, b"")
+        return _write_npy(iter(stacks), count or 0, sink)
+    sink({"hdu": b"%d\n" % (count or 0), "json": b"["}.get(format, b""))
+    between = b"" if format in JUDGE_FORMATS else {"json": b",\n "}.get(format, b"\n")
     skipped = len(between)  # from the front of the first grid
     for stack in stacks:
         for text in _stack_text(stack, between, format):
@@ -140,8 +137,8 @@ def write_stacks(stacks: Iterable[Cells], count: int, sink: Sink, format: str) -
 
 def _stack_text(stack: Cells, between: bytes, format: str) -> Iterator[bytes]:
     count, rows, cols = stack.shape
-    sizes = {"zoj": b"%d %d\n" % (cols, rows), "matrix": b"", "ascii": b"", "json": b""}
-    header = np.frombuffer(between + sizes.get(format, b"%d %d\n" % (rows, cols)), np.uint8)
+    size = b"%d %d\n" % ((cols, rows) if format == "zoj" else (rows, cols))
+    header = np.frombuffer(size if format in JUDGE_FORMATS else between, np.uint8)
     height = max(1, CACHED_CELLS // cols)
     step = max(1, height // rows)
     corners = itertools.product(range(0, count, step), range(0, rows, height), range(0, cols, CACHED_CELLS))
@@ -163,7 +160,7 @@ def _rows_text(stack: Cells, format: str, begins_row: bool, ends_row: bool) -> C
         text = np.full((count, rows, cols + ends_row), ord("\n"), np.uint8)
         text[:, :, :cols] = np.frombuffer(SYMBOLS.encode(), np.uint8)[stack]
         return text.reshape(count, -1)
-    opening, gap, closing = (b",[", b",", b"]") if format == "json" else (b"", b" ", b"\n")
+    opening, gap, closing = (b",[", b",", b"]") if format == "json" else (b"", GAPS.get(format, b" "), b"\n")
     opening, closing = opening * begins_row, closing if ends_row else gap
     text = np.empty((count, rows, len(opening) + 2 * cols), np.uint8)
     text[:] = np.frombuffer(opening + (b"0" + gap) * (cols - 1) + b"0" + closing, np.uint8)
@@ -183,3 +180,29 @@ def _write_npy(stacks: Iterator[Cells], count: int, sink: Sink) -> None:
         for at in range(0, stack.size, CACHED_CELLS):
             sink(stack.reshape(-1)[at : at + CACHED_CELLS].tobytes())
         written += len(stack)
+
+
+def _runs_of_one_shape(stacks: Iterable[Cells]) -> Iterator[tuple[Iterable[Cells], int]]:
+    """No grids make one empty run, since an archive with no array is no npz."""
+    run: list[Cells] = []
+    for stack in stacks:
+        if run and stack.shape[1:] != run[0].shape[1:]:
+            yield run, sum(map(len, run))
+            run = []
+        run.append(stack)
+    yield run, sum(map(len, run))
+
+
+def _write_npz(runs: Iterable[tuple[Iterable[Cells], int]], sink: Sink) -> None:
+    """An array for each run of grids, named as numpy.savez names them."""
+
+    def write_counted(data: bytes) -> int:
+        sink(data)
+        return len(data)
+
+    stream: Any = SimpleNamespace(write=write_counted, flush=lambda: None)
+    with zipfile.ZipFile(stream, "w") as archive:
+        for number, (stacks, count) in enumerate(runs):
+            entry = zipfile.ZipInfo(f"arr_{number}.npy")  # with a fixed time, so the bytes are repeatable
+            with archive.open(entry, "w", force_zip64=True) as member:
+                _write_npy(iter(stacks), count, member.write)

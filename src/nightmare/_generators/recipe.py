@@ -90,12 +90,14 @@ def check_recipe(
 ) -> Recipe:
     rows, cols = check_shape(shape)
     family = check_choice("family", family, FAMILIES)
+    if walls is not None and family != "random":
+        raise InputError(f"walls is for the random family alone; leave it out, since {family} lays its own walls")
     recipe = Recipe(
         rows=rows,
         cols=cols,
         seed=whole_number("seed", seed, 0, MAX_WORD),
         family=family,
-        walls=check_share("walls", walls),
+        walls=check_share("walls", DEFAULT_WALLS if walls is None else walls),
         resets=check_share("resets", resets),
         ends=check_choice("ends", ends, ENDS),
         solvable=check_switch("solvable", solvable) or family == "revisit",  # which leaves a failed draw with no exit

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, MAX_WORD, Recipe, check_recipe
+from nightmare._generators.recipe import DEFAULT_RESETS, MAX_WORD, Recipe, check_recipe
 from nightmare._generators.solvable import redraw_unsolvable
 from nightmare._rules import DEFAULT_TIMER, LimitError, whole_number
 
@@ -16,7 +16,7 @@ def generate(
     *,
     seed: int,
     family: str = "random",
-    walls: float = DEFAULT_WALLS,
+    walls: float | None = None,
     resets: float = DEFAULT_RESETS,
     ends: str = "random",
     first: int = 0,
@@ -35,7 +35,7 @@ def generate(
         seed: From 0 to 2^64 - 1.
         family: "random" (independent cells), "maze" (a perfect maze), "rooms", "serpentine" (one long corridor)
             or "revisit" (solvable, but only by repeating cells; needs a timer of at least 4).
-        walls: The share of cells that are walls. Only "random" uses it.
+        walls: The share of cells that are walls. Only "random" takes it; by default 0.2.
         resets: The share of cells that are resets; in the other families, the share of open cells.
         ends: "random" for a start and an exit anywhere; "corners" for the top left and the bottom right; or, in the
             random family, "none" for the same cells with neither written over them.

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from nightmare._core.threads import thread_count
-from nightmare._files import check_writable, is_replaceable, sole_writer
-from nightmare._formats.writing import MISLEADING_EXTENSIONS, extension_of, open_target
+from nightmare._files import check_writable, has_room_beside, is_replaceable, sole_writer
+from nightmare._formats.extensions import table_format_of
+from nightmare._formats.writing import open_target
 from nightmare._rules import DEFAULT_TIMER, InputError, shown
 from nightmare._survey.checkpoint import Checkpoint, insist
 from nightmare._survey.cluster import run_on_cluster
@@ -53,7 +54,7 @@ def survey(
             of the first column, with a full timer, to any of the last.
         threads: How many local threads; by default, one for each core. Not used with a client.
         client: A `dask.distributed.Client` to run on. Its cluster needs this version of the package.
-        output: A CSV or JSON file to write. Until then, work is saved beside it, and the same call resumes.
+        output: A CSV, TSV or JSON file to write. Until then, work is saved beside it, and the same call resumes.
         progress: Show a progress bar on standard error; needs tqdm.
 
     Returns:
@@ -78,16 +79,9 @@ def survey(
     if not isinstance(output, str | os.PathLike | None):
         raise InputError(f"output must be a path, not {shown(output)}")
     path = None if output is None else os.fsdecode(output)
-    for message in notes_on(study, path):
-        warnings.warn(message, stacklevel=2)
     return run_study(
         study, threads=threads, client=client, output=path, progress=progress, tell=lambda _: None, warn=warnings.warn
     )
-
-
-def notes_on(study: Study, output: str | None) -> Iterator[str]:
-    if (extension := extension_of(output)) != "csv" and extension in ("npy", *MISLEADING_EXTENSIONS):
-        yield f"{output} gets CSV, not {extension}; a survey writes .csv or .json"
 
 
 def run_study(
@@ -122,15 +116,23 @@ def run_study(
 
 def write_rows(rows: list[Row], output: str) -> None:
     with open_target(output) as file:
-        file.write(json.dumps(rows).encode() + b"\n" if extension_of(output) == "json" else as_csv(rows))
+        if (format := table_format_of(output)) == "json":
+            file.write(json.dumps(rows).encode() + b"\n")
+        else:
+            file.write(as_csv(rows, "\t" if format == "tsv" else ","))
 
 
 @contextlib.contextmanager
 def open_checkpoint(output: str | None, ledger: Ledger, *, tell: Tell, warn: Tell) -> Iterator[Checkpoint | None]:
     """Resume any saved work. Save it again if the block fails, and otherwise discard it."""
     if output is not None:
+        table_format_of(output)
         check_writable(output)
     if output is None or not is_replaceable(output):  # a descriptor, a pipe or a device has no place beside it
+        yield None
+        return
+    if not has_room_beside(output):
+        warn(f"the folder of {output} may not be written, so no work is saved on the way")
         yield None
         return
     with sole_writer(output):

@@ -44,9 +44,9 @@ def rows_of(ledger: Ledger) -> list[Row]:
     return rows
 
 
-def as_csv(rows: list[Row]) -> bytes:
+def as_csv(rows: list[Row], delimiter: str = ",") -> bytes:
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    writer = csv.DictWriter(text, list(rows[0]), delimiter=delimiter, lineterminator="\n")
     writer.writeheader()
     writer.writerows({**row, "timer": row["timer"] or "none"} for row in rows)
     return text.getvalue().encode()

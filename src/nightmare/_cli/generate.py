@@ -5,7 +5,7 @@ import os
 from itertools import chain, islice
 
 from nightmare._cli import options
-from nightmare._cli.console import emit, note
+from nightmare._cli.console import emit
 from nightmare._cli.grid_options import add_stream_options, share, size
 from nightmare._formats import WRITE_FORMATS
 from nightmare._formats.extensions import grid_format_of

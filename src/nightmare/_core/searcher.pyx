@@ -100,7 +100,7 @@ cdef class Searcher:
 
     def __cinit__(self, Flag flag=None):
         self.flag = flag
-        self.work.watch = Watch(POLL_WORK, poll_searcher, <void*>self, 0, 0)
+        self.work.watch = Watch(POLL_WORK, poll_searcher, <void*>self)
 
     def __dealloc__(self):
         release_workspace(&self.work)
@@ -108,7 +108,7 @@ cdef class Searcher:
     cdef Workspace* ready(self) noexcept:
         self.work.kernels, self.work.tuning, self.work.forced = settings.kernels, &settings.tuning, settings.forced
         self.work.trail.size, self.work.trail.first, self.work.trail.numbers = 0, 0, NULL
-        self.work.watch.next_end = 0
+        self.work.tiles.next_end = 0
         return &self.work
 
     cdef int check(self, int64_t outcome, const Job* job, Py_ssize_t index=0) except -1:

@@ -1,6 +1,6 @@
 """The types and small helpers that every kernel shares."""
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t, uintptr_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
 from nightmare._kernels.random.splitmix cimport draw
 
@@ -151,7 +151,6 @@ cdef struct Watch:
     int64_t credit
     bint (*poll)(void* owner) noexcept nogil
     void* owner
-    uintptr_t next_place, next_end  # what is still to be fetched of the grid that comes next
 
 # The parameters of independent random cells; the two shares are out of 2^32.
 cdef struct Dice:
@@ -345,15 +344,3 @@ cdef inline bint must_stop(Watch* watch, int64_t work) noexcept nogil:
         return False
     watch.credit = POLL_WORK
     return watch.poll(watch.owner)
-
-
-cdef inline void fetch_ahead(Watch* watch, int64_t lines) noexcept nogil:
-    """A search leaves the memory idle, and the check of the next grid waits for nothing else."""
-    cdef uintptr_t place = watch.next_place, end = min(watch.next_end, place + <uintptr_t>lines * LINE)
-    while place < end:
-        prefetch(<const void*>place, 0)
-        prefetch(<const void*>place, LINE)
-        prefetch(<const void*>place, 2 * LINE)
-        prefetch(<const void*>place, 3 * LINE)
-        place += 4 * LINE
-    watch.next_place = place

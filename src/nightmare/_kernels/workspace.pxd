@@ -29,6 +29,7 @@ cdef struct Kernels:
     int64_t (*run_sweep)(Sweep*, Watch*) noexcept nogil
     bint (*tile_refilled_at)(const Tiles*, const Grid*, int front, Point, int64_t step) noexcept nogil
     void (*read_block)(Planes*, Py_ssize_t strip, Py_ssize_t block) noexcept nogil
+    void (*settle_bucket)(HopSearch*, int side, Py_ssize_t slot) noexcept nogil
     Flooder flood_words, flood_narrow, flood_wide
     int (*random_cells)(const Dice*, uint64_t first, Py_ssize_t count, Py_ssize_t size, uint8_t*, Watch*) noexcept nogil
 

@@ -9,28 +9,21 @@ from nightmare._kernels.tiles.cells cimport has_cells, stage_cells
 from nightmare._kernels.tiles.layout cimport TILE_CELLS, row_position
 from nightmare._kernels.tiles.state cimport Tile
 from nightmare._kernels.vector.simd cimport (
-    VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, numbers_fill, numbers_greater, numbers_sub, shorts_left,
-    shorts_right, shorts_zip, v_load, v_select,
+    VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, bytes_to_words, numbers_greater, numbers_sub, shorts_left, v_load,
 )
 
 
-cdef inline void gather_bits(const uint8_t* staged, int code, uint32_t* words, Py_ssize_t half) noexcept nogil:
+cdef inline void gather_bits(const uint8_t* staged, int code, uint32_t* words) noexcept nogil:
     """Make the words of the cells that are above `code`, for as many values of u as a vector has bytes."""
     cdef Vector eights[4]  # a byte holds eight rows
-    cdef Vector low = numbers_fill(0xFF, 2), above
+    cdef Vector above
     cdef int part, row
     for part in range(4):
         eights[part] = bytes_fill(0)
         for row in range(7, -1, -1):
             above = numbers_greater(v_load(staged + row_position(8 * part + row, BIT_TILES) * BLOCK), bytes_fill(code), 1)
             eights[part] = numbers_sub(shorts_left(eights[part], 1), above, 1)
-    shorts_zip(
-        v_select(low, eights[0], shorts_left(eights[1], 8)), v_select(low, eights[2], shorts_left(eights[3], 8)), words
-    )
-    shorts_zip(
-        v_select(low, shorts_right(eights[0], 8), eights[1]), v_select(low, shorts_right(eights[2], 8), eights[3]),
-        words + half,
-    )
+    bytes_to_words(eights, words)
 
 
 cdef inline Py_ssize_t cells_within(const Grid* grid, const Tile* tile) noexcept nogil:
@@ -46,20 +39,19 @@ cdef inline void read_block(Planes* planes, Py_ssize_t strip, Py_ssize_t block) 
     cdef Vector staged[(TILE_CELLS >> VECTOR_SHIFT) + 1]  # a load of the last row may run over
     cdef Tile tile = Tile(0, strip * BLOCK, block * BLOCK, 0, 0)
     cdef uint32_t* words = word_at(planes.layout, OPEN, strip * BLOCK, block * BLOCK)
-    cdef Py_ssize_t half = planes.layout.half, count = 0
-    cdef uint32_t* resets = words + 2 * UNSETTLED * half
-    cdef int part, colour
+    cdef Py_ssize_t width = planes.layout.width, count = 0
+    cdef uint32_t* resets = words + UNSETTLED * width
+    cdef int part
     if not has_cells(&planes.grid, &tile, BIT_TILES):
-        for part in range(2 * PLANES):
-            memset(words + part * half, 0, BLOCK // 2 * sizeof(uint32_t))
+        for part in range(PLANES):
+            memset(words + part * width, 0, BLOCK * sizeof(uint32_t))
         return
     stage_cells(&planes.grid, &tile, False, BIT_TILES, <uint8_t*>staged)
     for part in range((BLOCK + VECTOR_BYTES - 1) // VECTOR_BYTES):
-        gather_bits(<uint8_t*>staged + part * VECTOR_BYTES, WALL, words + part * VECTOR_BYTES // 2, half)
-        gather_bits(<uint8_t*>staged + part * VECTOR_BYTES, EXIT, resets + part * VECTOR_BYTES // 2, half)
-    for colour in range(2):
-        memcpy(resets + (2 + colour) * half, resets + colour * half, BLOCK // 2 * sizeof(uint32_t))
-        for part in range(BLOCK // 4):
-            count += count_bits(load64(resets + colour * half + 2 * part))
+        gather_bits(<uint8_t*>staged + part * VECTOR_BYTES, WALL, words + part * VECTOR_BYTES)
+        gather_bits(<uint8_t*>staged + part * VECTOR_BYTES, EXIT, resets + part * VECTOR_BYTES)
+    memcpy(resets + width, resets, BLOCK * sizeof(uint32_t))
+    for part in range(BLOCK // 2):
+        count += count_bits(load64(resets + 2 * part))
     planes.resets += count
     planes.cells += cells_within(&planes.grid, &tile)

@@ -5,13 +5,12 @@ It gives 0, NO_MEMORY, or HANDED_ON if resets prove too dense.
 """
 
 from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy
 
-from nightmare._kernels.common cimport (
-    HANDED_ON, NO_MEMORY, USUAL_TIMER, count_bits, load64, low_bits, lowest_bit, magnitude,
-)
-from nightmare._kernels.hops.planes cimport NARROW_REACH, WORD_REACH, Flood, Layout, Planes, read_near
-from nightmare._kernels.hops.queue cimport Hop, enqueue, key_of
-from nightmare._kernels.hops.window cimport LANES, Corner, corner_of, hop_to
+from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, USUAL_TIMER, count_bits, load64, lowest_bit, magnitude
+from nightmare._kernels.hops.planes cimport NARROW_REACH, OPEN, WORD_REACH, Flood, Layout, Planes, read_near
+from nightmare._kernels.hops.queue cimport Buckets, Hop, enqueue, key_of
+from nightmare._kernels.hops.window cimport LANES, corner_of, hop_to, shift_of, take_bit
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, VECTOR_SHIFT, Vector, lanes_double, lanes_fill, lanes_halve, lanes_left, lanes_right, lanes_set,
     lanes_shift, turned_rows, turned_words, v_and, v_andnot, v_load, v_or, v_slide,
@@ -22,15 +21,6 @@ cdef enum:
     GROUP = 8  # windows whose steps have a bit each in one word
 
 
-cdef inline int take_bit(uint64_t* words, uint64_t* filled) noexcept nogil:
-    """Clear the first bit of some words, and give its place. `filled` has a bit for each word that is not zero."""
-    cdef int at = lowest_bit(filled[0])
-    cdef uint64_t word = words[at]
-    words[at] = word & (word - 1)
-    filled[0] &= filled[0] - (word & (word - 1) == 0)
-    return 64 * at + lowest_bit(word)
-
-
 cdef inline Vector spread_words(Vector reached, int colour) noexcept nogil:
     if colour:
         reached = v_or(reached, lanes_halve(reached, 8))
@@ -39,45 +29,62 @@ cdef inline Vector spread_words(Vector reached, int colour) noexcept nogil:
     return v_or(reached, lanes_left(reached, lanes_shift(8, 8), 8))
 
 
+cdef inline int queue_words(
+    const Planes* planes, const Hop* origins, uint64_t* touched, uint64_t filled, Buckets* shared
+) noexcept nogil:
+    """Queue an arrival for each bit of `touched`, which has a word for each step and origin. Give 0 or NO_MEMORY."""
+    cdef Buckets queue = shared[0]  # a copy, which no store to a slot can change
+    cdef uint64_t halves[2]  # of a hop, so that one sum moves two of its fields
+    cdef size_t word
+    cdef int outcome = 0
+    cdef Hop hit
+    while filled:
+        word = <unsigned>lowest_bit(filled)
+        halves[0] = load64(origins + word % GROUP) + planes.moves[take_bit(touched, word, &filled)] + word // GROUP % 2
+        halves[1] = load64(&origins[word % GROUP].steps) + word // GROUP
+        memcpy(&hit, halves, sizeof(Hop))
+        if not enqueue(&queue, key_of(&queue, hit), hit):
+            outcome = NO_MEMORY
+            break
+    shared.slots, shared.room, shared.waiting = queue.slots, queue.room, queue.waiting
+    return outcome
+
+
 cdef inline int flood_group(Planes* planes, const Flood* flood, int first, int count, int reach) noexcept nogil:
-    cdef Vector open[2][64 >> VECTOR_SHIFT]
-    cdef Vector sought[2][64 >> VECTOR_SHIFT]
+    cdef Vector windows[4][64 >> VECTOR_SHIFT]  # the open cells of each colour, and then the sought
     cdef Vector touched[WORD_REACH + 1][64 >> VECTOR_SHIFT]
+    cdef Vector sought[2]
     cdef Vector reached
-    cdef const Hop* log = flood.log
+    cdef Hop origins[GROUP]
+    cdef Hop hop
     cdef Layout layout = planes.layout
-    cdef Py_ssize_t to_sought = 2 * flood.plane * layout.half
     cdef uint64_t filled = 0
-    cdef int index, step, colour, at
-    cdef Corner corner
+    cdef int index, step, at
     for index in range(count):
-        if not read_near(planes, log[first + index], WORD_REACH):
+        hop = flood.log[first + index]
+        if not read_near(planes, hop, 8):
             return HANDED_ON
-        corner = corner_of(layout, log[first + index], 8)
-        for colour in range(2):
-            turned_words(
-                corner.words[colour], corner.words[colour] + to_sought, layout.pitch, corner.shift + colour,
-                <uint64_t*>open[colour] + index, <uint64_t*>sought[colour] + index,
-            )
-    for at in range((count + WORDS - 1) // WORDS):
-        reached = lanes_fill(<uint64_t>1 << (8 * 4 + 4), 8)
+        origins[index] = flood.log[first + index]
+        origins[index].last = first + index
+        turned_words(
+            corner_of(layout, OPEN, hop, 8), flood.plane * layout.width, layout.pitch, shift_of(hop, 8),
+            <uint64_t*>windows + index,
+        )
+    for at in range(GROUP // WORDS):
+        if at and at * WORDS >= count:
+            break
+        reached, sought[0], sought[1] = lanes_fill(<uint64_t>1 << (8 * 4 + 4), 8), windows[2][at], windows[3][at]
         for step in range(1, WORD_REACH + 1):
             if step > reach:
                 break
-            reached = v_and(spread_words(reached, step & 1), open[step & 1][at])
-            touched[step][at] = v_and(reached, sought[step & 1][at])
-            sought[step & 1][at] = v_andnot(sought[step & 1][at], reached)
+            reached = v_and(spread_words(reached, step & 1), windows[step & 1][at])
+            touched[step][at] = v_and(reached, sought[step & 1])
+            sought[step & 1] = v_andnot(sought[step & 1], reached)
             filled |= <uint64_t>lanes_set(touched[step][at]) << (GROUP * step + WORDS * at)
         touched[0][at] = reached
-    filled &= low_bits(count) * 0x0101010101010101ULL
     planes.balance += count * (count_bits(load64(touched)) - (reach + 1) * planes.step_cost)
-    cdef Hop hit
-    while filled:
-        at = take_bit(<uint64_t*>touched, &filled)
-        hit = hop_to(log, first + (at >> 6 & 7), 8, at >> 9 & 1, at >> 3 & 7, at & 7, at >> 9)
-        if not enqueue(flood.queue, key_of(flood.queue, hit), hit):
-            return NO_MEMORY
-    return 0
+    filled &= ((1U << count) - 1) * 0x0101010101010101ULL
+    return queue_words(planes, origins, <uint64_t*>touched, filled, flood.queue)
 
 
 cdef inline int flood_words(Planes* planes, const Flood* flood) noexcept nogil:
@@ -114,17 +121,16 @@ cdef inline int flood_rows(Planes* planes, const Flood* flood, int index, int si
     if not read_near(planes, hop, size - 1):
         return HANDED_ON
     cdef Layout layout = planes.layout
-    cdef Corner corner = corner_of(layout, hop, size)
+    cdef const uint32_t* corner = corner_of(layout, OPEN, hop, size)
     for row in range(size):
         middle[row] = (row == size // 2) << size // 2
     for at in range(count):
         reached[0][at] = now[at] = v_load(middle + at * LANES)
-        for colour in range(2):
-            row = at * LANES
-            open[colour][at] = turned_rows(corner.words[colour] + row, layout.pitch, corner.shift + colour + row, size)
-            touched[colour][at] = turned_rows(
-                corner.words[colour] + 2 * flood.plane * layout.half + row, layout.pitch, corner.shift + colour + row, size
-            )
+        row = shift_of(hop, size) + at * LANES
+        turned_rows(corner + 2 * at * LANES, layout.pitch, row, size, &open[0][at], &open[1][at])
+        turned_rows(
+            corner + flood.plane * layout.width + 2 * at * LANES, layout.pitch, row, size, &touched[0][at], &touched[1][at]
+        )
     for step in range(1, reach + 1, 2):
         for colour in range(1, -1, -1):
             if colour or step < reach:
@@ -140,7 +146,8 @@ cdef inline int flood_rows(Planes* planes, const Flood* flood, int index, int si
         cells += count_bits(load64(<uint64_t*>reached[reach] + at))
     planes.balance += cells - (reach + 1) * planes.step_cost
     while filled:
-        at = take_bit(<uint64_t*>touched, &filled)
+        at = lowest_bit(filled)
+        at = 64 * at + take_bit(<uint64_t*>touched, at, &filled)
         row = at >> 5 & 31
         hit = hop_to(flood.log, index, size, at >> 10, row, at & 31, 0)
         step = magnitude(hit.row - hop.row) + magnitude(hit.col - hop.col)

@@ -1,8 +1,8 @@
 """The grid as hops see it: planes of bits, read from it a block at a time, when a flood first needs the block.
 
 A word holds 32 cells that run down and to the left, so that u = row + col is the same for them all. The words of
-32 rows make a strip. In a strip, a plane has the words of even u side by side, and then those of odd u. So a vector
-of words is part of one chessboard colour, and a shift of each lane finishes turning it by 45 degrees.
+32 rows make a strip, in which each plane has its words in the order of u. So every other word is of one chessboard
+colour, and a shift of each lane finishes turning those by 45 degrees.
 A block is the words of 32 values of u in one strip, which are the cells of a bit tile.
 """
 
@@ -28,7 +28,7 @@ cdef enum:
 # How to find a cell's word. It is small, so that a loop can keep a copy in registers.
 cdef struct Layout:
     uint32_t* origin  # the open cells' word for the grid's first cell; the margins lie before it
-    Py_ssize_t half  # words from a plane's even u to its odd u, and from those to the next plane
+    Py_ssize_t width  # words from one plane to the next
     Py_ssize_t pitch  # words from one strip to the same u in the next
 
 cdef struct Planes:
@@ -39,6 +39,7 @@ cdef struct Planes:
     Py_ssize_t stamp_pitch
     uint32_t epoch
     Buffer memory, stamp_memory
+    uint64_t moves[64]  # for a flood in a word: from the hop to each bit, as a Hop's first two fields
     Buffer window  # for a wide flood
     Hops sought  # likewise
     int64_t cells, resets  # in the blocks that have been read
@@ -93,7 +94,7 @@ cdef inline bint planes_fit(Py_ssize_t rows, Py_ssize_t cols, int64_t reach) noe
 
 cdef inline bint open_planes(Planes* planes, const Grid* grid, int64_t reach) noexcept nogil:
     """Begin with no block read. False if there is no memory."""
-    cdef Py_ssize_t margin = margin_for(reach), across = blocks_across(grid.cols, reach)
+    cdef Py_ssize_t margin = margin_for(reach), across = blocks_across(grid.cols, reach), bit
     cdef uint64_t blocks = blocks_for(grid.rows, grid.cols, reach)
     planes.grid, planes.reach, planes.cells, planes.resets = grid[0], reach, 0, 0
     if planes.epoch > UINT32_MAX - 4:
@@ -102,14 +103,17 @@ cdef inline bint open_planes(Planes* planes, const Grid* grid, int64_t reach) no
     planes.epoch += 2
     if not (reserve(&planes.memory, blocks * BLOCK_BYTES, True) and reserve(&planes.stamp_memory, 4 * blocks, False)):
         return False
-    planes.layout.half, planes.layout.pitch = across * (BLOCK // 2), across * PLANES * BLOCK - BLOCK // 2
-    planes.layout.origin = <uint32_t*>planes.memory.data + margin * across * PLANES * BLOCK + (margin + 4) * (BLOCK // 2)
+    if not planes.moves[0]:
+        for bit in range(64):
+            planes.moves[bit] = <uint64_t>(bit // 8 + bit % 8 - 8) + (<uint64_t>(bit // 8 - bit % 8) << 32)
+    planes.layout.width, planes.layout.pitch = across * BLOCK, (across * PLANES - 1) * BLOCK
+    planes.layout.origin = <uint32_t*>planes.memory.data + (margin * across * PLANES + margin + 4) * BLOCK
     planes.stamps, planes.stamp_pitch = <uint32_t*>planes.stamp_memory.data + margin * across + margin + 4, across - 1
     return True
 
 
 cdef inline uint32_t* word_at(Layout layout, int plane, Py_ssize_t row, Py_ssize_t u) noexcept nogil:
-    return layout.origin + 2 * plane * layout.half + (row >> BLOCK_BITS) * layout.pitch + (u & 1) * layout.half + (u >> 1)
+    return layout.origin + plane * layout.width + (row >> BLOCK_BITS) * layout.pitch + u
 
 
 cdef inline uint32_t* word_of(Layout layout, int plane, Hop hop) noexcept nogil:

@@ -16,12 +16,13 @@ from nightmare._kernels.common cimport (
     timer_on_start,
 )
 from nightmare._kernels.hops.edges cimport find_first_legs
-from nightmare._kernels.hops.planes cimport UNSETTLED, HopSearch, Layout, Side, bit_of, word_of
+from nightmare._kernels.hops.planes cimport HopSearch, Side
 from nightmare._kernels.hops.queue cimport (
     AIM_BITS, Buckets, Hop, Hops, enqueue, key_of, lowest_bucket, make_room_for, open_buckets,
 )
+from nightmare._kernels.hops.settling cimport meet
 from nightmare._kernels.hops.sides cimport (
-    FROM_EXITS, FROM_STARTS, flood_from, hop_on, meet, open_search, settle, settle_ends,
+    FROM_EXITS, FROM_STARTS, flood_from, hop_on, is_unsettled, open_search, settle_ends,
 )
 from nightmare._kernels.workspace cimport Workspace
 
@@ -38,25 +39,15 @@ cdef inline void aim(Buckets* queue, Point own, Point other) noexcept nogil:
 
 cdef inline int advance(Workspace* work, int side) noexcept nogil:
     """Settle the nodes with a side's lowest key, and flood from them. Give 0, HANDED_ON or a failure."""
-    cdef HopSearch* hops = &work.hops
-    cdef Buckets* queue = &hops.sides[side].queue
-    cdef Hops* log = &hops.sides[side].log
-    cdef Py_ssize_t slot = lowest_bucket(queue), ring = queue.ring, end = queue.ends[slot]
-    cdef Py_ssize_t first = log.count, last = first, waiting = queue.waiting
-    cdef Layout layout = hops.planes.layout
-    if not make_room_for(log, waiting):
+    cdef Buckets* queue = &work.hops.sides[side].queue
+    cdef Hops* log = &work.hops.sides[side].log
+    cdef Py_ssize_t slot = lowest_bucket(queue), first = log.count
+    if not make_room_for(log, queue.waiting):
         return NO_MEMORY
-    cdef const Hop* slots = queue.slots
-    cdef Hop* settled = log.at
-    if slots[slot].steps > MOST_STEPS:
+    if queue.slots[slot].steps > MOST_STEPS:
         return HANDED_ON
-    queue.ends[slot] = slot
-    while slot < end:
-        settled[last] = slots[slot]
-        last += settle(hops, layout, side, slots[slot])
-        slot, waiting = slot + ring, waiting - 1
-    log.count, queue.waiting = last, waiting
-    return flood_from(work, side, first, last, hops.planes.reach, queue)
+    work.kernels.settle_bucket(&work.hops, side, slot)
+    return flood_from(work, side, first, log.count, work.hops.planes.reach, queue)
 
 
 cdef inline void meet_in_queue(HopSearch* hops) noexcept nogil:
@@ -67,7 +58,7 @@ cdef inline void meet_in_queue(HopSearch* hops) noexcept nogil:
         slot = bucket
         while slot < queue.ends[bucket]:
             hop, slot = queue.slots[slot], slot + queue.ring
-            if not word_of(hops.planes.layout, UNSETTLED + FROM_EXITS, hop)[0] & bit_of(hop):
+            if not is_unsettled(&hops.planes, FROM_EXITS, hop):
                 meet(hops, FROM_STARTS, hop)
 
 

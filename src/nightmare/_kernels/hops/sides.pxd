@@ -1,15 +1,14 @@
 """What every search by hops does, whatever it orders its queue by: opening the planes, settling and flooding."""
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t
 
-from nightmare._kernels.common cimport (
-    HANDED_ON, NO_MEMORY, STOPPED, UNBOUNDED, Point, Points, Trip, fetch_ahead, must_stop, rarely,
-)
+from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, STOPPED, UNBOUNDED, Point, Points, Trip, must_stop
 from nightmare._kernels.hops.planes cimport (
-    NARROW_REACH, UNSETTLED, WORD_REACH, Flood, HopSearch, Layout, Planes, bit_of, is_too_dense, open_planes,
-    read_around, word_of,
+    NARROW_REACH, UNSETTLED, WORD_REACH, Flood, HopSearch, Planes, bit_of, is_too_dense, open_planes, read_around,
+    word_of,
 )
-from nightmare._kernels.hops.queue cimport Buckets, Hop, Hops, append, make_room_for
+from nightmare._kernels.hops.queue cimport Buckets, Hop, append, make_room_for
+from nightmare._kernels.hops.settling cimport meet
 from nightmare._kernels.workspace cimport Workspace
 
 cdef enum:
@@ -24,27 +23,12 @@ cdef inline void mark_sought(const Planes* planes, int side, Hop hop) noexcept n
     word_of(planes.layout, UNSETTLED + side, hop)[0] |= bit_of(hop)
 
 
-cdef inline void meet(HopSearch* hops, int side, Hop hop) noexcept nogil:
-    """Note the route through a node that the other side has settled, as a rule not long ago."""
-    cdef const Hops* log = &hops.sides[1 - side].log
-    cdef Py_ssize_t at = log.count - 1
-    if hop.steps >= hops.fewest:
-        return
-    while at >= 0 and (log.at[at].row != hop.row or log.at[at].col != hop.col):
-        at -= 1
-    if at >= 0 and <int64_t>hop.steps + log.at[at].steps < hops.fewest:
-        hops.fewest = <int64_t>hop.steps + log.at[at].steps
-        hops.meeting[side], hops.meeting[1 - side] = hop, log.at[at]
+cdef inline void mark_settled(const Planes* planes, int side, Hop hop) noexcept nogil:
+    word_of(planes.layout, UNSETTLED + side, hop)[0] &= ~bit_of(hop)
 
 
-cdef inline bint settle(HopSearch* hops, Layout layout, int side, Hop hop) noexcept nogil:
-    """False if this side has settled the node before."""
-    cdef uint32_t* word = word_of(layout, UNSETTLED + side, hop)
-    cdef uint32_t fresh = word[0] & bit_of(hop)
-    word[0] ^= fresh
-    if rarely(fresh & ~word[2 * layout.half * (1 - 2 * side)]):
-        meet(hops, side, hop)
-    return fresh != 0
+cdef inline bint is_unsettled(const Planes* planes, int side, Hop hop) noexcept nogil:
+    return word_of(planes.layout, UNSETTLED + side, hop)[0] & bit_of(hop) != 0
 
 
 cdef inline int settle_ends(Workspace* work, Points ends, int side) noexcept nogil:
@@ -63,7 +47,9 @@ cdef inline int settle_ends(Workspace* work, Points ends, int side) noexcept nog
             return HANDED_ON
         if side == FROM_EXITS:
             mark_sought(&hops.planes, FROM_STARTS, end)
-        settle(hops, hops.planes.layout, side, end)
+        elif is_unsettled(&hops.planes, FROM_STARTS, end) and not is_unsettled(&hops.planes, FROM_EXITS, end):
+            meet(hops, side, end)
+        mark_settled(&hops.planes, side, end)
         append(&hops.sides[side].log, end)
         if must_stop(&work.watch, 16):
             return STOPPED
@@ -104,6 +90,5 @@ cdef inline int flood_from(
             return HANDED_ON
         if must_stop(&work.watch, (flood.last - flood.first) * reach * reach):
             return STOPPED
-        fetch_ahead(&work.watch, (flood.last - flood.first) * reach * work.tuning.lines_ahead >> 4)
         outcome = hops.flood(&hops.planes, &flood)
     return outcome

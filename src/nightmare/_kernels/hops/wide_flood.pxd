@@ -3,17 +3,17 @@
 A bit that is set has truly been reached, whatever was left out, so a cell outside that box may be spread or not.
 """
 
-from libc.stdint cimport INT32_MAX, uint32_t
+from libc.stdint cimport INT32_MAX, uint32_t, uint64_t
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, count_bits, load64, lowest_bit, magnitude, rarely
 from nightmare._kernels.hops.planes cimport BLOCK, OPEN, Flood, Layout, Planes, read_around
 from nightmare._kernels.hops.queue cimport Hop, Hops, enqueue, key_of, make_room_for
-from nightmare._kernels.hops.window cimport LANES, Corner, corner_of, hop_to
+from nightmare._kernels.hops.window cimport LANES, corner_of, hop_to, shift_of, take_bit
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.vector.simd cimport (
-    Vector, lanes_double, lanes_halve, lanes_left, lanes_right, lanes_shift, turned_rows, v_and, v_any, v_load, v_or,
-    v_or3,
+    Vector, lanes_double, lanes_halve, lanes_left, lanes_right, lanes_set, lanes_shift, turned_rows, v_and, v_any,
+    v_load, v_or, v_or3,
 )
 
 cdef enum:
@@ -40,37 +40,39 @@ cdef inline int straight_steps(Hop hit, Hop hop) noexcept nogil:
     return magnitude(hit.row - hop.row) + magnitude(hit.col - hop.col)
 
 
-cdef inline Vector window_rows(Layout layout, Corner corner, int plane, int colour, int column, int group) noexcept nogil:
-    cdef unsigned shift = corner.shift + colour + group * LANES
-    cdef const uint32_t* words = corner.words[colour] + 2 * plane * layout.half + group * LANES
-    return turned_rows(words + (column + shift // BLOCK) * layout.pitch, layout.pitch, shift % BLOCK, 32)
+cdef inline void window_rows(
+    Layout layout, int plane, Hop hop, int size, int column, int group, Vector* even, Vector* odd
+) noexcept nogil:
+    """One vector of one column of the window, for colour 0 and for colour 1."""
+    cdef unsigned shift = shift_of(hop, size) + group * LANES
+    cdef const uint32_t* words = corner_of(layout, plane, hop, size) + 2 * group * LANES
+    turned_rows(words + (column + shift // BLOCK) * layout.pitch, layout.pitch, shift % BLOCK, 32, even, odd)
 
 
 cdef inline bint list_sought(Planes* planes, const Flood* flood, int index, int size) noexcept nogil:
     """List all that might be reached. False if there is no memory."""
     cdef Layout layout = planes.layout
-    cdef Corner corner = corner_of(layout, flood.log[index], size)
     cdef Hops* sought = &planes.sought
-    cdef Vector rows
-    cdef uint32_t bits
-    cdef int colour, column, group, lane
+    cdef Hop hop = flood.log[index], hit
+    cdef Vector rows[2]
+    cdef uint64_t filled
+    cdef int column, group, at, bit, row
     sought.count = 0
-    for colour in range(2):
-        for group in range((size + LANES - 1) // LANES):
-            for column in range((size + 31) // 32):
-                rows = window_rows(layout, corner, flood.plane, colour, column, group)
-                if not rarely(v_any(rows)):
-                    continue
-                if not make_room_for(sought, 32 * LANES):
-                    return False
-                for lane in range(LANES):
-                    bits = (<uint32_t*>&rows)[lane]
-                    while bits:
-                        sought.at[sought.count] = hop_to(
-                            flood.log, index, size, colour, group * LANES + lane, 32 * column + lowest_bit(bits), 0
-                        )
-                        sought.count += 0 < straight_steps(sought.at[sought.count], flood.log[index]) <= flood.reach
-                        bits &= bits - 1
+    for group in range((size + LANES - 1) // LANES):
+        for column in range((size + 31) // 32):
+            window_rows(layout, flood.plane, hop, size, column, group, &rows[0], &rows[1])
+            if not rarely(v_any(v_or(rows[0], rows[1]))):
+                continue
+            if not make_room_for(sought, 64 * LANES):
+                return False
+            filled = lanes_set(rows[0]) | lanes_set(rows[1]) << LANES // 2
+            while filled:
+                at = lowest_bit(filled)
+                bit = take_bit(<uint64_t*>rows, at, &filled)
+                row = 2 * at + bit // 32
+                hit = hop_to(flood.log, index, size, row // LANES, group * LANES + row % LANES, 32 * column + bit % 32, 0)
+                sought.at[sought.count] = hit
+                sought.count += 0 < straight_steps(hit, hop) <= flood.reach
     return True
 
 
@@ -105,7 +107,6 @@ cdef inline bint open_window(Planes* planes, Hop hop, Window* window) noexcept n
     """False if there is no memory."""
     cdef int size = window.size, columns = (size + 31) // 32, colour, column, group
     cdef Layout layout = planes.layout
-    cdef Corner corner = corner_of(layout, hop, size)
     window.pitch = (size // 16 + 3 | 1) * 16  # an odd count of lines, to spread the columns over the cache
     cdef size_t words = (columns + 2) * window.pitch
     if not reserve(&planes.window, 4 * words * sizeof(uint32_t), False):
@@ -114,11 +115,12 @@ cdef inline bint open_window(Planes* planes, Hop hop, Window* window) noexcept n
     for colour in range(2):
         window.reached[colour] = <uint32_t*>planes.window.data + colour * words + window.pitch + 16
         window.open[colour] = window.reached[colour] + 2 * words
-        for group in range((size + LANES - 1) // LANES):
-            for column in range(columns):
-                (<Vector*>(window.open[colour] + column * window.pitch))[group] = window_rows(
-                    layout, corner, OPEN, colour, column, group
-                )
+    for group in range((size + LANES - 1) // LANES):
+        for column in range(columns):
+            window_rows(
+                layout, OPEN, hop, size, column, group, <Vector*>(window.open[0] + column * window.pitch) + group,
+                <Vector*>(window.open[1] + column * window.pitch) + group,
+            )
     window.reached[0][size // 64 * window.pitch + size // 2] = 1U << size // 2 % 32
     return True
 

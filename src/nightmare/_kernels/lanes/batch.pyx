@@ -138,8 +138,8 @@ cdef Py_ssize_t answer_undecided(Workspace* work, const Stack* stack, const Job*
     for index in range(stack.count):
         if rarely(job.answers[index] == UNDECIDED):
             grid.cells = stack.cells + index * cells
-            work.watch.next_place = <uintptr_t>(grid.cells + cells)
-            work.watch.next_end = work.watch.next_place + min(stack.end - grid.cells - cells, cells)
+            work.tiles.next_place = <uintptr_t>(grid.cells + cells)
+            work.tiles.next_end = work.tiles.next_place + min(stack.end - grid.cells - cells, cells)
             job.answers[index] = answer_grid(work, &grid, job, index)
             if not is_answer(job.answers[index]):
                 return index

@@ -1,6 +1,6 @@
 """The state of a search on tiles. sweep.pxd runs it, and layout.pxd says what is in a tile."""
 
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uintptr_t
 
 from nightmare._kernels.common cimport UNBOUNDED, Grid, Point, Trip, colour_of
 from nightmare._kernels.memory cimport Buffer
@@ -34,6 +34,7 @@ cdef struct Tiles:
     Py_ssize_t loaded_count, free_count, slot_count
     Py_ssize_t pitch, layer_size, most  # places in a row and in a layer of the directory, and tiles in a layer
     Py_ssize_t tile_cells, record_bytes, slot_bytes
+    uintptr_t next_place, next_end  # what is still to be fetched of the grid that comes next
     int kernel
     bint mirrored  # upside down, so that the search heads along the shear
 

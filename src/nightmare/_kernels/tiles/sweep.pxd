@@ -6,12 +6,12 @@ route shows itself so at every f and b that sum to its length. That sum grows by
 each step, so the first meeting is on a shortest route, whichever side is stepped when.
 """
 
-from libc.stdint cimport UINT32_MAX, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport UINT32_MAX, int64_t, uint16_t, uint32_t, uint64_t, uintptr_t
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, BIT_TILES, BYTE_TILES, HANDED_ON, NO_MEMORY, NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, STOPPED,
-    UNBOUNDED, UNDECIDED, Grid, Point, Points, Trip, Watch, colour_of, fetch_ahead, full_timer, must_stop, nearest_exit,
+    ARRIVALS, BIT_TILES, BYTE_TILES, HANDED_ON, LINE, NO_MEMORY, NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, STOPPED,
+    UNBOUNDED, UNDECIDED, Grid, Point, Points, Trip, Watch, colour_of, full_timer, must_stop, nearest_exit, prefetch,
     rarely, reversed_trip, straight_way, take_colour,
 )
 from nightmare._kernels.memory cimport SPARE_BYTES, release, reserve
@@ -173,6 +173,18 @@ cdef inline bint is_turn_of_exits(const Sweep* sweep) noexcept nogil:
     return count < fronts[0].count or (count == fronts[0].count and fronts[1].step < fronts[0].step)
 
 
+cdef inline void fetch_ahead(Tiles* tiles, int64_t lines) noexcept nogil:
+    """A search leaves the memory idle, and the check of the next grid waits for nothing else."""
+    cdef uintptr_t place = tiles.next_place, end = min(tiles.next_end, place + <uintptr_t>lines * LINE)
+    while place < end:
+        prefetch(<const void*>place, 0)
+        prefetch(<const void*>place, LINE)
+        prefetch(<const void*>place, 2 * LINE)
+        prefetch(<const void*>place, 3 * LINE)
+        place += 4 * LINE
+    tiles.next_place = place
+
+
 cdef inline int64_t run_round(Sweep* sweep, int first, int last, bint may_meet, int kind) noexcept nogil:
     """Step the fronts of one side, `first` to `last` - 1. Give the steps of a route, PAST_BOUND or UNDECIDED."""
     cdef int steps = min(<int64_t>ROUND, sweep.bound - steps_taken(sweep)), index, own, back
@@ -233,7 +245,7 @@ cdef inline int64_t run_fronts(Sweep* sweep, Watch* watch, int kind) noexcept no
             return NO_ROUTE if least_skipped == UNBOUNDED else PAST_BOUND
         if must_stop(watch, 8 * ROUND * awake):
             return STOPPED
-        fetch_ahead(watch, LINES_AHEAD * awake)
+        fetch_ahead(fronts[0].tiles, LINES_AHEAD * awake)
         sweep.work += ROUND * awake
         sweep.cost += sweep.round_cost + sweep.tile_cost * awake
         if steps_taken(sweep) + ROUND >= straight:

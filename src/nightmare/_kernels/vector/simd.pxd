@@ -55,9 +55,9 @@ cdef extern from "vector/simd.h" nogil:
     Vector rows_slide(Vector v, Vector beside, int bytes, bint forward)
     void copy_between(uint8_t* target, const uint8_t* source, Py_ssize_t first, Py_ssize_t last, int size)
     void rows_split(const uint8_t* source, Py_ssize_t stride, Vector* even, Vector* odd)
-    void shorts_zip(Vector low, Vector high, uint32_t* target)
-    Vector turned_rows(const uint32_t* words, Py_ssize_t pitch, int shift, int size)
-    void turned_words(const uint32_t* a, const uint32_t* b, Py_ssize_t pitch, int shift, uint64_t* to_a, uint64_t* to_b)
+    void bytes_to_words(const Vector* bytes, uint32_t* target)
+    void turned_rows(const uint32_t* words, Py_ssize_t pitch, int shift, int size, Vector* even, Vector* odd)
+    void turned_words(const uint32_t* words, Py_ssize_t further, Py_ssize_t pitch, int shift, uint64_t* target)
     void cell_planes(const uint8_t* source, void* target, int stride)
 
 

@@ -39,6 +39,12 @@ PRIMITIVE Vector slide_16(Vector v, Vector beside, int forward) {
     return forward ? _mm256_permute2x128_si256(v, beside, 0x21) : _mm256_permute2x128_si256(beside, v, 0x21);
 }
 
+PRIMITIVE void unzip_lanes(Vector a, Vector b, Vector *even, Vector *odd) {
+    __m256 first = _mm256_castsi256_ps(a), second = _mm256_castsi256_ps(b);
+    *even = _mm256_permute4x64_epi64(_mm256_castps_si256(_mm256_shuffle_ps(first, second, 0x88)), 0xD8);
+    *odd = _mm256_permute4x64_epi64(_mm256_castps_si256(_mm256_shuffle_ps(first, second, 0xDD)), 0xD8);
+}
+
 #include "simd_x86.h"
 
 PRIMITIVE Vector words_times(Vector v, uint64_t factor) {

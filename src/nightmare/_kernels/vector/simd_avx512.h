@@ -39,6 +39,12 @@ PRIMITIVE Vector slide_16(Vector v, Vector beside, int forward) {
     return forward ? _mm512_alignr_epi64(beside, v, 2) : _mm512_alignr_epi64(v, beside, 6);
 }
 
+PRIMITIVE void unzip_lanes(Vector a, Vector b, Vector *even, Vector *odd) {
+    static const uint32_t evens[16] = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    *even = _mm512_permutex2var_epi32(a, v_load(evens), b);
+    *odd = _mm512_permutex2var_epi32(a, v_load(evens) | lanes_fill(1, 4), b);
+}
+
 #include "simd_x86.h"
 
 PRIMITIVE Vector words_times(Vector v, uint64_t factor) { return _mm512_mullo_epi64(v, lanes_fill(factor, 8)); }

@@ -172,37 +172,40 @@ PRIMITIVE void cell_planes(const uint8_t *from, void *out, int stride) {
     }
 }
 
-PRIMITIVE void shorts_zip(Vector low, Vector high, uint32_t *out) {
-    uint16_t lows[8], highs[8], zipped[16];
-    v_store(lows, low);
-    v_store(highs, high);
+PRIMITIVE void bytes_to_words(const Vector *bytes, uint32_t *out) {
+    uint8_t parts[4][16], zipped[64];
+    memcpy(parts, bytes, 64);
     KEEP_LOOP
-    for (int i = 0; i < 8; i++) zipped[2 * i] = lows[i], zipped[2 * i + 1] = highs[i];
-    memcpy(out, zipped, 32);
+    for (int i = 0; i < 16; i++)
+        for (int part = 0; part < 4; part++) zipped[4 * i + part] = parts[part][i];
+    memcpy(out, zipped, 64);
 }
 
-PRIMITIVE Vector words_from_bit(const uint32_t *words, ptrdiff_t pitch, int shift) {
-    return v_or(lanes_right(v_load(words), shift, 4), lanes_left(lanes_double(v_load(words + pitch), 4), 31 - shift, 4));
+PRIMITIVE uint32_t word_from_bit(const uint32_t *words, ptrdiff_t pitch, unsigned shift) {
+    words += shift / 32 * pitch;
+    return (uint32_t)((words[0] | (uint64_t)words[pitch] << 32) >> shift % 32);
 }
 
-/* SSE2 shifts all lanes alike, so a lane's own shift is made of one by 1 and one by 2. */
-PRIMITIVE Vector turned_rows(const uint32_t *words, ptrdiff_t pitch, int shift, int size) {
-    words += shift / 32 * pitch, shift %= 32;
-    Vector rows = words_from_bit(words, pitch, shift), rest = words_from_bit(words + pitch, pitch, shift);
-    Vector odd = lanes_fill(0xFFFFFFFF00000000ull, 8);
-    rows = v_select(odd, v_or(lanes_halve(rows, 4), lanes_left(rest, 31, 4)), rows);
-    rest = v_select(odd, lanes_halve(rest, 4), rest);
-    return v_select(from_halves(0, UINT64_MAX), v_or(lanes_right(rows, 2, 4), lanes_left(rest, 30, 4)), rows);
+/* SSE2 cannot shift each lane by its own count. */
+PRIMITIVE void turned_rows(const uint32_t *words, ptrdiff_t pitch, int shift, int size, Vector *even, Vector *odd) {
+    uint64_t halves[4] = {0, 0, 0, 0};
+    for (int i = 0; i < 8; i++)
+        halves[i % 2 * 2 + i / 4] |= (uint64_t)word_from_bit(words + i, pitch, shift + (i + 1) / 2) << i / 2 % 2 * 32;
+    *even = from_halves(halves[0], halves[1]);
+    *odd = from_halves(halves[2], halves[3]);
 }
 
-PRIMITIVE uint64_t turned_word(const uint32_t *words, ptrdiff_t pitch, int shift) {
-    uint64_t word = 0;
-    for (int row = 0; row < 8; row++)
-        word |= ((words[row] | (uint64_t)words[row + pitch] << 32) >> (shift + row) & 0xFF) << 8 * row;
-    return word;
-}
-
-PRIMITIVE void turned_words(const uint32_t *a, const uint32_t *b, ptrdiff_t pitch, int shift, uint64_t *to_a, uint64_t *to_b) {
-    *to_a = turned_word(a, pitch, shift);
-    *to_b = turned_word(b, pitch, shift);
+PRIMITIVE void turned_words(const uint32_t *words, ptrdiff_t further, ptrdiff_t pitch, int shift, uint64_t *out) {
+    for (int plane = 0; plane < 2; plane++, words += further) {
+        Vector rows[4];
+        uint32_t bits[16];
+        uint64_t colours[2] = {0, 0};
+        for (int at = 0; at < 4; at++)
+            rows[at] = v_or(lanes_right(v_load(words + 4 * at), shift, 4),
+                            lanes_left(lanes_double(v_load(words + pitch + 4 * at), 4), 31 - shift, 4));
+        memcpy(bits, rows, 64);
+        for (int i = 0; i < 16; i++) colours[i % 2] |= (uint64_t)(bits[i] >> (i + 1) / 2 & 0xFF) << i / 2 * 8;
+        out[16 * plane] = colours[0];
+        out[16 * plane + 8] = colours[1];
+    }
 }

@@ -49,37 +49,59 @@ PRIMITIVE Vector v_slide(Vector v, Vector beside, int bytes, int forward) {
     return bytes == 16 ? rows : rows_slide(v, rows, bytes, forward);
 }
 
-PRIMITIVE void shorts_zip(Vector low, Vector high, uint32_t *out) {
-    __m256i a, b;
-    memcpy(&a, &low, 32);
-    memcpy(&b, &high, 32);
-    a = _mm256_permute4x64_epi64(a, 0xD8);
-    b = _mm256_permute4x64_epi64(b, 0xD8);
-    _mm256_storeu_si256((__m256i *)out, _mm256_unpacklo_epi16(a, b));
-    _mm256_storeu_si256((__m256i *)out + 1, _mm256_unpackhi_epi16(a, b));
+/* A shift by 32 or more gives 0, and so does a negative one. */
+PRIMITIVE Vector turned(const uint32_t *words, ptrdiff_t pitch, int shift, int size) {
+    static const uint32_t lanes[16] = {0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8};
+    Vector first = OP(add_epi32)(v_load(lanes), lanes_fill(shift, 4)), bits = lanes_fill(32, 4);
+    Vector middle = v_load(words + pitch), to_middle = lanes_sub(bits, first, 4);
+    Vector rows = v_or3(lanes_right(v_load(words), first, 4), lanes_left(middle, to_middle, 4),
+                        lanes_right(middle, lanes_sub(first, bits, 4), 4));
+    if (size == 16) return rows;
+    return v_or(rows, lanes_left(v_load(words + 2 * pitch), OP(add_epi32)(to_middle, bits), 4));
 }
 
-/* A shift by 32 or more gives 0, and so does a negative one. */
-PRIMITIVE Vector turned_rows(const uint32_t *words, ptrdiff_t pitch, int shift, int size) {
-    static const uint32_t lanes[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    Vector first = OP(add_epi32)(v_load(lanes), lanes_fill(shift, 4)), middle = v_load(words + pitch);
-    Vector rows = v_or3(lanes_right(v_load(words), first, 4), lanes_left(middle, lanes_sub(lanes_fill(32, 4), first, 4), 4),
-                        lanes_right(middle, lanes_sub(first, lanes_fill(32, 4), 4), 4));
-    if (size == 16) return rows;
-    return v_or(rows, lanes_left(v_load(words + 2 * pitch), lanes_sub(lanes_fill(64, 4), first, 4), 4));
+PRIMITIVE void turned_rows(const uint32_t *words, ptrdiff_t pitch, int shift, int size, Vector *even, Vector *odd) {
+    const int lanes = VECTOR_BYTES / 4;
+    unzip_lanes(turned(words, pitch, shift, size), turned(words + lanes, pitch, shift + lanes / 2, size), even, odd);
+}
+
+/* The rest work on 32 bytes, whatever a Vector holds. */
+#define HALF(name) _mm256_##name
+
+PRIMITIVE void bytes_to_words(const Vector *bytes, uint32_t *out) {
+    __m256i parts[4];
+    for (int at = 0; at < 4; at++) { /* zipping works within each 16 bytes, so the order is mended first */
+        memcpy(parts + at, bytes + at, 32);
+        parts[at] = HALF(permutevar8x32_epi32)(parts[at], HALF(setr_epi32)(0, 2, 4, 6, 1, 3, 5, 7));
+    }
+    __m256i low[2] = {HALF(unpacklo_epi8)(parts[0], parts[1]), HALF(unpackhi_epi8)(parts[0], parts[1])};
+    __m256i high[2] = {HALF(unpacklo_epi8)(parts[2], parts[3]), HALF(unpackhi_epi8)(parts[2], parts[3])};
+    for (int at = 0; at < 2; at++) {
+        HALF(storeu_si256)((__m256i *)out + 2 * at, HALF(unpacklo_epi16)(low[at], high[at]));
+        HALF(storeu_si256)((__m256i *)out + 2 * at + 1, HALF(unpackhi_epi16)(low[at], high[at]));
+    }
 }
 
 PRIMITIVE __m256i words_from_bit(const uint32_t *words, ptrdiff_t pitch, int shift) {
-    __m256i right = _mm256_set1_epi32(shift), left = _mm256_sub_epi32(_mm256_set1_epi32(32), right);
-    return _mm256_or_si256(_mm256_srlv_epi32(_mm256_loadu_si256((const __m256i *)words), right),
-                           _mm256_sllv_epi32(_mm256_loadu_si256((const __m256i *)(words + pitch)), left));
+    __m256i right = HALF(set1_epi32)(shift), left = HALF(sub_epi32)(HALF(set1_epi32)(32), right);
+    return HALF(srlv_epi32)(HALF(loadu_si256)((const __m256i *)words), right) |
+           HALF(sllv_epi32)(HALF(loadu_si256)((const __m256i *)(words + pitch)), left);
 }
 
-PRIMITIVE void turned_words(const uint32_t *a, const uint32_t *b, ptrdiff_t pitch, int shift, uint64_t *to_a, uint64_t *to_b) {
-    __m256i rows = _mm256_blend_epi16(words_from_bit(a, pitch, shift), _mm256_slli_epi32(words_from_bit(b, pitch, shift), 16), 0xAA);
-    rows = _mm256_srlv_epi32(rows, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
-    rows = _mm256_shuffle_epi8(rows, _mm256_set1_epi64x(0x0E0A06020C080400));
-    __m128i both = _mm_unpacklo_epi32(_mm256_castsi256_si128(rows), _mm256_extracti128_si256(rows, 1));
-    _mm_storel_epi64((__m128i *)to_a, both);
-    _mm_storeh_pi((__m64 *)to_b, _mm_castsi128_ps(both));
+PRIMITIVE void turned_words(const uint32_t *words, ptrdiff_t further, ptrdiff_t pitch, int shift, uint64_t *out) {
+    __m256i rows[2];
+    for (int at = 0; at < 2; at++) { /* both planes share a lane, with 16 bits each */
+        __m256i second = HALF(slli_epi32)(words_from_bit(words + further + 8 * at, pitch, shift), 16);
+        rows[at] = HALF(blend_epi16)(words_from_bit(words + 8 * at, pitch, shift), second, 0xAA);
+        rows[at] = HALF(srlv_epi32)(rows[at], at ? HALF(setr_epi32)(4, 5, 5, 6, 6, 7, 7, 8) : HALF(setr_epi32)(0, 1, 1, 2, 2, 3, 3, 4));
+        rows[at] = HALF(shuffle_epi8)(rows[at], HALF(set1_epi64x)(0x0E060A020C040800));
+    }
+    __m256i pairs = HALF(unpacklo_epi64)(rows[0], rows[1]);
+    __m128i low = HALF(castsi256_si128)(pairs), high = HALF(extracti128_si256)(pairs, 1);
+    __m128 first = _mm_castsi128_ps(_mm_unpacklo_epi16(low, high)), second = _mm_castsi128_ps(_mm_unpackhi_epi16(low, high));
+    for (int plane = 0; plane < 2; plane++) {
+        __m128 both = plane ? _mm_unpackhi_ps(first, second) : _mm_unpacklo_ps(first, second);
+        _mm_storel_pi((__m64 *)(out + 16 * plane), both);
+        _mm_storeh_pi((__m64 *)(out + 16 * plane + 8), both);
+    }
 }

@@ -76,7 +76,7 @@ def test_the_same_calls_work_with_enough_room():
         (lambda: answer_pairs(room(1, 3), 1, room(1)), "buffer is too small"),
         (lambda: answer_pairs(room(2, 4), 2, room(1)), "buffer is too small"),
         (lambda: unfold([0, 2, 4], room(4, 2), room(3)), "buffer is too small"),
-        (lambda: ask("distances", GRID, 6, None, "auto", lambda shape: room(1)), "maps are too small"),
+        (lambda: ask("distances", GRID, 6, None, "auto", None, lambda shape: room(1)), "maps are too small"),
         (lambda: Question("route", 6, method="memo-dfs"), "only count steps"),
         (lambda: random_grids((1, 2)).draw(bytearray(5), 0), "does not hold whole grids"),
         (lambda: random_grids((1, 1)), "shape is invalid"),
@@ -95,7 +95,7 @@ def test_a_wrong_size_is_refused(misuse, cause):
     "misuse",
     [
         lambda: answer_pairs(np.int64([[0, 0, 0, 2]]), 1, room(1)),
-        lambda: ask("route", GRID, 6, None, "auto", lambda shape: room(1)),
+        lambda: ask("route", GRID, 6, None, "auto", None, lambda shape: room(1)),
         lambda: unfold([0, 2], room(4, 2), room(4)),
         lambda: unfold([0, 2, 4], room(3, 2), room(4)),
         lambda: unfold([-2, 0, 2], room(4, 2), room(4)),

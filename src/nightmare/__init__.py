@@ -7,7 +7,7 @@ Cells are 0 wall, 1 road, 2 start, 3 exit and 4 reset. Coordinates are (row, col
 4
 """
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 __all__ = [
     "InputError",
@@ -31,6 +31,7 @@ __all__ = [
     "steps_to_exit",
     "steps_to_exit_many",
     "survey",
+    "thresholds",
     "write",
 ]
 
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
     from nightmare._generators.series import generate
     from nightmare._rules import InputError, LimitError
     from nightmare._survey.running import survey
+    from nightmare._survey.thresholds import thresholds
 else:
     # Names load on first use, so that the command starts without NumPy.
     _NAMES_IN = {
@@ -60,6 +62,7 @@ else:
         "_calls.read": ("read",),
         "_formats.writing": ("write",),
         "_survey.running": ("survey",),
+        "_survey.thresholds": ("thresholds",),
     }
 
     def __getattr__(name: str) -> object:

@@ -75,6 +75,13 @@ def check_choice(name: str, value: object, choices: tuple[str, ...]) -> str:
     return value
 
 
+def check_ends(ends: object) -> bool:
+    """Whether a grid is to be crossed from edge to edge."""
+    if ends is not None and not (isinstance(ends, str) and ends == "edges"):
+        raise InputError(f'ends must be "edges", or None for the ends that the grid marks, not {shown(ends)}')
+    return ends is not None
+
+
 def check_size(rows: int, cols: int, prefix: str = "") -> None:
     if rows < 1 or cols < 1:
         raise InputError(f"{prefix}the grid is empty ({rows}x{cols})")

@@ -40,6 +40,7 @@ def solve_many(
     timer: int | None = DEFAULT_TIMER,
     start_timer: int | None = None,
     method: str = "auto",
+    ends: str | None = None,
     threads: int | None = None,
 ) -> NDArray[np.int64]:
     """Give `solve`'s answer for each grid, many times faster than a loop would.
@@ -47,7 +48,7 @@ def solve_many(
     Args:
         grids: A 3-D array, or any iterable of grids, of any shapes. A C-contiguous uint8 array is fastest;
             anything else is converted a part at a time.
-        timer, start_timer, method: As for `solve`.
+        timer, start_timer, method, ends: As for `solve`.
         threads: The most threads to use; by default, the cores that the process may use. The GIL is released.
 
     Raises:
@@ -56,12 +57,17 @@ def solve_many(
     >>> solve_many([[[2, 1, 3]], [[2, 0], [0, 3]]]).tolist()
     [2, -1]
     """
-    question = Question("steps", timer, start_timer=start_timer, method=method)
+    question = Question("steps", timer, start_timer=start_timer, method=method, ends=ends)
     return _answer_all(Answers(question), grids, thread_count(threads))
 
 
 def route_many(
-    grids: Grids, *, timer: int | None = DEFAULT_TIMER, start_timer: int | None = None, threads: int | None = None
+    grids: Grids,
+    *,
+    timer: int | None = DEFAULT_TIMER,
+    start_timer: int | None = None,
+    ends: str | None = None,
+    threads: int | None = None,
 ) -> Routes:
     """Give a shortest route for each grid. The arguments and errors are those of `solve_many`.
 
@@ -69,7 +75,7 @@ def route_many(
     >>> routes.steps.tolist(), routes.offsets.tolist(), routes[2].cells.tolist()
     ([2, -1, 1], [0, 3, 3, 5], [[1, 0], [0, 0]])
     """
-    answers = RouteAnswers(Question("route", timer, start_timer=start_timer))
+    answers = RouteAnswers(Question("route", timer, start_timer=start_timer, ends=ends))
     threads = thread_count(threads)
     steps = _answer_all(answers, grids, threads)
     return answers.routes(steps, is_timed=timer is not None, threads=threads)
@@ -116,10 +122,10 @@ def _map_all(question: Question, grids: Grids, dtype: DTypeLike, threads: int) -
     return answers.maps.whole(empty_shape=shape[1:] if len(shape) == 3 else (0, 0))
 
 
-def min_timer_many(grids: Grids, *, threads: int | None = None) -> NDArray[np.int64]:
+def min_timer_many(grids: Grids, *, ends: str | None = None, threads: int | None = None) -> NDArray[np.int64]:
     """Give `min_timer` for each grid, with -1 in place of None. The arguments and errors are those of `solve_many`.
 
     >>> min_timer_many([[[2, 1, 4, 1, 1, 3]], [[2, 0, 3]]]).tolist()
     [4, -1]
     """
-    return _answer_all(Answers(Question("min-timer")), grids, thread_count(threads))
+    return _answer_all(Answers(Question("min-timer", ends=ends)), grids, thread_count(threads))

@@ -1,4 +1,4 @@
-"""The public calls on one grid that marks its own start and exits."""
+"""The public calls on one grid."""
 
 from functools import partial
 from typing import Any
@@ -24,7 +24,12 @@ def map_type(dtype: DTypeLike) -> np.dtype[Any]:
 
 
 def solve(
-    grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER, start_timer: int | None = None, method: str = "auto"
+    grid: ArrayLike,
+    *,
+    timer: int | None = DEFAULT_TIMER,
+    start_timer: int | None = None,
+    method: str = "auto",
+    ends: str | None = None,
 ) -> int:
     """Give the fewest steps from the start to an exit, or -1 if none can be reached alive.
 
@@ -38,6 +43,8 @@ def solve(
         method: All four are exact. "auto" is the fastest, and "best-timer" a plain pruned search: both take
             O(cells x timer) time at worst and O(cells) memory. "reset-bfs" can take time exponential in the
             timer, and "memo-dfs" far more than linear in the cells; these two stop at a work budget.
+        ends: "edges" for a crossing, from any open cell of the first column to any of the last. The grid's own
+            start and exits are then roads, and it need have none.
 
     Raises:
         InputError: An argument is invalid.
@@ -49,11 +56,15 @@ def solve(
     6
     >>> solve([[4, 2, 1, 1, 1, 3]], start_timer=3)
     6
+    >>> solve(["#..", "..#"], ends="edges")
+    3
     """
-    return ask("steps", grid, timer, start_timer, method, None)
+    return ask("steps", grid, timer, start_timer, method, ends, None)
 
 
-def route(grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER, start_timer: int | None = None) -> Route | None:
+def route(
+    grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER, start_timer: int | None = None, ends: str | None = None
+) -> Route | None:
     """Give a shortest route, or None if there is none. Which of several equally short ones is not promised.
 
     The arguments, errors and time are those of `solve`, with a byte or two more for each cell searched.
@@ -62,7 +73,7 @@ def route(grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER, start_timer: in
     >>> found.steps, found.cells.tolist(), found.timer_left.tolist()
     (3, [[0, 0], [0, 1], [0, 2], [0, 3]], [3, 3, 2, 1])
     """
-    found = ask("route", grid, timer, start_timer, "auto", int64_array)
+    found = ask("route", grid, timer, start_timer, "auto", ends, int64_array)
     return None if found is None else Route(*found)
 
 
@@ -77,7 +88,7 @@ def distances(
     >>> distances([[2, 3, 1, 1]], timer=3).tolist()
     [[0, 1, 2, -1]]
     """
-    return ask("distances", grid, timer, start_timer, "auto", partial(np.empty, dtype=map_type(dtype)))
+    return ask("distances", grid, timer, start_timer, "auto", None, partial(np.empty, dtype=map_type(dtype)))
 
 
 def steps_to_exit(
@@ -91,19 +102,19 @@ def steps_to_exit(
     >>> steps_to_exit([[4, 2, 1, 1, 3]], start_timer=3).tolist()
     [[4, 5, 2, 1, 0]]
     """
-    return ask("steps-to-exit", grid, timer, start_timer, "auto", partial(np.empty, dtype=map_type(dtype)))
+    return ask("steps-to-exit", grid, timer, start_timer, "auto", None, partial(np.empty, dtype=map_type(dtype)))
 
 
-def min_timer(grid: ArrayLike) -> int | None:
+def min_timer(grid: ArrayLike, *, ends: str | None = None) -> int | None:
     """Give the smallest timer with which an exit can be reached, or None if walls rule out every timer.
 
-    The grid is as for `solve`. It takes at most a dozen searches with timers up to 127, then one pass of
+    The grid and `ends` are as for `solve`. It takes at most twenty searches, and for a large timer one pass of
     close to O(cells) time and 4 to 10 bytes a cell.
 
     >>> min_timer([[2, 1, 4, 1, 1, 3]])
     4
     """
-    timer = ask("min-timer", grid, None, None, "auto", None)
+    timer = ask("min-timer", grid, None, None, "auto", ends, None)
     return None if timer < 0 else timer
 
 

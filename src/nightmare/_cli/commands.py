@@ -5,6 +5,7 @@ COMMANDS = {
     "show": "draw a case and its route",
     "generate": "write seeded random grids",
     "survey": "measure how many random grids can be solved",
+    "thresholds": "find the share of resets at which random grids can be crossed",
     "export": "write a standalone solution for a judge",
     "stress": "find the smallest input that breaks a program",
     "testset": "write a set of judge tests",

@@ -1,4 +1,4 @@
-"""Arguments that describe random grids, for `generate` and `survey`."""
+"""Arguments that describe random grids, for `generate`, `survey` and `thresholds`."""
 
 import argparse
 from collections.abc import Callable
@@ -30,7 +30,11 @@ def several(parse: Callable[[str], Value]) -> Callable[[str], list[Value]]:
     return lambda text: [parse(part.strip()) for part in text.split(",")]
 
 
+def add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=whole, default=0, metavar="S", help="chooses the grids (default 0)")
+
+
 def add_stream_options(parser: argparse.ArgumentParser, ends: tuple[str, ...]) -> None:
     parser.add_argument("--exact-shares", action="store_true", help="all shares good to 2^-32; gives other grids")
-    parser.add_argument("--seed", type=whole, default=0, metavar="S", help="chooses the grids (default 0)")
+    add_seed(parser)
     parser.add_argument("--ends", choices=ends, default="random", help="where the start and exit lie (default random)")

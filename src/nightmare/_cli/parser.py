@@ -61,7 +61,7 @@ class Parser(argparse.ArgumentParser):
 def dispatch(words: list[str]) -> int:
     """Run the command that `words` name. Only that command's module is imported."""
     if words[0] in ("-h", "--help"):
-        emit(OVERVIEW.format(commands="\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())))
+        emit(OVERVIEW.format(commands="\n".join(f"  {name:12}{summary}" for name, summary in COMMANDS.items())))
         return 0
     if words[0] == "--version":
         from nightmare._core import cpu

@@ -16,11 +16,18 @@ def ask(
     timer: object,
     start_timer: object,
     method: object,
+    ends: object,
     allocate: None,
 ) -> int: ...
 @overload
 def ask(
-    question: Literal["route"], grid: object, timer: object, start_timer: object, method: object, allocate: _Allocate
+    question: Literal["route"],
+    grid: object,
+    timer: object,
+    start_timer: object,
+    method: object,
+    ends: object,
+    allocate: _Allocate,
 ) -> tuple[int, NDArray[Any], NDArray[Any] | None] | None: ...
 @overload
 def ask(
@@ -29,6 +36,7 @@ def ask(
     timer: object,
     start_timer: object,
     method: object,
+    ends: object,
     allocate: _Allocate,
 ) -> NDArray[Any]: ...
 def ask_between(

@@ -58,12 +58,12 @@ cdef object result_of(Searcher searcher, int64_t outcome, const Job* job, grid, 
     return outcome, cells, timers
 
 
-def ask(str question not None, grid, timer, start_timer, method, allocate):
-    """Answer one grid with its own ends. `allocate(shape)` makes the arrays for a map or a route.
+def ask(str question not None, grid, timer, start_timer, method, ends, allocate):
+    """Answer one grid with its own ends or its edges. `allocate(shape)` makes the arrays for a map or a route.
 
     Give the steps or the smallest timer, -1 if there is none; or the map; or None or a route's (steps, cells, timers).
     """
-    cdef Job job = read_job(question, timer, start_timer, method)
+    cdef Job job = read_job(question, timer, start_timer, method, ends)
     cdef Grid cells
     cdef int64_t outcome
     cdef uint8_t room[WORD_CELLS]
@@ -71,14 +71,14 @@ def ask(str question not None, grid, timer, start_timer, method, allocate):
     if job.question == DISTANCES:
         fewest = allocate((cells.rows, cells.cols))
         _maps = lend_maps(&job, fewest, 1, cells.rows * cells.cols)
-    cdef bint may_transpose = job.question in (STEPS, MIN_TIMER) and job.method == AUTO
+    cdef bint may_transpose = job.question in (STEPS, MIN_TIMER) and job.method == AUTO and not job.is_crossing
     if may_transpose and magnitude(cells.row_stride) < magnitude(cells.col_stride):
         cells = Grid(cells.cells, cells.cols, cells.rows, cells.col_stride, cells.row_stride, NULL)  # in memory order
     cdef Stack stack = Stack(cells.cells, cells.cells + cells.rows * cells.cols, 1, cells.rows, cells.cols)
     cdef bint is_tiny = is_packed(&cells) and cells.rows * cells.cols <= WORD_CELLS and job.method == AUTO
     cdef bint is_usual = job.question == STEPS and job.timer.first == job.timer.full == USUAL_TIMER
     job.answers = &outcome
-    if is_tiny and is_usual and settings.forced == AUTO:
+    if is_tiny and is_usual and not job.is_crossing and settings.forced == AUTO:
         settings.kernels.word_lanes(&stack, &job, INT32_MAX, NULL, NULL)  # takes less time than a searcher and a plan
         if is_answer(outcome):
             note_kernels(1 << WORD_LANES)
@@ -101,7 +101,7 @@ def ask(str question not None, grid, timer, start_timer, method, allocate):
 
 def ask_between(str question not None, cells, timer, start_timer, start, exit, allocate, idle, Flag flag=None):
     """As `ask`, between any ends, for a Maze with these idle searchers. A map needs only one of the two."""
-    cdef Job job = read_job(question, timer, start_timer, "auto")
+    cdef Job job = read_job(question, timer, start_timer, "auto", None)
     cdef Grid grid
     cdef int64_t outcome
     cdef bytearray starts, exits

@@ -16,5 +16,5 @@ cdef class Results:
     cdef readonly list trails
 
 
-cdef Job read_job(str question, timer, start_timer, method) except *
+cdef Job read_job(str question, timer, start_timer, method, ends) except *
 cdef Borrowed lend_maps(Job* job, maps, Py_ssize_t count, Py_ssize_t cells)

@@ -11,6 +11,7 @@ class Question:
         *,
         start_timer: object = None,
         method: object = "auto",
+        ends: object = None,
         start: tuple[int, int] | None = None,
         exit: tuple[int, int] | None = None,
     ) -> Self: ...

@@ -11,7 +11,7 @@ from nightmare._kernels.common cimport (
 )
 
 from nightmare import _rules
-from nightmare._rules import check_choice, check_timers
+from nightmare._rules import check_choice, check_ends, check_timers
 
 cdef tuple METHODS = _rules.METHODS
 cdef tuple QUESTIONS = ("steps", "route", "distances", "min-timer")  # and "steps-to-exit", a kind of "distances"
@@ -27,8 +27,10 @@ cdef Timer read_timer(timer, start_timer) except *:
     return Timer(full=timer, first=start_timer or timer, spare=0)
 
 
-cdef Job read_job(str question, timer, start_timer, method) except *:
+cdef Job read_job(str question, timer, start_timer, method, ends) except *:
     cdef Job job = plain_job(STEPS, whole_timer(USUAL_TIMER))
+    if ends is not None:
+        job.is_crossing = check_ends(ends)
     if question == "steps" and timer is usual_timer and start_timer is None and method is METHODS[AUTO]:
         return job  # a tiny grid is searched in the time that the rest takes
     job.timer = read_timer(timer, start_timer)
@@ -41,6 +43,8 @@ cdef Job read_job(str question, timer, start_timer, method) except *:
         job.method = METHODS.index(check_choice("method", method, METHODS))
     if job.method != AUTO and job.question != STEPS:
         raise ValueError("the classic methods only count steps")
+    if job.is_crossing and job.question == DISTANCES:
+        raise ValueError("a map has no edges for ends")
     return job
 
 
@@ -59,8 +63,10 @@ cdef class Question:
     A `start` or an `exit` takes the place of each grid's own. A grid in which it is no open cell is refused.
     """
 
-    def __cinit__(self, str question not None, timer=None, *, start_timer=None, method="auto", start=None, exit=None):
-        self.job = read_job(question, timer, start_timer, method)
+    def __cinit__(
+        self, str question not None, timer=None, *, start_timer=None, method="auto", ends=None, start=None, exit=None
+    ):
+        self.job = read_job(question, timer, start_timer, method, ends)
         if read_pair(start, &self.start):
             self.job.starts = Points(&self.start, 1)
         if read_pair(exit, &self.exit):

@@ -7,8 +7,9 @@ from libc.stdint cimport int64_t, uint64_t, uint8_t
 from nightmare._core.questions cimport Question
 from nightmare._core.searcher cimport Searcher
 from nightmare._intake.cells cimport Borrowed, borrow, is_valid_shape
-from nightmare._kernels.common cimport Dice, Timer
-from nightmare._kernels.random.series cimport Series, answer_series
+from nightmare._kernels.common cimport NO_TIMER, Dice, Timer
+from nightmare._kernels.random.series cimport Series, answer_series, measure_straight_ways
+from nightmare._kernels.random.thresholds cimport find_thresholds
 from nightmare._kernels.workspace cimport Workspace
 
 
@@ -55,10 +56,35 @@ cdef class RandomGrids:
         cdef int failure
         for at in range(len(asked)):
             (<Timer*><char*>timers)[at] = (<Question?>asked[at]).job.timer
-        cdef Series series = Series(
-            dice=self.dice, rows=self.rows, cols=self.cols, first=first, timers=<Timer*><char*>timers,
-            timer_count=len(asked), count=target.view.len // sizeof(int64_t) // max(1, len(asked)),
-        )
+        cdef Series series = self.series_from(first, target)
+        series.timers, series.timer_count = <Timer*><char*>timers, len(asked)
+        series.count //= max(1, len(asked))
         with nogil:
             failure = answer_series(work, &series, <int64_t*>target.view.buf)
+        searcher.check(failure, NULL)
+
+    cdef Series series_from(self, uint64_t first, Borrowed target):
+        return Series(
+            dice=self.dice, rows=self.rows, cols=self.cols, first=first, timers=NULL, timer_count=1,
+            count=target.view.len // sizeof(int64_t),
+        )
+
+    def straight_ways(self, uint64_t first, steps):
+        """Fill the int64 `steps` with those between the ends of grids `first` onwards, were nothing in the way."""
+        cdef Borrowed target = borrow(steps, PyBUF_WRITABLE)
+        cdef Series series = self.series_from(first, target)
+        with nogil:
+            measure_straight_ways(&series, <int64_t*>target.view.buf)
+
+    def thresholds(self, Searcher searcher not None, Question question not None, uint64_t first, parts):
+        """Fill the int64 `parts` with the least resets, out of 2^32, that let grids `first` onwards be crossed, or -1."""
+        cdef Borrowed target = borrow(parts, PyBUF_WRITABLE)
+        cdef Series series = self.series_from(first, target)
+        cdef Workspace* work = searcher.ready()
+        cdef int failure
+        if not self.dice.bare or question.job.timer.full == NO_TIMER:
+            raise ValueError("a threshold needs a timer, and grids with no ends")
+        series.timers = &question.job.timer
+        with nogil:
+            failure = find_thresholds(work, &series, <int64_t*>target.view.buf)
         searcher.check(failure, NULL)

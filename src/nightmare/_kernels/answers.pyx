@@ -1,14 +1,14 @@
 """Each question about one grid, in terms of the searches that choice.pxd chooses."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from nightmare._kernels.choice cimport search, tiles_for
 from nightmare._kernels.common cimport (
-    ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BYTE_TIMER, DISTANCES, LISTED_EXITS, MIN_TIMER, NOTHING, NO_ROUTE, REFILLS,
-    RESET_BFS, ROUTE, TOO_FAR, Ends, Grid, Job, Map, Points, Trip, are_open, is_answer, is_failure, is_steps, no_timer,
-    sort_by_colour, trip_between, whole_timer,
+    ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BYTE_TIMER, DISTANCES, HOP_TIMER, LISTED_EXITS, MIN_TIMER, NOTHING, NO_ROUTE,
+    REFILLS, RESET_BFS, ROUTE, TOO_FAR, Ends, Grid, Job, Map, Points, Trip, are_open, is_answer, is_failure, is_steps,
+    no_timer, sort_by_colour, take_colour, trip_between, whole_timer,
 )
-from nightmare._kernels.listing cimport list_exits
+from nightmare._kernels.listing cimport list_edges, list_exits
 from nightmare._kernels.maps cimport clear_map, has_overflowed, note_distance
 from nightmare._kernels.scalar.best_timer cimport best_timer
 from nightmare._kernels.scalar.classic cimport memo_dfs, reset_bfs
@@ -31,19 +31,25 @@ cdef int64_t map_distances(Workspace* work, const Trip* trip, Map* map) noexcept
 
 
 cdef int64_t find_min_timer(Workspace* work, const Trip* trip) noexcept nogil:
-    """Bisect while byte tiles can take the timer: a few searches cost less than one pass of smallest_timer."""
+    """Bisect while byte tiles or hops can take the timer: a few searches cost less than one pass of smallest_timer."""
     cdef Trip trial = trip[0]
     cdef int64_t fails = 1, works = 0, timer, answer
     trial.timer = no_timer()
+    if not (trip.starts.count and trip.exits.count):
+        return NO_ROUTE
+    if trip.is_crossing and trip.grid.cols == 1:
+        return 1
     if tiles_for(work, trip.grid.rows, trip.grid.cols, trial.timer) == BEST_TIMER:
         return smallest_timer(work, trip)
     answer = search(work, &trial, 0)
     if not is_steps(answer):
         return answer
     while works != fails + 1:
-        if fails == BYTE_TIMER:
+        if not works and fails >= BYTE_TIMER and not (work.did_hop and 2 * fails <= HOP_TIMER):
             return smallest_timer(work, trip)
-        timer = (fails + works) // 2 if works else min(max(work.tuning.first_timer, 2 * fails), BYTE_TIMER)
+        timer = (fails + works) // 2 if works else max(work.tuning.first_timer, 2 * fails)
+        if fails < BYTE_TIMER < timer:
+            timer = BYTE_TIMER
         trial.timer = whole_timer(timer)
         answer = search(work, &trial, 0)
         if not is_answer(answer):
@@ -52,15 +58,32 @@ cdef int64_t find_min_timer(Workspace* work, const Trip* trip) noexcept nogil:
     return works
 
 
+cdef int64_t search_by_method(Workspace* work, const Trip* trip, int method) noexcept nogil:
+    """best-timer takes the starts of one colour at a time, and the others one start."""
+    cdef Trip part = trip[0]
+    cdef Points starts = trip.starts
+    cdef int64_t fewest = NO_ROUTE, outcome
+    work.ran |= 1 << method
+    while starts.count:
+        if method == BEST_TIMER:
+            part.starts = take_colour(&starts)
+            outcome = best_timer(work, &part).steps
+        else:
+            starts.count -= 1
+            part.starts = Points(starts.at + starts.count, 1)
+            outcome = reset_bfs(work, &part) if method == RESET_BFS else memo_dfs(work, &part)
+        if is_failure(outcome):
+            return outcome
+        fewest = min(<uint64_t>fewest, <uint64_t>outcome)  # NO_ROUTE is the largest so
+    return fewest
+
+
 cdef int64_t answer_trip(Workspace* work, const Trip* trip, const Job* job, Py_ssize_t index) noexcept nogil:
     """Do a job for the grid at `index`, and give its outcome."""
     cdef Trip noted = trip[0]
     cdef Map map
     if job.method != AUTO:
-        work.ran |= 1 << job.method
-        if job.method == BEST_TIMER:
-            return best_timer(work, trip).steps
-        return reset_bfs(work, trip) if job.method == RESET_BFS else memo_dfs(work, trip)
+        return search_by_method(work, trip, job.method)
     if job.question == MIN_TIMER:
         return find_min_timer(work, trip)
     if job.question == DISTANCES:
@@ -77,6 +100,8 @@ cdef int64_t answer_grid(Workspace* work, const Grid* grid, const Job* job, Py_s
     cdef Trip trip = trip_between(grid, job.timer, job.starts, job.exits)
     if failure:
         return failure
+    if job.is_crossing:
+        return list_edges(work, &trip) or answer_trip(work, &trip, job, index)
     if not (are_open(grid, job.starts) and are_open(grid, job.exits)):
         return BAD_GRID
     if ends.start_count != 1 and not (job.starts.at or job.from_exits):

@@ -83,8 +83,8 @@ cdef inline int64_t try_hops(Workspace* work, const Trip* trip, Py_ssize_t index
     if not ((density or work.forced == HOPS) and can_hop(trip)):
         return HANDED_ON
     cdef Found found = search_by_hops(work, trip, density)
-    if found.steps != HANDED_ON:
-        work.ran |= 1 << HOPS
+    work.did_hop = found.steps != HANDED_ON
+    work.ran |= work.did_hop << HOPS
     if is_steps(found.steps) and trip.notes == REFILLS:
         return trace_route(work, trip, &found, index) or found.steps
     return found.steps
@@ -130,6 +130,7 @@ cdef inline int64_t search(Workspace* work, const Trip* trip, Py_ssize_t index) 
     """Give the fewest steps from any start, NO_ROUTE or a failure. A route is traced as that of the grid at `index`."""
     cdef Trip untimed = trip[0]
     cdef int64_t outcome, least = trip.grid.cols - 1 if trip.is_crossing else straight_way(trip)
+    work.did_hop = False
     if not trip.exits.count and trip.notes != ARRIVALS:
         return NO_ROUTE
     # A way that is shorter than the timer on the start needs no reset, and is found sooner with no timer.

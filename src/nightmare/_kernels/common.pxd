@@ -133,6 +133,7 @@ cdef struct Job:
     int question, method
     Timer timer
     bint from_exits  # for DISTANCES
+    bint is_crossing  # from the first column to the last, whatever ends a grid marks
     Points starts, exits  # in place of each grid's own, unless NULL
     int64_t* answers  # one for each grid; for DISTANCES, only an outcome
     uint8_t* maps  # one after another
@@ -279,8 +280,8 @@ cdef inline int64_t untimed_steps(Timer timer) noexcept nogil:
 
 cdef inline Job plain_job(int question, Timer timer) noexcept nogil:
     return Job(
-        question=question, method=AUTO, timer=timer, from_exits=False, starts=Points(NULL, 0), exits=Points(NULL, 0),
-        answers=NULL, maps=NULL, map_width=0,
+        question=question, method=AUTO, timer=timer, from_exits=False, is_crossing=False, starts=Points(NULL, 0),
+        exits=Points(NULL, 0), answers=NULL, maps=NULL, map_width=0,
     )
 
 

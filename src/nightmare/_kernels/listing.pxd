@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 
 from nightmare._kernels.common cimport (
-    EXIT, NO_MEMORY, STOPPED, WALL, Grid, Point, Points, cell_at, must_stop, rarely, sort_by_colour,
+    EXIT, NO_MEMORY, STOPPED, WALL, Grid, Point, Points, Trip, cell_at, must_stop, rarely, sort_by_colour,
 )
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.workspace cimport Workspace
@@ -41,8 +41,9 @@ cdef inline int list_exits(Workspace* work, const Grid* grid, Points* exits) noe
     return 0
 
 
-cdef inline int list_edges(Workspace* work, const Grid* grid, Points* starts, Points* exits) noexcept nogil:
-    """The open cells of the first column, and of the last. Give 0 or a failure."""
+cdef inline int list_edges(Workspace* work, Trip* trip) noexcept nogil:
+    """Make a trip a crossing of its grid. Give 0 or a failure."""
+    cdef const Grid* grid = &trip.grid
     cdef Py_ssize_t side, parity, row, col, count
     cdef Point* points
     if not reserve(&work.listed, 2 * <uint64_t>grid.rows * sizeof(Point), False):
@@ -55,5 +56,6 @@ cdef inline int list_edges(Workspace* work, const Grid* grid, Points* starts, Po
                 count += cell_at(grid, row, col) != WALL
                 if must_stop(&work.watch, 1):
                     return STOPPED
-        (exits if side else starts)[0] = Points(points, count)
+        (&trip.exits if side else &trip.starts)[0] = Points(points, count)
+    trip.is_crossing = True
     return 0

@@ -15,7 +15,7 @@ cdef struct Tuning:
     int64_t round_cost, bit_tile_cost, number_tile_cost, probe_cells
     int64_t grace, grace_share
     int64_t head_start, beam_way, beam_widening, beam_cells, beam_timer_cells, beam_work, beam_pace, detour_share
-    int64_t first_timer, demand_share
+    int64_t first_timer, demand_share, first_ceiling, ceiling_rise, ceiling_room
 
 
 cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
@@ -71,4 +71,7 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.first_timer = 8  # that is tried on tiles
     # Random grids
     tuning.demand_share = 70  # of a hundred cells, the most that searches may read for drawing on demand to pay
+    tuning.first_ceiling = 350  # the density of resets up to which a threshold is first sought
+    tuning.ceiling_rise = 140  # hundredths of a ceiling that proved too low, for the next
+    tuning.ceiling_room = 112  # hundredths of the usual threshold, towards which the ceiling drifts
     return tuning

@@ -39,13 +39,14 @@ cdef struct Workspace:
     int forced  # the kernel that `auto` is to use wherever it can, or AUTO
     unsigned ran  # a bit for each kernel that has settled a trip
     int64_t cells_read  # into tiles or planes, by all searches so far
+    bint did_hop  # whether hops settled the last one
     bint lanes_repaid  # on the last grids that row lanes had
     Py_ssize_t lane_rest  # grids to solve one by one, before row lanes are tried again
     Plane plane
     Tiles tiles
     HopSearch hops
     Buffer marks  # for tracing routes; all zero in between
-    Buffer scratch, narrowed, grouped, gathered
+    Buffer scratch, narrowed, grouped, gathered, crossed
     Buffer listed  # ends that are found in a grid
     Trail trail
     Queue queue
@@ -71,6 +72,7 @@ cdef inline void release_workspace(Workspace* work) noexcept nogil:
     release(&work.narrowed)
     release(&work.grouped)
     release(&work.gathered)
+    release(&work.crossed)
     release(&work.listed)
     free(work.trail.data)
     free(work.queue.items)

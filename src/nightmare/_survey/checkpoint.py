@@ -12,7 +12,7 @@ from typing import Any
 from nightmare._files import whole_file
 from nightmare._rules import InputError, shown
 from nightmare._survey.ledger import Entry, Ledger
-from nightmare._survey.tasks import Tally
+from nightmare._survey.tally import Tally
 
 FORMAT = "nightmare survey"
 FORMAT_VERSION = 3
@@ -92,7 +92,7 @@ def upgrade(state: dict[str, Any]) -> None:
     if state["version"] < 2:
         study["exact_shares"] = False
     if state["version"] < 3:
-        study["rounded"] = not study["exact_shares"]
+        study["question"], study["rounded"] = "steps", not study["exact_shares"]
 
 
 def insist(write: Callable[[], object]) -> None:

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from nightmare._survey.study import Study
-from nightmare._survey.tasks import Tally, Task
+from nightmare._survey.tally import Tally
+from nightmare._survey.tasks import Task
 
 Span = tuple[int, int]  # grids from the first number up to, but without, the second
 

@@ -19,7 +19,7 @@ def cut_tasks(ledger: Ledger, pace: Pace, *, longest: float, threads: Callable[[
 
     def cut(point: int, first: int, last: int, seconds: float) -> Task:
         last = min(last, first + pace.grids_in(point, seconds))
-        return Task(point, study.points[point], study.timers, first, last)
+        return Task(point, study.points[point], study.question, study.timers, first, last)
 
     rests, begun = [], set()
     for point, first, last in ledger.gaps():

@@ -1,62 +1,111 @@
-"""The picture of a survey: a phase diagram, or curves if only one of the two shares varies."""
+"""The pictures of studies. Every axis is true to its values, and is logarithmic if they span a wide range."""
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from nightmare._drawing.charts import new_figure
 from nightmare._survey.table import Row
 
-LABELS = {"walls": "share of walls", "resets": "share of resets", "share": "share of grids that are solvable"}
-MOST_TICKS = 9
+LABELS = {
+    "walls": "share of walls",
+    "resets": "share of resets",
+    "timer": "timer",
+    "rows": "rows",
+    "cols": "columns",
+    "share": "share of grids that are solvable",
+    "threshold": "least share of resets for a crossing",
+}
+ENDS = {"random": "between random ends", "corners": "from corner to corner", "edges": "from edge to edge"}
+WIDE_RANGE = 30  # the largest value over the smallest
 
 
-def plot(rows: list[Row]) -> Any:
+def plot_survey(rows: list[Row]) -> Any:
+    """A phase diagram, or curves if only one of the two shares varies."""
     series: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
         timer = "no timer" if row["timer"] is None else f"timer {row['timer']}"
         series[f"{row['rows']}x{row['cols']}, {timer}"].append(row)
     walls, resets = (sorted({row[name] for row in rows}) for name in ("walls", "resets"))
     figure = new_figure()
-    title = f"{rows[0]['count']:,} random grids at each point"
+    title = f"{rows[0]['count']:,} random grids at each point, {ENDS[rows[0]['ends']]}"
     if len(walls) > 1 and len(resets) > 1:
         draw_phases(figure, series, walls, resets)
-        figure.suptitle(f"{title}; the line marks half solvable")
+        figure.suptitle(f"{title}\nThe line marks half solvable")
     else:
         varied, fixed = ("walls", "resets") if len(walls) > 1 else ("resets", "walls")
-        draw_curves(figure, series, varied)
-        figure.suptitle(f"{title}, {fixed} {rows[0][fixed]:g}; 95% intervals")
+        draw_curves(figure, series, varied, "share").set_ylim(-0.02, 1.02)
+        figure.suptitle(f"{title}\nShare of {fixed} {rows[0][fixed]:g}; 95% intervals")
     return figure
 
 
+def plot_thresholds(rows: list[Row]) -> Any:
+    """Against whatever takes the most values, with a curve for each combination of the rest."""
+    varied = max(("timer", "walls", "cols", "rows"), key=lambda name: len({row[name] for row in rows}))
+    series: dict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        size = f"{row['rows']}x{row['cols']}"
+        if varied in ("rows", "cols"):
+            other = "rows" if varied == "cols" else "cols"
+            size = "square" if all(r["rows"] == r["cols"] for r in rows) else f"{row[other]} {LABELS[other]}"
+        names = {"size": size, "walls": f"walls {row['walls']:g}", "timer": f"timer {row['timer']}"}
+        series[", ".join(text for name, text in names.items() if name != varied)].append(row)
+    figure = new_figure()
+    draw_curves(figure, series, varied, "threshold")
+    figure.suptitle(
+        f"{rows[0]['count']:,} random grids at each point, {ENDS['edges']}\n"
+        "Means of those that can be crossed; 95% intervals"
+    )
+    return figure
+
+
+def scale_for(values: Sequence[float]) -> str:
+    return "log" if values and 0 < WIDE_RANGE * min(values) <= max(values) else "linear"
+
+
+def cell_edges(values: list[float]) -> NDArray[np.float64]:
+    """Halfway between the values, on their own scale."""
+    is_log = scale_for(values) == "log"
+    places = np.log(values) if is_log else np.array(values)
+    padded = np.pad(places, 1, "reflect", reflect_type="odd")
+    edges: NDArray[np.float64] = (padded[1:] + padded[:-1]) / 2
+    return np.exp(edges) if is_log else edges
+
+
 def draw_phases(figure: Any, series: dict[str, list[Row]], walls: list[float], resets: list[float]) -> None:
-    """A panel for each size and timer. Every point gets a cell of the same size, however the shares are spaced."""
+    """A panel for each size and timer."""
     across = len(series) if len(series) <= 3 else math.ceil(math.sqrt(len(series)))
     down = math.ceil(len(series) / across)
-    figure.set_size_inches(max(6.4, 3.6 * across + 1), 3.4 * down + 0.6)
+    figure.set_size_inches(max(6.4, 3.6 * across + 1), 3.4 * down + 0.8)
     for place, (name, rows) in enumerate(series.items(), 1):
         share_at = {(row["walls"], row["resets"]): row["share"] for row in rows}
         shares = [[share_at[wall, reset] for reset in resets] for wall in walls]
         axes = figure.add_subplot(down, across, place, title=name, xlabel=LABELS["resets"], ylabel=LABELS["walls"])
-        image = axes.imshow(shares, origin="lower", aspect="auto", interpolation="nearest", vmin=0, vmax=1)
+        axes.set(xscale=scale_for(resets), yscale=scale_for(walls))
+        mesh = axes.pcolormesh(cell_edges(resets), cell_edges(walls), shares, vmin=0, vmax=1)
         if min(share_at.values()) < 0.5 < max(share_at.values()):
-            axes.contour(shares, levels=[0.5], colors="white")
-        for axis, values in ((axes.xaxis, resets), (axes.yaxis, walls)):
-            ticks = range(0, len(values), math.ceil(len(values) / MOST_TICKS))
-            axis.set_ticks(ticks, [f"{values[tick]:g}" for tick in ticks])
-        axes.tick_params(axis="x", labelrotation=45)
-    figure.colorbar(image, ax=figure.axes, label=LABELS["share"])
+            axes.contour(resets, walls, shares, levels=[0.5], colors="white")
+    figure.colorbar(mesh, ax=figure.axes, label=LABELS["share"])
 
 
-def draw_curves(figure: Any, series: dict[str, list[Row]], varied: str) -> None:
-    figure.set_size_inches(8, 4.5)
-    axes = figure.add_subplot(xlabel=LABELS[varied], ylabel=LABELS["share"], ylim=(-0.02, 1.02))
+def draw_curves(figure: Any, series: dict[str, list[Row]], varied: str, measured: str) -> Any:
+    """Give the axes. A point with no value is left out, and one with no interval gets no bar."""
+    figure.set_size_inches(8, 4.7)
+    axes = figure.add_subplot(xlabel=LABELS[varied], ylabel=LABELS[measured])
+    columns = varied, measured, f"{measured}_low", f"{measured}_high"
     for name, rows in series.items():
-        points = sorted((row[varied], row["share"], row["share_low"], row["share_high"]) for row in rows)
-        places, shares, lows, highs = zip(*points, strict=True)
-        (line,) = axes.plot(places, shares, marker="o", markersize=3, label=name)
+        points = np.array([[row[column] for column in columns] for row in rows], float)
+        places, values, lows, highs = points[points[:, 0].argsort()].T
+        (line,) = axes.plot(places, values, marker="o", markersize=3, label=name)
         axes.vlines(places, lows, highs, color=line.get_color())
-    if 0 < 50 * places[0] <= places[-1]:
-        axes.set_xscale("log")
+    shown = [row for rows in series.values() for row in rows if row[measured] is not None]
+    axes.set_xscale(scale_for([row[varied] for row in shown]))
+    if measured == "threshold":
+        axes.set_yscale(scale_for([row[measured] for row in shown]))
     axes.grid(alpha=0.3)
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return axes

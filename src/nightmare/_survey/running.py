@@ -60,7 +60,8 @@ def survey(
     Returns:
         A dict for each combination, with the timer varying fastest; `pandas.DataFrame` takes the list. The keys are
         rows, cols, walls, resets, timer, count, solved, share, share_low and share_high (a 95% Wilson interval),
-        and mean_steps, min_steps and max_steps (over the solved grids; None if there are none).
+        mean_steps, min_steps, max_steps, sd_steps and mean_straight (over the solved grids; None if there are too
+        few), and ends, seed and exact_shares. mean_straight is the mean steps if there were no walls and no timer.
 
     Raises:
         InputError: The parameters are impossible, the saved work is another survey's, another survey is writing

@@ -24,6 +24,7 @@ class Study:
     seed: int
     ends: str
     exact_shares: bool = False
+    question: str = "steps"  # or "thresholds", which sets the ends and the resets itself
     rounded: bool = False  # begun by a release that rounded rare shares
 
     @cached_property
@@ -65,6 +66,21 @@ def check_study(
     )
     _ = study.points  # an impossible combination is refused before any work
     return study
+
+
+def check_threshold_study(count: object, *, shapes: Any, walls: Any, timers: Any, seed: object) -> Study:
+    timers = [check_running_timer(timer) for timer in listed("timers", timers)]
+    study = check_study(count, shapes=shapes, walls=walls, resets=[0], timers=timers, seed=seed, ends="edges")
+    return replace(study, question="thresholds")
+
+
+def check_running_timer(timer: object) -> int:
+    if (checked := check_timer(timer)) is None:
+        raise InputError(
+            "with no timer, resets make no difference, so there is no threshold of them; "
+            "for that of plain site percolation, use timer 2 with walls 0"
+        )
+    return checked
 
 
 def listed(name: str, values: Any) -> list[Any]:

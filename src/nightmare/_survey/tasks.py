@@ -1,7 +1,4 @@
-"""The unit of work: make a range of grids, solve them, and keep only whole-number totals.
-
-Those add up to the same in any order and any grouping, which is why no result depends on the engine.
-"""
+"""The unit of work: make a range of grids, answer them, and keep only their tally."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -16,13 +13,15 @@ from nightmare._core.searcher import Searcher
 from nightmare._core.threads import answer_batch
 from nightmare._generators.recipe import Recipe
 from nightmare._generators.series import stacks
+from nightmare._generators.shares import least_halves
 from nightmare._intake.batch import Batch
+from nightmare._survey.tally import Tally, tally_of
 
-LANE_SIDE = 96  # grids with no longer side are made whole and solved side by side
+LANE_CELLS = 96 * 96  # grids of no more are made whole and solved side by side
 THINNEST_ON_DEMAND = 32  # a thinner grid fills too little of its tiles
 GRIDS_AT_A_TIME = 4096
 
-Answers = tuple[int, NDArray[np.int64]]  # which timer, and the steps of some grids at it
+Answers = NDArray[np.int64]  # of some grids, in a row for each timer; -1 where there is none
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,7 @@ class Task:
 
     point: int
     recipe: Recipe
+    question: str
     timers: tuple[int | None, ...]
     first: int
     last: int
@@ -38,21 +38,6 @@ class Task:
     @property
     def count(self) -> int:
         return self.last - self.first
-
-
-class Tally(NamedTuple):
-    """Totals over the grids that were solved. The extremes mean nothing while `solved` is 0."""
-
-    solved: int = 0
-    steps: int = 0
-    fewest: int = 0
-    most: int = 0
-
-    def plus(self, other: "Tally") -> "Tally":
-        if not (self.solved and other.solved):
-            return self if self.solved else other
-        fewest, most = min(self.fewest, other.fewest), max(self.most, other.most)
-        return Tally(self.solved + other.solved, self.steps + other.steps, fewest, most)
 
 
 class Result(NamedTuple):
@@ -63,40 +48,51 @@ class Result(NamedTuple):
 Record = Callable[[Task, Result], None]
 
 
-def tally_of(answers: NDArray[np.int64]) -> Tally:
-    unsolved = int(np.count_nonzero(answers < 0))
-    if unsolved == len(answers):
-        return Tally()
-    # Picking out the solved answers would cost a good part of solving them. Read as unsigned, -1 is never the least.
-    fewest = int(answers.view(np.uint64).min())
-    return Tally(len(answers) - unsolved, int(answers.sum()) + unsolved, fewest, int(answers.max()))
-
-
 def run_task(task: Task, searcher: Searcher) -> Result:
     began = time.perf_counter()
-    questions = [Question("steps", timer) for timer in task.timers]
-    shape = task.recipe.rows, task.recipe.cols
-    is_small = max(shape) <= LANE_SIDE or min(shape) < THINNEST_ON_DEMAND
-    solve = _solve_stacks if is_small and task.recipe.ends != "none" else _solve_on_demand
-    tallies = [Tally()] * len(task.timers)
-    for at, answers in solve(task, questions, searcher):
-        tallies[at] = tallies[at].plus(tally_of(answers))
+    ends = "edges" if task.recipe.ends == "none" else None
+    questions = [Question("steps", timer, ends=ends) for timer in task.timers]
+    if task.question == "thresholds":
+        answer = _find_thresholds
+    else:
+        answer = _solve_stacks if _is_best_whole(task.recipe) else _solve_on_demand
+    grids, tallies, first = task.recipe.random_grids(), [Tally()] * len(task.timers), task.first
+    for answers in answer(task, questions, searcher):
+        straight = np.empty(answers.shape[1], np.int64)
+        grids.straight_ways(first, straight)
+        tallies = [tally.plus(tally_of(row, straight)) for tally, row in zip(tallies, answers, strict=True)]
+        first += len(straight)
     return Result(tallies, time.perf_counter() - began)
+
+
+def _is_best_whole(recipe: Recipe) -> bool:
+    return recipe.size <= LANE_CELLS or min(recipe.rows, recipe.cols) < THINNEST_ON_DEMAND
 
 
 def _solve_stacks(task: Task, questions: list[Question], searcher: Searcher) -> Iterator[Answers]:
     for stack in stacks(task.recipe, task.count, task.first):
         batch = Batch(stack.reshape(-1), len(stack), (task.recipe.rows, task.recipe.cols))
-        answers = np.empty(len(stack), np.int64)
-        for at, question in enumerate(questions):
-            answer_batch(question, batch, Results(answers), threads=1, searcher=searcher)
-            yield at, answers
+        answers = np.empty((len(questions), len(stack)), np.int64)
+        for question, row in zip(questions, answers, strict=True):
+            answer_batch(question, batch, Results(row), threads=1, searcher=searcher)
+        yield answers
+
+
+def _parts(task: Task) -> Iterator[tuple[int, Answers]]:
+    """The first grid of each part of a task, with room for its answers."""
+    for first in range(task.first, task.last, GRIDS_AT_A_TIME):
+        yield first, np.empty((len(task.timers), min(GRIDS_AT_A_TIME, task.last - first)), np.int64)
 
 
 def _solve_on_demand(task: Task, questions: list[Question], searcher: Searcher) -> Iterator[Answers]:
-    """Only the cells that a search needs are drawn. Grids with no ends are crossed from edge to edge."""
-    grids = task.recipe.random_grids()
-    for first in range(task.first, task.last, GRIDS_AT_A_TIME):
-        answers = np.empty((len(questions), min(GRIDS_AT_A_TIME, task.last - first)), np.int64)
-        grids.answer(searcher, questions, first, answers)
-        yield from enumerate(answers)
+    """Only the cells that a search needs are drawn."""
+    for first, answers in _parts(task):
+        task.recipe.random_grids().answer(searcher, questions, first, answers)
+        yield answers
+
+
+def _find_thresholds(task: Task, questions: list[Question], searcher: Searcher) -> Iterator[Answers]:
+    for first, answers in _parts(task):
+        for question, row in zip(questions, answers, strict=True):
+            task.recipe.random_grids().thresholds(searcher, question, first, row)
+        yield least_halves(answers)

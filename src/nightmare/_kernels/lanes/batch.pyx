@@ -5,10 +5,11 @@ from libc.string cimport memcpy, memset
 
 from nightmare._kernels.answers cimport answer_grid
 from nightmare._kernels.common cimport (
-    AUTO, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, ROW_CELLS, STEPS, STOPPED, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER,
-    WORD_CELLS, WORD_LANES, Entry, Grid, Job, Stack, is_answer, is_failure, is_steps, load64, must_stop, packed_grid,
-    plain_job, rarely, store64, whole_timer,
+    AUTO, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, ROW_CELLS, ROW_LANES, STEPS, STOPPED, UNDECIDED, USUAL_TIMER, WALL,
+    WAVE_TIMER, WORD_CELLS, Entry, Grid, Job, Stack, is_answer, is_failure, is_steps, load64, must_stop, packed_grid,
+    rarely, store64, whole_timer,
 )
+from nightmare._kernels.lanes.crossings cimport cross_in_lanes, run_kernel
 from nightmare._kernels.lanes.plan cimport LanePlan, did_lanes_repay, plan_lanes
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.workspace cimport Workspace
@@ -24,12 +25,10 @@ cdef enum:
 cdef int run_plan(Workspace* work, const Stack* stack, Job job, LanePlan plan, bint may_review) noexcept nogil:
     work.ran |= 1 << plan.kernel
     job.timer = plan.timer
-    if plan.kernel == WORD_LANES:
-        return work.kernels.word_lanes(stack, &job, plan.cap, &work.scratch, &work.trail)
-    cdef int64_t steps = work.kernels.row_lanes(stack, &job, plan.cap, &work.scratch, &work.trail)
+    cdef int64_t steps = cross_in_lanes(work, stack, job, plan) if job.is_crossing else run_kernel(work, stack, &job, plan)
     if is_failure(steps):
         return steps
-    if may_review and work.forced == AUTO and stack.count >= work.tuning.fewest_reviewed:
+    if may_review and plan.kernel == ROW_LANES and work.forced == AUTO and stack.count >= work.tuning.fewest_reviewed:
         work.lanes_repaid = did_lanes_repay(work, stack, &job, plan, steps)
         work.lane_rest = 0 if work.lanes_repaid else work.tuning.lane_rest
     return 0
@@ -45,16 +44,17 @@ cdef int run_lanes(Workspace* work, const Stack* stack, const Job* job) noexcept
         return run_plan(work, stack, job[0], plan, True)
     for index in range(stack.count):
         job.answers[index], numbers[index] = UNDECIDED, index
-    return 0 if plan.kernel == AUTO else bisect_timers(work, stack, numbers, stack.count, 1, NO_TIMER, job.answers)
+    return 0 if plan.kernel == AUTO else bisect_timers(work, stack, numbers, stack.count, 1, NO_TIMER, job)
 
 
 cdef int try_timer(
-    Workspace* work, const Stack* stack, const int16_t* numbers, Py_ssize_t count, int64_t timer, int64_t** outcomes
+    Workspace* work, const Stack* stack, const int16_t* numbers, Py_ssize_t count, Job job, int64_t timer,
+    int64_t** outcomes,
 ) noexcept nogil:
     """Run some of a stack's grids in lanes. `outcomes` is left NULL if lanes do not suit. Give 0 or a failure."""
     cdef Py_ssize_t cells = stack.rows * stack.cols, at
     cdef Stack some = Stack(stack.cells, stack.end, count, stack.rows, stack.cols)
-    cdef Job job = plain_job(MIN_TIMER, whole_timer(timer))
+    job.timer = whole_timer(timer)
     cdef LanePlan plan = plan_lanes(work, &some, &job)
     job.question, outcomes[0] = STEPS, NULL
     if plan.kernel == AUTO:
@@ -72,13 +72,14 @@ cdef int try_timer(
 
 cdef int bisect_timers(
     Workspace* work, const Stack* stack, int16_t* numbers, Py_ssize_t count, int64_t fails, int64_t works,
-    int64_t* answers,
+    const Job* job,
 ) noexcept nogil:
     """Find the smallest timers of some grids, which are above `fails`, and at most `works` unless that is NO_TIMER.
 
     Each try sorts the grids into those that got out, at the front, and those that did not. Give 0 or a failure.
     """
     cdef int64_t timer = (fails + works) // 2 if works else max(USUAL_TIMER - 1, 3 * fails // 2)
+    cdef int64_t* answers = job.answers
     cdef int64_t* outcomes
     cdef int64_t outcome
     cdef Py_ssize_t at, out = 0, left = 0
@@ -89,7 +90,7 @@ cdef int bisect_timers(
                 answers[numbers[at]] = works
         return 0
     if works == NO_TIMER and fails > USUAL_TIMER:  # most of those that are left are walled in
-        failure = try_timer(work, stack, numbers, count, NO_TIMER, &outcomes)
+        failure = try_timer(work, stack, numbers, count, job[0], NO_TIMER, &outcomes)
         if failure or not outcomes:
             return failure
         for at in range(count):
@@ -97,7 +98,7 @@ cdef int bisect_timers(
             numbers[out] = numbers[at]
             out += is_steps(outcomes[at])
         count, out = out, 0
-    failure = try_timer(work, stack, numbers, count, timer, &outcomes)
+    failure = try_timer(work, stack, numbers, count, job[0], timer, &outcomes)
     if failure or not outcomes:
         return failure
     for at in range(count):
@@ -107,8 +108,8 @@ cdef int bisect_timers(
         out, left = out + is_steps(outcome), left + (outcome == NO_ROUTE)
     memcpy(numbers + out, outcomes, left * sizeof(int16_t))
     return (
-        bisect_timers(work, stack, numbers, out, fails, timer, answers)
-        or bisect_timers(work, stack, numbers + out, left, timer, works, answers)
+        bisect_timers(work, stack, numbers, out, fails, timer, job)
+        or bisect_timers(work, stack, numbers + out, left, timer, works, job)
     )
 
 
@@ -253,7 +254,9 @@ cdef Py_ssize_t answer_mixed(Workspace* work, const Stack* source, const Entry* 
             cells += entries[done + count].rows * entries[done + count].cols
             rest.answers[count] = UNDECIDED
             count += 1
-        failure = run_lanes_by_shape(work, source, entries + done, count, &rest) if job.method == AUTO else 0
+        failure = 0
+        if job.method == AUTO and not job.is_crossing:  # padding would move the last column
+            failure = run_lanes_by_shape(work, source, entries + done, count, &rest)
         work.trail.numbers = NULL
         if failure:
             rest.answers[0] = failure

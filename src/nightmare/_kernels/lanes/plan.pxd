@@ -59,6 +59,8 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
         return LanePlan(AUTO, timer, 0, 0)
     if job.starts.at or job.exits.at:
         return LanePlan(AUTO, timer, 0, 0)
+    if job.is_crossing and (job.question == ROUTE or timer.first != timer.full or stack.cols == 1):
+        return LanePlan(AUTO, timer, 0, 0)
     if work.forced == AUTO and plan.kernel == ROW_LANES and work.lane_rest > 0:
         return LanePlan(AUTO, timer, 0, 0)
     if work.forced != AUTO:

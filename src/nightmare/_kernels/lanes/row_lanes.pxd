@@ -34,7 +34,7 @@ cdef struct RowLayout:
     Vector not_first, not_last  # all but the first, and the last, bit of each row
     Vector* waves  # the current frame
     Vector* entered  # for maps; a wave of zeros follows it
-    Vector* sources[2]  # for maps, by colour: the start, or the exits
+    Vector* sources[2]  # for maps and crossings, by colour: the starts, or the exits
     Vector* open[2]  # by colour; exits are not open, since the search ends on them
     Vector* special[2]  # resets that have not fired, where open; exits elsewhere
     uint64_t* real[2]  # by column parity, for each word: the bits that stand for cells
@@ -120,7 +120,7 @@ cdef inline int load_lane(const RowLayout* layout, const Job* job, int index, La
     cdef uint32_t low[6]
     cdef uint32_t high[6]
     cdef uint64_t ones, twos, fours, start, exits, resets, passable, faults = 0
-    cdef int words = layout.words, word, parity, colour, start_colour = 0 if job.from_exits else -1
+    cdef int words = layout.words, word, parity, colour, start_colour = 0 if job.from_exits or job.is_crossing else -1
     for word in range(words):
         cell_planes(layout.staged + 128 * word, low, 4)
         cell_planes(layout.staged + 128 * word + 64, high, 4)
@@ -136,9 +136,11 @@ cdef inline int load_lane(const RowLayout* layout, const Job* job, int index, La
             resets = passable if job.timer.full == NO_TIMER else fours
             lane_of(layout.special[colour] + word, index)[0] = exits | resets
             start = twos & ~ones
-            if job.question == DISTANCES:
+            if job.question == DISTANCES or job.is_crossing:
                 lane_of(layout.sources[colour] + word, index)[0] = ones & twos if job.from_exits else start
-            if start and not job.from_exits:
+            if job.is_crossing:
+                start_colour |= colour if start else 0
+            elif start and not job.from_exits:
                 faults |= start & (start - 1) | (start_colour >= 0)
                 start_colour, lane.start_word, lane.start_bit = colour, word, start
     for word in range(layout.notes.waves * words):
@@ -211,6 +213,14 @@ cdef inline void put_start(
         oldest = oldest + 1 if oldest + 1 < layout.notes.waves else 0
 
 
+cdef inline void put_edge(const RowLayout* layout, int colour, int index) noexcept nogil:
+    """The starts of a crossing have a full timer, so they are in every wave."""
+    cdef int wave, word
+    for wave in range(layout.notes.waves):
+        for word in range(layout.words):
+            lane_of(layout.waves + wave * layout.words + word, index)[0] = lane_of(layout.sources[colour] + word, index)[0]
+
+
 cdef inline Point exit_entered(const RowLayout* layout, int newest, int colour, int index) noexcept nogil:
     cdef uint64_t exits = 0
     cdef int word = -1
@@ -254,7 +264,10 @@ cdef inline int64_t search_rows(
             waiting[step & 1] ^= 1 << index
             running |= 1 << index
             lanes[index].began = step
-            put_start(layout, job.timer, oldest, index, &lanes[index])
+            if job.is_crossing:
+                put_edge(layout, step & 1, index)
+            else:
+                put_start(layout, job.timer, oldest, index, &lanes[index])
 
         step, frame = step + 1, layout.waves + frame_size
         if frame == layout.notes.frames + layout.notes.depth * frame_size:

@@ -199,7 +199,7 @@ cdef inline int ask_words(
 
     while first < stack.count:
         count = min(lanes, stack.count - first)
-        valid = load_boards(stack, first, count, odd_first, width, not from_exits, boards)
+        valid = load_boards(stack, first, count, odd_first, width, not (from_exits or job.is_crossing), boards)
         if from_exits:
             has_both = start_from_exits(boards, is_second, width)
         for colour in range(2):

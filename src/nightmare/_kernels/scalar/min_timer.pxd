@@ -9,7 +9,7 @@ of gap, and the one that joins the start to an exit is the widest gap of the bes
 from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint8_t
 
 from nightmare._kernels.common cimport (
-    EXIT, NO_MEMORY, NO_ROUTE, ROAD, STOPPED, WALL, Grid, Point, Trip, cell_at, must_stop, rarely,
+    EXIT, NO_MEMORY, NO_ROUTE, RESET, ROAD, START, STOPPED, WALL, Grid, Point, Trip, cell_at, must_stop, rarely,
 )
 from nightmare._kernels.memory cimport BURST, Queue, make_room, reserve, restart
 from nightmare._kernels.scalar.borders cimport bordered, bordered_size, list_moves
@@ -26,6 +26,12 @@ cdef inline uint32_t root_of(uint32_t* parents, uint32_t at) noexcept nogil:
     return at
 
 
+cdef inline uint8_t as_crossed(uint8_t open_cell, Py_ssize_t col, Py_ssize_t cols) noexcept nogil:
+    if col in (0, cols - 1):
+        return EXIT if col else START
+    return RESET if open_cell == RESET else ROAD
+
+
 cdef inline int seed_regions(Workspace* work, const Trip* trip, uint32_t* parents) noexcept nogil:
     cdef const Grid* grid = &trip.grid
     cdef uint32_t start = bordered(grid, trip.starts.at[0]), exit = bordered(grid, trip.exits.at[0]), at
@@ -35,9 +41,11 @@ cdef inline int seed_regions(Workspace* work, const Trip* trip, uint32_t* parent
         for col in range(grid.cols + 1):
             at = bordered(grid, Point(row, col))
             cell = cell_at(grid, row, col) if 0 <= row < grid.rows and col < grid.cols else <uint8_t>WALL
+            if trip.is_crossing and cell != WALL:
+                cell = as_crossed(cell, col, grid.cols)
             parents[at] = (at & -<uint32_t>(cell > ROAD)) | -<uint32_t>(cell == WALL)
-            if rarely(cell == EXIT):
-                parents[at] = exit
+            if rarely(cell in (START, EXIT)):
+                parents[at] = exit if cell == EXIT else start
             if at % BURST == 0:
                 if not make_room(&work.queue, BURST + 1):
                     return NO_MEMORY
@@ -80,8 +88,7 @@ cdef inline int grow_regions(Workspace* work, const Grid* grid, uint32_t* parent
 
 
 cdef inline int64_t smallest_timer(Workspace* work, const Trip* trip) noexcept nogil:
-    if not trip.exits.count:
-        return NO_ROUTE
+    """There is a start and an exit, and they differ."""
     if not (restart(&work.queue) and reserve(&work.scratch, bordered_size(&trip.grid) * sizeof(uint32_t), True)):
         return NO_MEMORY
     cdef uint32_t* parents = <uint32_t*>work.scratch.data

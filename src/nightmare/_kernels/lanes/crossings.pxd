@@ -1,0 +1,69 @@
+"""Crossings in lanes, on copies of the grids that mark their edges as starts and exits.
+
+Lanes take starts of one colour. So each grid is searched twice: from the even rows, and from the odd.
+"""
+
+from libc.stdint cimport int64_t, uint64_t, uint8_t
+
+from nightmare._kernels.common cimport (
+    EXIT, NO_MEMORY, RESET, ROAD, START, UNDECIDED, WALL, WORD_LANES, Job, Stack, is_failure,
+)
+from nightmare._kernels.lanes.plan cimport LanePlan
+from nightmare._kernels.memory cimport reserve
+from nightmare._kernels.workspace cimport Workspace
+
+
+cdef inline bint is_open_code(uint8_t cell) noexcept nogil:
+    return <uint8_t>(cell - ROAD) <= RESET - ROAD
+
+
+cdef inline void mark_exits(const Stack* stack, uint8_t* marked) noexcept nogil:
+    """Copy the cells, with the grids' own ends as roads. A bad code stays, for the lanes to refuse."""
+    cdef const uint8_t* cells = stack.cells
+    cdef Py_ssize_t size = stack.count * stack.rows * stack.cols, cols = stack.cols, at
+    for at in range(size):
+        marked[at] = <uint8_t>ROAD if cells[at] | 1 == EXIT else cells[at]
+    for at in range(stack.count * stack.rows):
+        marked[at * cols + cols - 1] = <uint8_t>EXIT if is_open_code(cells[at * cols + cols - 1]) else cells[at * cols + cols - 1]
+
+
+cdef inline void mark_starts(const Stack* stack, int parity, uint8_t* marked) noexcept nogil:
+    """The rest of the first column becomes wall: a shortest crossing never comes back to it."""
+    cdef const uint8_t* cells = stack.cells
+    cdef Py_ssize_t rows = stack.rows, cols = stack.cols, at = 0, row, _
+    for _ in range(stack.count):
+        for row in range(rows):
+            marked[at] = (<uint8_t>START if row & 1 == parity else <uint8_t>WALL) if is_open_code(cells[at]) else cells[at]
+            at += cols
+
+
+cdef inline int64_t run_kernel(Workspace* work, const Stack* stack, const Job* job, LanePlan plan) noexcept nogil:
+    """Give the steps that the vectors of row lanes took, or a failure."""
+    if plan.kernel == WORD_LANES:
+        return work.kernels.word_lanes(stack, job, plan.cap, &work.scratch, &work.trail)
+    return work.kernels.row_lanes(stack, job, plan.cap, &work.scratch, &work.trail)
+
+
+cdef inline int64_t cross_in_lanes(Workspace* work, const Stack* stack, Job job, LanePlan plan) noexcept nogil:
+    """As run_kernel, for steps alone, and with a full timer on the starts."""
+    cdef Py_ssize_t size = stack.count * stack.rows * stack.cols, at
+    cdef int64_t* answers = job.answers
+    cdef int64_t steps
+    cdef int parity
+    if not reserve(&work.crossed, size + stack.count * sizeof(int64_t), False):
+        return NO_MEMORY
+    cdef int64_t* others = <int64_t*>work.crossed.data
+    cdef uint8_t* marked = <uint8_t*>(others + stack.count)
+    cdef Stack copies = Stack(marked, marked + size, stack.count, stack.rows, stack.cols)
+    mark_exits(stack, marked)
+    for parity in range(2):
+        mark_starts(stack, parity, marked)
+        job.answers = others if parity else answers
+        if is_failure(steps := run_kernel(work, &copies, &job, plan)):
+            return steps
+    for at in range(stack.count):
+        if answers[at] == UNDECIDED or others[at] == UNDECIDED:
+            answers[at] = UNDECIDED
+        else:
+            answers[at] = min(<uint64_t>answers[at], <uint64_t>others[at])  # NO_ROUTE is the largest so
+    return steps

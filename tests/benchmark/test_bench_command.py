@@ -1,16 +1,19 @@
 """`nightmare bench`: what it reports. Nothing here depends on how fast anything is."""
 
 import json
+import re
 import signal
+import subprocess
+import sys
 
 import numpy as np
 import oracle
 import pytest
-from support import random_grids, run
+from support import COMMAND, ROOT, random_grids, run
 
 import nightmare
 from nightmare import reference
-from nightmare._benchmark import race, workloads
+from nightmare._benchmark import race, timing, workloads
 from nightmare._benchmark.alarm import ALARM, TimeUp, time_limit
 from nightmare._cli import main
 
@@ -20,8 +23,9 @@ METHODS = ["best-timer", "reset-bfs", "memo-dfs", "auto"]
 @pytest.fixture
 def bench(tmp_path, capfd, monkeypatch):
     """Run the command in this process on some grids; give (status, standard output, standard error)."""
-    monkeypatch.setattr(race, "REPEAT_SECONDS", 0)
-    monkeypatch.setattr(race, "TOTAL_SECONDS", 600)
+    monkeypatch.setattr(timing, "REPEAT_SECONDS", 0)
+    monkeypatch.setattr(timing, "SAMPLE_SECONDS", 600)
+    monkeypatch.setattr(race, "TOTAL_SECONDS", 6000)
 
     def command(grids, *arguments):
         path = tmp_path / "grids.txt"
@@ -62,7 +66,87 @@ def test_json(bench, timer):
     assert (workload["grids"], workload["is_sample"], workload["answers_agree"]) == (40, False, True)
     assert list(rows(output)) == METHODS
     for row in workload["methods"]:
-        assert row["grids"] == 40 and row["ratio"] == row["python"]["seconds"] / row["compiled"]["seconds"]
+        assert row["grids"] == 40
+        assert row["ratio"] == pytest.approx(row["python"]["seconds"] / row["compiled"]["seconds"])
+        for side in (row["python"], row["compiled"]):
+            assert side["seconds_per_grid"] == side["seconds"] / 40
+
+
+def test_the_manual_names_every_key_of_the_json(bench):
+    keys = set(re.findall(r'"(\w+)":', bench([[[2, 3]]], "--json")[1]))
+    assert keys == set(re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/bench.md").read_text(encoding="utf-8"), re.M))
+
+
+@pytest.fixture
+def costs(monkeypatch):
+    """A made-up CPU clock, which moves by these seconds for each grid that is solved, and by nothing else."""
+    costs = {
+        (side, method): 1.0 if side == "Python" else 2**-6 for side in ("Python", "compiled") for method in METHODS
+    }
+    clock = [0.0]
+
+    def charged(side, solve, count):
+        def call(grids, method, **given):
+            clock[0] += costs[side, method] * count(grids)
+            return solve(grids, method=method, **given)
+
+        return call
+
+    monkeypatch.setattr(timing, "process_time", lambda: clock[0])
+    monkeypatch.setattr(reference, "solve", charged("Python", reference.solve, lambda _: 1))
+    monkeypatch.setattr(nightmare, "solve", charged("compiled", nightmare.solve, lambda _: 1))
+    monkeypatch.setattr(nightmare, "solve_many", charged("compiled", nightmare.solve_many, len))
+    return costs
+
+
+@pytest.mark.parametrize("repeat_seconds", [0, 50])
+def test_ratios_are_of_cpu_times(bench, costs, monkeypatch, repeat_seconds):
+    monkeypatch.setattr(timing, "REPEAT_SECONDS", repeat_seconds)
+    for row in rows(bench(random_grids(1, 5, 4, 4), "--json")[1]).values():
+        assert (row["python"]["seconds_per_grid"], row["compiled"]["seconds_per_grid"], row["ratio"]) == (1, 1 / 64, 64)
+
+
+def test_a_clock_that_ticks_seldom_still_gives_ratios(bench, costs, monkeypatch):
+    fine = timing.process_time
+    monkeypatch.setattr(timing, "process_time", lambda: fine() // 16 * 16)
+    monkeypatch.setattr(timing, "REPEAT_SECONDS", 160)
+    monkeypatch.setattr(timing, "LEAST_CELLS", 2000)
+    assert [row["ratio"] for row in rows(bench([[[2, 3]]], "--json")[1]).values()] == [pytest.approx(64, rel=0.2)] * 4
+
+
+@pytest.mark.parametrize("fastest", METHODS[:3])
+def test_auto_is_set_against_the_fastest_python(bench, costs, fastest):
+    costs["Python", fastest] = 0.25
+    auto = rows(bench(random_grids(1, 5, 4, 4), "--json")[1])["auto"]
+    assert (auto["python_method"], auto["ratio"]) == (fastest, 16)
+
+
+@pytest.mark.parametrize(("python", "outcome"), [("time limit", "given up"), ("finished", "finished")])
+def test_a_hopeless_method_gets_only_a_brief_try(bench, costs, monkeypatch, python, outcome):
+    costs["compiled", "memo-dfs"], limits = 100, {}
+
+    def time_python(grids, timer, method, limit):
+        limits[method] = limit
+        return timing.Run(1, 1.0, [], python)
+
+    monkeypatch.setattr(race, "time_python", time_python)
+    row = rows(bench([[[2, 3]]], "--json")[1])["memo-dfs"]
+    assert limits["memo-dfs"] == 100 and limits["reset-bfs"] > 1000
+    assert (row["python"]["outcome"], row["compiled"]["seconds_per_grid"]) == (outcome, 100)
+    assert row["ratio"] == (None if outcome == "given up" else 0.01)
+
+
+def test_grids_that_python_had_no_time_for_are_still_checked(bench, monkeypatch):
+    def wrong_on_the_third(grids, method, **given):
+        answers = solve_many(grids, method=method, **given)
+        answers[2:] += method == "auto"
+        return answers
+
+    solve_many = nightmare.solve_many
+    monkeypatch.setattr(nightmare, "solve_many", wrong_on_the_third)
+    monkeypatch.setattr(timing, "SAMPLE_SECONDS", 0)
+    status, output, errors = bench([[[2, 3]]] * 3, "--json")
+    assert (status, rows(output)["best-timer"]["grids"]) == (1, 1) and "grid 3: compiled auto gives 2" in errors
 
 
 def test_generated_grids(monkeypatch, capfd):
@@ -71,7 +155,7 @@ def test_generated_grids(monkeypatch, capfd):
     monkeypatch.setattr(
         nightmare, "generate", lambda count, shape, **given: generate(3, np.minimum(shape, 12), **given)
     )
-    monkeypatch.setattr(race, "REPEAT_SECONDS", 0)
+    monkeypatch.setattr(timing, "REPEAT_SECONDS", 0)
     monkeypatch.setattr(race, "TOTAL_SECONDS", 600)
     assert main(["bench", "--json"]) == 0
     report = json.loads(capfd.readouterr().out)
@@ -84,8 +168,8 @@ def test_a_small_file_is_repeated_for_compiled_code(bench, monkeypatch):
     monkeypatch.setattr(
         nightmare, "solve_many", lambda grids, **given: sizes.append(len(grids)) or solve_many(grids, **given)
     )
-    monkeypatch.setattr(race, "REPEAT_SECONDS", 0.1)
-    monkeypatch.setattr(race, "LEAST_CELLS", 25)
+    monkeypatch.setattr(timing, "REPEAT_SECONDS", 0.1)
+    monkeypatch.setattr(timing, "LEAST_CELLS", 25)
     assert "ran each grid up to 5 times" in bench([[[2, 1, 3]], [[2], [3]]])[1]
     assert set(sizes) >= {2, 5}
 
@@ -97,12 +181,13 @@ def test_a_wrong_answer_is_a_finding(bench, monkeypatch):
     assert errors.endswith("grid 2: compiled auto gives 2, but Python memo-dfs gives 1\n")
 
 
-def test_a_method_that_reaches_its_budget_is_reported(bench, monkeypatch):
-    monkeypatch.setattr(reference, "QUEUE_BUDGET", 1000)
+def test_a_method_that_reaches_its_budget_is_not_run_in_python(bench, monkeypatch):
+    monkeypatch.setitem(reference._SEARCHES, "reset-bfs", None)  # it would take seconds to fail likewise
     status, output, _ = bench([sealed_room(8, 1)], "--json", "--timer", "20")
     row = rows(output)["reset-bfs"]
     assert status == 0 and row["ratio"] is None
     assert row["python"]["outcome"] == row["compiled"]["outcome"] == "work budget"
+    assert row["python"]["seconds_per_grid"] is row["compiled"]["seconds_per_grid"] is None
     assert rows(output)["best-timer"]["python"]["outcome"] == "finished"
 
 
@@ -132,8 +217,10 @@ def test_agreement_is_not_claimed_when_only_one_search_finished(bench, monkeypat
 
 def test_the_time_limit_reaches_compiled_code_and_restores_the_handler():
     before, grid = signal.getsignal(ALARM), sealed_room(300, 4)
-    with pytest.raises(TimeUp), time_limit(0.01):
-        nightmare.solve(grid, method="memo-dfs")  # left alone, this ends in a LimitError
+    solve = nightmare.solve
+    with pytest.raises(TimeUp) as stop, time_limit(0.01):
+        solve(grid, method="memo-dfs")
+    assert stop.value.__context__ is None  # a search that is deaf to the alarm ends in a LimitError first
     assert signal.getsignal(ALARM) == before
 
 
@@ -145,6 +232,29 @@ def test_only_the_start_of_a_large_file_is_used(bench, monkeypatch, limit, value
     assert f": the first {taken} grid" in bench(random_grids(1, 20, 4, 4))[1]
 
 
+@pytest.mark.parametrize(("name", "opening"), [("a.png", b"\x89PNG"), ("a.SVG", b"<?xml"), ("a.pdf", b"%PDF")])
+def test_a_chart_comes_with_the_results(bench, tmp_path, name, opening):
+    pytest.importorskip("matplotlib")
+    status, output, errors = bench([[[2, 3]]], "--json", "--plot", str(tmp_path / name))
+    assert (status, list(rows(output)), errors) == (0, METHODS, "")
+    assert (tmp_path / name).read_bytes().startswith(opening)
+
+
+def test_a_closed_pipe_does_not_cost_the_chart(tmp_path):
+    pytest.importorskip("matplotlib")
+    words = [*COMMAND, "bench", "-", "--plot", tmp_path / "a.png"]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+        process.stdin.write(b"SE\n")
+    assert process.returncode == 0 and (tmp_path / "a.png").exists()
+
+
+def test_a_missing_matplotlib_is_named_before_the_work(bench, monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
+    status, output, errors = bench([[[2, 3]]], "--plot", str(tmp_path / "a.png"))
+    assert (status, output) == (2, "") and 'pip install ".[plot]"' in errors
+
+
 @pytest.mark.parametrize(
     ("arguments", "text", "cause"),
     [
@@ -152,6 +262,9 @@ def test_only_the_start_of_a_large_file_is_used(bench, monkeypatch, limit, value
         (["-", "--format", "hdu"], "0\n", "no cases"),
         (["-", "--start", "0,1", "--exit", "0,1"], "1 3\n2 1 3\n", "the same cell"),
         (["--start", "0,0"], "", "describe a FILE"),
+        (["--plot", "a.bmp"], "", "must end in one of .png, .svg, .pdf"),
+        (["--plot", "absent/a.png"], "", "absent/a.png: No such file"),
+        (["a.png", "--plot", "./a.png"], "", "--plot and FILE both name"),
     ],
 )
 def test_bad_input(arguments, text, cause):

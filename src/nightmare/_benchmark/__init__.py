@@ -1,1 +1,1 @@
-"""What `nightmare bench` measures: `workloads` picks the grids, `race` times them, and `alarm` keeps it short."""
+"""`nightmare bench`: `workloads` picks the grids, `race` runs the methods on them, and `report` and `chart` tell."""

@@ -1,142 +1,85 @@
 """Pure Python against compiled code, on the same grids and one thread, within a fixed time."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
-from typing import Literal
 
-import numpy as np
-
-import nightmare
-from nightmare import reference
-from nightmare._benchmark.alarm import TimeUp, time_limit
+from nightmare._benchmark.timing import LEAST_SLOWDOWN, Run, all_at_once, scout, time_compiled, time_python
 from nightmare._benchmark.workloads import Grids, Workload
-from nightmare._rules import METHODS, LimitError
+from nightmare._rules import METHODS
 
-TOTAL_SECONDS = 13.0  # if every run took all the time that it is allowed
-REPEAT_SECONDS = 0.1  # a shorter run is repeated for this long, and the best time kept
-LEAST_CELLS = 1 << 20  # fewer are repeated for compiled code, or the call would be timed and not the search
+TOTAL_SECONDS = 13.0
+LEAST_LIMIT = 0.2  # seconds that a run may take, however late it starts
+USUAL_SHARE = 1 / 4  # of the remaining time that a run may take
+BASELINE_SHARE = 2 / 3  # for Python's best-timer, which is nearly always auto's rival
 
-CLASSIC_METHODS = tuple(method for method in METHODS if method != "auto")
-RUNS_PER_WORKLOAD = 2 * len(CLASSIC_METHODS) + 2
-
-Outcome = Literal["finished", "time limit", "work budget"]
-
-
-@dataclass(frozen=True)
-class Run:
-    """One side's attempt at the first `count` grids. If it was stopped, `seconds` is a lower bound."""
-
-    count: int
-    seconds: float
-    answers: list[int]
-    outcome: Outcome = "finished"
-    copies: int = 1  # of each grid that were timed together; `seconds` is for one of each
+BASELINE = "best-timer"
+OTHER_METHODS = tuple(method for method in METHODS if method not in (BASELINE, "auto"))
 
 
 @dataclass(frozen=True)
 class Row:
     method: str
+    python_method: str  # the same, except that auto has no twin
     python: Run
     compiled: Run
 
     @property
     def ratio(self) -> float | None:
         """Python's time over the compiled time; a lower bound if Python reached its time limit."""
-        if self.compiled.outcome != "finished" or self.python.outcome == "work budget":
+        python, compiled = self.python.seconds_per_grid, self.compiled.seconds_per_grid
+        if python is None or not compiled or self.compiled.outcome != "finished":
             return None
-        return self.python.seconds / self.compiled.seconds
+        return python / compiled
 
 
 @dataclass(frozen=True)
 class Result:
     workload: Workload
-    rows: list[Row]
+    rows: list[Row]  # auto is the last
     solvable_share: float | None
     compared: int  # grids that at least two different searches answered
     disagreement: str | None
 
 
 def race(workloads: list[Workload], timer: int | None) -> Iterator[Result]:
-    """Time each method on each workload. Python takes the grids it has time for, and compiled code the same ones."""
-    allowances = _allowances(RUNS_PER_WORKLOAD * len(workloads))
-    for workload in workloads:
-        grids = workload.grids
-        whole = _run_compiled(grids, timer, "auto", next(allowances))
-        rows = []
-        for method in CLASSIC_METHODS:
-            python = _run_python(grids, timer, method, next(allowances))
-            rows.append(Row(method, python, _run_compiled(grids[: python.count], timer, method, next(allowances))))
-        pruned = rows[CLASSIC_METHODS.index("best-timer")].python
-        rows.append(Row("auto", pruned, _run_compiled(grids[: pruned.count], timer, "auto", next(allowances))))
-
-        # The auto row only repeats a part of `whole`, and agreeing with itself would prove nothing.
-        answers = {"compiled auto": whole.answers or rows[-1].compiled.answers}
-        for row in rows[:-1]:
-            answers |= {f"compiled {row.method}": row.compiled.answers, f"Python {row.method}": row.python.answers}
-        share = sum(answer >= 0 for answer in whole.answers) / len(grids) if whole.answers else None
-        yield Result(workload, rows, share, sorted(map(len, answers.values()))[-2], _disagreement(answers))
-
-
-def _allowances(runs: int) -> Iterator[float]:
-    """An equal share of the time that is left, so that what one run saves goes to the later ones."""
     deadline = perf_counter() + TOTAL_SECONDS
-    for runs_left in range(runs, 0, -1):
-        yield max((deadline - perf_counter()) / runs_left, TOTAL_SECONDS / runs / 2)
+    return (_race_on(workload, timer, deadline) for workload in workloads)
 
 
-def _run_python(grids: Grids, timer: int | None, method: str, allowance: float) -> Run:
-    """Start no new grid after half the allowance, and abandon the one in hand at the end of it."""
-    answers: list[int] = []
-    began = perf_counter()
-    try:
-        with time_limit(allowance):
-            for grid in grids:
-                answers.append(reference.solve(grid, timer=timer, method=method))
-                if perf_counter() - began > allowance / 2:
-                    break
-            seconds = perf_counter() - began
-    except (TimeUp, LimitError) as stop:
-        return Run(min(len(answers) + 1, len(grids)), perf_counter() - began, answers, _outcome(stop))
+def _race_on(workload: Workload, timer: int | None, deadline: float) -> Result:
+    def limit(share: float = USUAL_SHARE) -> float:
+        return max(LEAST_LIMIT, share * (deadline - perf_counter()))
 
-    while (again := perf_counter()) + seconds - began < REPEAT_SECONDS:
-        for grid in grids[: len(answers)]:
-            reference.solve(grid, timer=timer, method=method)
-        seconds = min(seconds, perf_counter() - again)
-    return Run(len(answers), seconds, answers)
+    grids = workload.grids
+    whole = all_at_once(grids, timer, "auto", limit())
+    baseline = _row(grids, timer, BASELINE, limit(BASELINE_SHARE))
+    classic = [baseline, *(_row(grids, timer, method, limit()) for method in OTHER_METHODS)]
+    finished = (row for row in classic if row.python.outcome == "finished")
+    rival = min(finished, key=lambda row: row.python.seconds / row.python.count, default=baseline)
+    auto = Row("auto", rival.method, rival.python, time_compiled(grids[: rival.python.count], timer, "auto", limit()))
 
-
-def _run_compiled(grids: Grids, timer: int | None, method: str, allowance: float) -> Run:
-    solve_many = nightmare.solve_many  # loaded before the clock starts
-    began = perf_counter()
-    try:
-        with time_limit(allowance):
-            first = perf_counter()
-            answers = solve_many(grids, timer=timer, method=method, threads=1)
-            seconds = perf_counter() - first
-    except (TimeUp, LimitError) as stop:
-        return Run(len(grids), perf_counter() - began, [], _outcome(stop))
-
-    copies = max(1, min(LEAST_CELLS // sum(grid.size for grid in grids), int(REPEAT_SECONDS / seconds)))
-    stacks, timed = [grids] if copies == 1 else _copies_by_shape(grids, copies), copies == 1
-    while not timed or perf_counter() + copies * seconds - began < REPEAT_SECONDS:
-        again, timed = perf_counter(), True
-        for stack in stacks:
-            solve_many(stack, timer=timer, method=method, threads=1)
-        seconds = min(seconds, (perf_counter() - again) / copies)
-    return Run(len(grids), seconds, answers.tolist(), copies=copies)
+    # The auto row only repeats a part of `whole`, and agreeing with itself would prove nothing.
+    answers = {"compiled auto": whole.answers or auto.compiled.answers}
+    for row in classic:
+        answers |= {f"compiled {row.method}": row.compiled.answers, f"Python {row.method}": row.python.answers}
+    if 0 < len(baseline.compiled.answers) < len(grids):  # so that the grids which were not timed are checked too
+        answers[f"compiled {BASELINE} in bulk"] = all_at_once(grids, timer, BASELINE, limit()).answers
+    share = sum(answer >= 0 for answer in whole.answers) / len(grids) if whole.answers else None
+    return Result(workload, [*classic, auto], share, sorted(map(len, answers.values()))[-2], _disagreement(answers))
 
 
-def _copies_by_shape(grids: Grids, copies: int) -> list[Grids]:
-    by_shape = defaultdict(list)
-    for grid in grids:
-        by_shape[grid.shape].append(grid)
-    return [np.tile(alike, (copies, 1, 1)) for alike in by_shape.values()]
-
-
-def _outcome(stop: BaseException) -> Outcome:
-    return "work budget" if isinstance(stop, LimitError) else "time limit"
+def _row(grids: Grids, timer: int | None, method: str, limit: float) -> Row:
+    """Python takes the grids that it has time for, and compiled code the same ones."""
+    ahead = scout(grids, timer, method, limit)
+    if ahead.outcome == "work budget":  # which the twins share
+        return Row(method, method, Run(ahead.count, 0.0, [], "work budget"), ahead)
+    # Python still gets a brief try at what looks hopeless: it can win on a large grid that is hardly searched.
+    is_hopeless = ahead.outcome == "time limit" or LEAST_SLOWDOWN * ahead.seconds > limit
+    python = time_python(grids[: ahead.count], timer, method, min(limit, ahead.seconds) if is_hopeless else limit)
+    if is_hopeless and python.outcome != "finished":
+        return Row(method, method, replace(python, count=ahead.count, outcome="given up"), ahead)
+    return Row(method, method, python, time_compiled(grids[: python.count], timer, method, limit))
 
 
 def _disagreement(answers: dict[str, list[int]]) -> str | None:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 import nightmare
 
-Grids = NDArray[np.uint8] | list[NDArray[np.uint8]]
+Grid = NDArray[np.uint8]
+Grids = NDArray[np.uint8] | list[Grid]
 
 # Pure Python gets through no more than this in its share of the time.
 MOST_GRIDS = 50_000
@@ -34,10 +35,10 @@ def generated(timer: int | None) -> list[Workload]:
     ]
 
 
-def sampled(name: str, source: Iterable[NDArray[np.uint8]]) -> Workload:
+def sampled(name: str, source: Iterable[Grid]) -> Workload:
     """Take the first grids of `source`: all of a small file, and as much of a large one as can be used."""
     deadline = perf_counter() + READING_SECONDS
-    grids: list[NDArray[np.uint8]] = []
+    grids: list[Grid] = []
     cells, is_sample = 0, False
     for grid in source:
         if grids and (len(grids) == MOST_GRIDS or cells + grid.size > MOST_CELLS or perf_counter() > deadline):

@@ -107,7 +107,8 @@ def test_a_program_for_another_judge_gets_a_hint(judge, meant, tmp_path_factory,
 
 
 def test_an_ordinary_mistake_gets_no_hint(tmp_path_factory, capfd):
-    assert hints(stress(capfd, "hdu", solution("visited_flag", tmp_path_factory), "hdu")) == ""
+    report = stress(capfd, "hdu", solution("visited_flag", tmp_path_factory), "hdu")
+    assert (report[:3], hints(report)) == ("WA:", "")
 
 
 def test_a_slow_case_stays_clearly_slow(tmp_path_factory, capfd, monkeypatch):

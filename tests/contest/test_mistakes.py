@@ -26,7 +26,7 @@ def test_with_no_faults_the_search_is_right(grids):
 def test_every_variant_is_exposed_and_told_from_the_others(mistake):
     for variant in mistake.variants:
         faults = Faults(**variant)
-        assert any(faulty_answer(grid, faults) != oracle.solve(grid) for grid in mistake.witnesses)
+        assert any(faulty_answer(grid, faults) not in (None, oracle.solve(grid)) for grid in mistake.witnesses)
     for faults in [Faults(**variant) for variant in mistake.variants[::7]]:
         answers = {grid: faulty_answer(grid, faults) for grid in probes_for(JUDGES["zoj"])}
         assert explain(tuple(answers), lambda grid, answer, given=answers: given[grid] in (None, answer)) == (mistake,)

@@ -1,13 +1,16 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 import pytest
 from support import COMMAND
 
+from nightmare import InputError
 from nightmare._contest.grids import drawn
 from nightmare._contest.running import OUTPUT_LIMIT, Outcome, run_program
 from nightmare._contest.verdicts import Trial
@@ -82,6 +85,28 @@ def test_stopping_the_command_ends_the_program(number, tmp_path):
         stress.send_signal(number)
         assert stress.wait(20) == 128 + number
     assert has_ended(int(mark.read_text()))
+
+
+@pytest.mark.skipif(shutil.which("setpriv") is None, reason="setpriv is not installed")
+def test_a_program_that_asks_to_die_with_its_parent_runs_to_its_end(monkeypatch):
+    def start_and_linger(*arguments, **options):
+        """Until the program has asked, which it otherwise may do too late to matter."""
+        process = start(*arguments, **options)
+        process.stderr.read(1)
+        return process
+
+    start = subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", start_and_linger)
+    outcome = run_program(["setpriv", "--pdeathsig", "KILL", "sh", "-c", "echo >&2; sleep 0.2; cat"], "7\n", 20)
+    assert (outcome.status, outcome.output) == (0, b"7\n")
+
+
+def test_no_thread_outlives_a_run():
+    before = set(threading.enumerate())
+    run_program([*PYTHON, "pass"], "", 20)
+    with pytest.raises(InputError, match="cannot start"):
+        run_program(["./absent"], "", 20)
+    assert eventually(lambda: set(threading.enumerate()) <= before)
 
 
 def test_arguments_reach_the_program_as_typed():

@@ -17,8 +17,10 @@ from contestants import (
 )
 from support import run
 
+from nightmare._contest import verdicts
 from nightmare._contest.grids import drawn, places
 from nightmare._contest.judges import JUDGES
+from nightmare._contest.running import Outcome
 from nightmare._contest.shrinking import shrink
 from nightmare._contest.stressing import stress_inputs
 from nightmare._contest.validation import validate
@@ -33,7 +35,7 @@ def test_each_mistake_is_caught_shrunk_and_named(name, judge, tmp_path_factory, 
     arguments = ("stress", "--judge", judge, "--", *command)
     status, report, _ = run(*arguments, timeout=5) if judge == "hdu" else call(capfd, *arguments)
     assert (status, report[:3]) == (1, "WA:")
-    assert named(report) == [WRONG[name]]
+    assert named(report) == [WRONG[name]] and "seen:" not in report
     text = section(report, "input")
     grids = parsed(judge, text)
     assert sum(len(grid) * len(grid[0]) for grid in grids) <= 24
@@ -73,7 +75,15 @@ def test_an_unknown_mistake_is_shrunk_but_not_named(tmp_path_factory, capfd):
         capfd, "stress", "--judge", "luogu", "--", solution("unknown_mistake", tmp_path_factory), "luogu"
     )
     assert parsed("luogu", section(report, "input")) == [[[0], [0], [0], [0], [0], [3], [2]]]
-    assert named(report) == []
+    assert named(report) == [] and "\n\nseen: the answer " in report
+
+
+def test_one_stall_is_no_verdict(tmp_path_factory, capfd, monkeypatch):
+    stalls, run_program = [Outcome(None, b"", b"", False, False)], verdicts.run_program
+    monkeypatch.setattr(verdicts, "run_program", lambda *given: stalls.pop() if stalls else run_program(*given))
+    command = [solution("right", tmp_path_factory), "hdu"]
+    status, report, _ = call(capfd, "stress", "--judge", "hdu", "--runs", 0, "--", *command)
+    assert (status, report[:3], stalls) == (0, "AC:", [])
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def _stress(args: argparse.Namespace) -> int:
     for grids in inputs:
         runs, cases = runs + 1, cases + len(grids)
         with _status(f"run {runs}"):
-            trial = submission.attempt(grids)
+            trial = submission.attempt_fairly(grids)
         if trial.verdict != "AC":
             break
     else:

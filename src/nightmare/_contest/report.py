@@ -7,6 +7,7 @@ import nightmare
 from nightmare._contest.grids import Grid, area
 from nightmare._contest.running import OUTPUT_LIMIT
 from nightmare._contest.stressing import Finding
+from nightmare._contest.symptoms import symptoms
 from nightmare._contest.verdicts import Submission, Trial
 from nightmare._rules import DEFAULT_TIMER, counted, printable
 
@@ -32,6 +33,8 @@ def describe(finding: Finding, submission: Submission) -> str:
     sections += (
         [f"likely mistake: {mistake.name}", *textwrap.wrap(mistake.advice, 100)] for mistake in finding.mistakes
     )
+    if not finding.mistakes:
+        sections += (textwrap.wrap(f"seen: {symptom}", 100, break_on_hyphens=False) for symptom in symptoms(trial))
     sections += (textwrap.wrap(f"hint: {hint}", 100, break_on_hyphens=False) for hint in finding.hints)
     return "\n\n".join(map("\n".join, sections)) + "\n"
 

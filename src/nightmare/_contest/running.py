@@ -34,9 +34,10 @@ def run_program(command: Sequence[str], text: str, time_limit: float) -> Outcome
         source.write(text.encode())
         source.seek(0)
         started: Future[subprocess.Popen[bytes]] = Future()
+        is_over = threading.Event()
         try:
             # Only the main thread is interrupted by signals, so another cannot lose a program that has just begun.
-            threading.Thread(target=_start_into, args=(started, command, source)).start()
+            threading.Thread(target=_be_parent, args=(command, source, started, is_over), daemon=True).start()
             process = started.result()
             deadline = time.monotonic() + time_limit
             output, errors = _Drain(process.stdout, keeps_end=False), _Drain(process.stderr, keeps_end=True)
@@ -45,16 +46,21 @@ def run_program(command: Sequence[str], text: str, time_limit: float) -> Outcome
         finally:
             if not started.cancel() and not started.exception():
                 _end(started.result())
+            is_over.set()
         has_read = os.lseek(source.fileno(), 0, os.SEEK_CUR) > 0
     return Outcome(status, output.finish(), errors.finish(), output.is_full, has_read)
 
 
-def _start_into(started: Future[subprocess.Popen[bytes]], command: Sequence[str], source: IO[bytes]) -> None:
+def _be_parent(
+    command: Sequence[str], source: IO[bytes], started: Future[subprocess.Popen[bytes]], is_over: threading.Event
+) -> None:
+    """Start the program and outlive it. Sandboxes ask to die with their parent, which on Linux means this thread."""
     if started.set_running_or_notify_cancel():
         try:
             started.set_result(_start(command, source))
         except Exception as error:
             started.set_exception(error)
+        is_over.wait()
 
 
 def _start(command: Sequence[str], source: IO[bytes]) -> subprocess.Popen[bytes]:

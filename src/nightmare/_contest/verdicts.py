@@ -34,7 +34,7 @@ class Trial:
 
 @dataclass
 class Submission:
-    """A program before a judge. No input is run twice, so a report never contradicts itself."""
+    """A program before a judge. Each input has one outcome, so a report never contradicts itself."""
 
     command: Sequence[str]
     judge: Judge
@@ -43,6 +43,12 @@ class Submission:
 
     def passes(self, *cases: Grid) -> bool:
         return self.attempt(cases).verdict == "AC"
+
+    def attempt_fairly(self, cases: Cases) -> Trial:
+        """A run that times out gets a second chance, since a busy machine can stall a right program."""
+        if self.attempt(cases).verdict == "TLE":
+            del self._outcomes[self.judge.input_text(cases)]
+        return self.attempt(cases)
 
     def attempt(self, cases: Cases) -> Trial:
         text = self.judge.input_text(cases)

@@ -13,7 +13,7 @@ import pytest
 from support import COMMAND, ROOT, random_grids, run
 
 import nightmare
-from nightmare._drawing import colours
+from nightmare._drawing import colours, palette
 from nightmare._drawing.scene import compose
 from nightmare._drawing.terminal import draw_text
 
@@ -39,6 +39,10 @@ def drawn_lines(grid, timer=6, width=100):
 
 def fields(grid, timer):
     return [line.split()[1:] for line in drawn_lines(grid, timer, 200)[1:]]
+
+
+def has(pixels, entry):
+    return (pixels == palette.PALETTE[entry]).all(axis=-1)
 
 
 def corridor(rows, cols):
@@ -215,6 +219,37 @@ class TestImages:
         dots = np.argwhere((self.pixels(grid, 401)[33:2033, 33:] == colours.REFILL).all(axis=2))
         assert len(dots) > 200 and np.unique((dots + 25) // 50 * 50, axis=0).tolist() == [[900, 500], [900, 900]]
 
+    @pytest.mark.parametrize("exit", [3, 1], ids=["route", "no route"])
+    def test_resets_that_are_not_used_are_dots(self, exit):
+        grid, lonely = np.ones((1000, 1000), np.uint8), [(100, 700), (950, 31)]
+        grid[500, [100, 900]], grid[700:800, 700:800] = (2, exit), 4  # a crowd elsewhere does not shrink them
+        grid[tuple(np.transpose(lonely))] = 4
+        green = has(self.pixels(grid, 900)[18:, 18:], 4)
+        assert all(green[row - 2 : row + 3, col - 2 : col + 3].all() for row, col in lonely)
+
+    def test_resets_that_abound_hide_no_cell(self):
+        (grid,) = random_grids(1, 1, 1000, 1000, resets=0.05, exits=0)
+        grid[grid == 2], grid[0, 0] = 1, 2
+        shown = self.pixels(grid, 1)[18:1018, 18:1018]
+        assert all((has(shown, code) == (grid == code))[30:].all() for code in (0, 1, 4))
+
+    def test_a_reset_is_seen_though_its_cell_is_not_in_the_sample(self):
+        grid = np.ones((60, 9000), np.uint8)
+        grid[0, 0], grid[30, 4501] = 2, 4
+        assert has(self.pixels(grid), 4)[50 + 30, 50 + 1495 : 50 + 1505].all()
+
+    def test_exits_too_many_to_ring_are_dots(self):
+        grid = np.ones((1000, 1000), np.uint8)
+        grid[0, 0], grid[500, 100:900:20] = 2, 3
+        assert has(self.pixels(grid), 3)[18 + 502, 18 + 100 : 18 + 900 : 20].all()
+
+    def test_the_band_has_the_colour_of_the_timer(self):
+        grid = np.ones((1000, 1000), np.uint8)
+        grid[501, [100, 500, 900]] = 2, 4, 3
+        beside = self.pixels(grid, 401)[18 + 503, 18:]
+        assert beside[[130, 480, 530, 870]].tolist() == [list(colours.FULL_TIMER), list(colours.LOW_TIMER)] * 2
+        assert (np.diff(beside[130:480, 1].astype(int)) <= 0).all() and len(set(beside[130:480, 1])) == 8
+
     def test_a_failure_leaves_files_as_they_were(self, tmp_path):
         old = tmp_path / "old.png"
         old.write_bytes(b"kept")
@@ -228,15 +263,15 @@ class TestImages:
     def test_rings_do_not_hide_a_short_route(self):
         grid = np.ones((2000, 2000), np.uint8)
         grid[900, 900], grid[900, 930] = 2, 3
-        margin = 2000 // 60
+        margin, route = 2000 // 60, palette.PALETTE[palette.BANDED_ROUTE_SHADES + palette.TIMER_SHADES // 2]
         line = self.pixels(grid, None)[margin + 900, margin + 900 : margin + 931].tolist()
-        assert line == [list(colours.CELLS[2]), *[list(colours.LOW_TIMER)] * 29, list(colours.CELLS[3])]
+        assert line == [list(colours.CELLS[2]), *[list(route)] * 29, list(colours.CELLS[3])]
 
     def test_a_large_picture_shades_exactly_what_can_be_reached(self):
         grid = random_grids(2, 1, 150, 150, resets=0.1, exits=0)[0]
         reached = np.array(oracle.distances(grid)) >= 0
         centres = self.pixels(grid)[30 + 6 :: 12, 30 + 6 :: 12][:150, :150]
-        shaded = (centres == colours.within_reach(1)).all(axis=2) | (centres == colours.within_reach(4)).all(axis=2)
+        shaded = has(centres, palette.REACHED_LAYER + 1) | has(centres, palette.REACHED_LAYER + 4)
         is_clear_of_the_ring = np.abs(np.indices(grid.shape).T - np.argwhere(grid == 2)[0]).max(axis=2).T > 3
         assert 100 < reached.sum() < (grid > 0).sum()
         assert (shaded == reached)[is_clear_of_the_ring].all()

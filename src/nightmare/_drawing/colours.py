@@ -18,8 +18,8 @@ ROUTE: Colour = (235, 110, 0)
 DISC: Colour = (255, 226, 170)
 REVISIT: Colour = (150, 50, 200)
 REFILL: Colour = (0, 125, 60)
-FULL_TIMER: Colour = (255, 214, 60)
-LOW_TIMER: Colour = (225, 70, 0)
+FULL_TIMER: Colour = (255, 205, 0)
+LOW_TIMER: Colour = (220, 45, 0)
 
 
 def blend(base: Colour, tint: Colour, share: float) -> Colour:

@@ -7,8 +7,10 @@ from PIL import Image
 
 from nightmare._drawing.close_up import draw_close_up
 from nightmare._drawing.lettering import draw_caption
+from nightmare._drawing.markers import mark_cells
+from nightmare._drawing.palette import PAPER
 from nightmare._drawing.scene import Scene
-from nightmare._drawing.wide_shot import PAPER, dot_the_refills, draw_wide_shot, ring_the_ends
+from nightmare._drawing.wide_shot import draw_wide_shot
 
 WANTED_SIDE = 1800  # pixels
 LARGEST_CELL = 80
@@ -30,8 +32,7 @@ def draw_page(scene: Scene, headline: str) -> Image.Image:
     page.paste(picture, (margin, margin))
     page.paste(caption, (margin, picture.height + 2 * margin))
     if not is_close_up:
-        dot_the_refills(page, scene, picture.size, margin)
-        ring_the_ends(page, scene, picture.size, margin)
+        mark_cells(page, scene, picture.size, margin)
     return page
 
 

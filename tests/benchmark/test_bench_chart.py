@@ -22,14 +22,14 @@ def result(auto, name="grids.txt", disagreement=None):
     rows = [
         row("best-timer", 2e-5, 1.9e-5),
         row("reset-bfs", 1, 0.5, ("given up", "finished")),
-        row("memo-dfs", 0, 1, ("work budget", "work budget")),
+        row("memo-dfs", 0.1, 0.1, ("given up", "time limit")),
     ]
     return Result(Workload(name, []), [*rows, auto], 1.0, 10, disagreement)
 
 
 FAST, SLOWER = result(row("auto", 2e-5, 2e-8)), result(row("auto", 1, 0.004), "random 512x512, corner to corner")
 CUT = result(row("auto", 8, 0.02, ("time limit", "finished")))
-HOPELESS = result(row("auto", 1, 1, ("given up", "time limit")))
+HOPELESS = result(row("auto", 0, 1, ("work budget", "work budget")))
 
 
 @pytest.mark.parametrize(

@@ -121,19 +121,30 @@ def test_auto_is_set_against_the_fastest_python(bench, costs, fastest):
     assert (auto["python_method"], auto["ratio"]) == (fastest, 16)
 
 
-@pytest.mark.parametrize(("python", "outcome"), [("time limit", "given up"), ("finished", "finished")])
-def test_a_hopeless_method_gets_only_a_brief_try(bench, costs, monkeypatch, python, outcome):
-    costs["compiled", "memo-dfs"], limits = 100, {}
+@pytest.mark.parametrize("is_python_stuck", [True, False])
+@pytest.mark.parametrize("method", ["best-timer", "memo-dfs"])
+def test_a_hopeless_method_gets_only_a_brief_try(bench, monkeypatch, method, is_python_stuck):
+    """Here a search that is stuck meets its time limit at once."""
+    limits, stuck_at = [], []
 
-    def time_python(grids, timer, method, limit):
-        limits[method] = limit
-        return timing.Run(1, 1.0, [], python)
+    def stuck(solve):
+        def call(grid, **given):
+            if given["method"] == method:
+                stuck_at.append(limits[-1])
+                raise TimeUp
+            return solve(grid, **given)
 
-    monkeypatch.setattr(race, "time_python", time_python)
-    row = rows(bench([[[2, 3]]], "--json")[1])["memo-dfs"]
-    assert limits["memo-dfs"] == 100 and limits["reset-bfs"] > 1000
-    assert (row["python"]["outcome"], row["compiled"]["seconds_per_grid"]) == (outcome, 100)
-    assert row["ratio"] == (None if outcome == "given up" else 0.01)
+        return call
+
+    monkeypatch.setattr(timing, "time_limit", lambda seconds: limits.append(seconds) or time_limit(seconds))
+    monkeypatch.setattr(nightmare, "solve", stuck(nightmare.solve))
+    if is_python_stuck:
+        monkeypatch.setattr(reference, "solve", stuck(reference.solve))
+    row = rows(bench([[[2, 3]]], "--json")[1])[method]
+    assert len(stuck_at) == 1 + is_python_stuck and max(stuck_at) < race.TOTAL_SECONDS / 20
+    assert row["python"]["outcome"] == ("given up" if is_python_stuck else "finished")
+    assert row["compiled"]["outcome"] == ("time limit" if is_python_stuck and method == "memo-dfs" else "finished")
+    assert (row["ratio"] is None) == is_python_stuck
 
 
 def test_grids_that_python_had_no_time_for_are_still_checked(bench, monkeypatch):
@@ -156,7 +167,7 @@ def test_generated_grids(monkeypatch, capfd):
         nightmare, "generate", lambda count, shape, **given: generate(3, np.minimum(shape, 12), **given)
     )
     monkeypatch.setattr(timing, "REPEAT_SECONDS", 0)
-    monkeypatch.setattr(race, "TOTAL_SECONDS", 600)
+    monkeypatch.setattr(race, "TOTAL_SECONDS", 6000)
     assert main(["bench", "--json"]) == 0
     report = json.loads(capfd.readouterr().out)
     assert [len(workload["methods"]) for workload in report["workloads"]] == [4, 4, 4]
@@ -198,6 +209,7 @@ def test_a_search_that_never_ends_is_stopped(bench, monkeypatch):
 
     monkeypatch.setitem(reference._SEARCHES, "reset-bfs", endless)
     monkeypatch.setattr(race, "TOTAL_SECONDS", 2)
+    monkeypatch.setattr(timing, "LEAST_SLOWDOWN", 0.01)  # so that no stall makes it look hopeless
     status, output, _ = bench([[[2, 1, 3]]])
     (line,) = (line for line in output.splitlines() if line.startswith("  reset-bfs"))
     assert status == 0 and line.split()[2] == ">"
@@ -208,7 +220,7 @@ def test_agreement_is_not_claimed_when_only_one_search_finished(bench, monkeypat
         raise nightmare.LimitError
 
     solve_many = nightmare.solve_many
-    monkeypatch.setattr(reference, "solve", over_budget)
+    monkeypatch.setattr(nightmare, "solve", over_budget)
     monkeypatch.setattr(
         nightmare, "solve_many", lambda grids, method, **_: solve_many(grids) if method == "auto" else over_budget()
     )

@@ -19,7 +19,7 @@ MOST_TICKS = 12  # in all the panels together
 ROOM = 1.6  # a panel's width over that of its lines, which leaves space for their labels
 CROWDED = 0.25  # of a panel's width; two times that are closer leave no room to centre their labels
 PYTHON, COMPILED, INK, GREY, RULE = "#c8540a", "#1560bd", "#1e222c", "#5f6672", "#c9cdd4"
-GIVEN_UP = {"given up": "too slow for Python", "work budget": "no answer within its work budget"}
+NO_TIME = {"given up": "too slow, and given up", "work budget": "no answer within its work budget"}
 
 
 def chart(results: list[Result], timer: int | None) -> Any:
@@ -60,9 +60,15 @@ def headline(results: list[Result]) -> str:
     return f"nightmare is {span} times as fast as pure Python"
 
 
+def _has_times(row: Row) -> bool:
+    """How soon compiled code was given up is no time to draw: it would pass for speed."""
+    return row.python.outcome not in NO_TIME or row.compiled.outcome == "finished"
+
+
 def _decades(result: Result) -> tuple[float, float]:
     """The logarithms of the least and the greatest time."""
-    times = [time for row in result.rows for run in (row.python, row.compiled) if (time := run.seconds_per_grid)]
+    rows = filter(_has_times, result.rows)
+    times = [time for row in rows for run in (row.python, row.compiled) if (time := run.seconds_per_grid)]
     return math.log10(min(times, default=1)), math.log10(max(times, default=1))
 
 
@@ -91,17 +97,18 @@ def _draw_panel(axes: Any, result: Result) -> None:
 
 def _draw_row(axes: Any, row: Row, place: int, weight: str) -> None:
     across = axes.get_yaxis_transform()  # x is a share of the panel's width
+    remark = {"transform": across, "size": 14, "ha": "center", "va": "center"}
+    if not _has_times(row):
+        axes.text(0.5, place, NO_TIME[row.python.outcome], color=GREY, **remark)
+        return
+    axes.text(0.02, place - 0.42, grids_text(row.python.count), transform=across, size=10, color=GREY, va="top")
     python, compiled = row.python.seconds_per_grid, row.compiled.seconds_per_grid
-    if python and compiled:
+    if python is None:
+        axes.text(0.5, place - 0.2, "too slow for Python", color=PYTHON, **remark)
+    elif compiled and row.ratio:
         axes.plot([compiled, python], [place, place], color=RULE, linewidth=5)
-    if python and compiled and row.ratio:
         middle = math.sqrt(python * compiled)
         axes.text(middle, place - 0.11, _typeset(ratio_text(row)), size=20, weight=weight, color=INK, ha="center")
-    if reason := GIVEN_UP.get(row.python.outcome):
-        height, colour = (place - 0.17, PYTHON) if compiled else (place, GREY)
-        axes.text(0.5, height, reason, transform=across, size=14, color=colour, ha="center", va="center")
-    axes.text(0.02, place - 0.42, grids_text(row.python.count), transform=across, size=10, color=GREY, va="top")
-
     _draw_time(axes, row.compiled, place, COMPILED, "o", python)
     _draw_time(axes, row.python, place, PYTHON, "s", compiled)
 

@@ -9,7 +9,7 @@ from nightmare._benchmark.workloads import Grids, Workload
 from nightmare._rules import METHODS
 
 TOTAL_SECONDS = 13.0
-LEAST_LIMIT = 0.2  # seconds that a run may take, however late it starts
+LEAST_LIMIT = 0.4  # seconds that a run may take, however late it starts
 USUAL_SHARE = 1 / 4  # of the remaining time that a run may take
 BASELINE_SHARE = 2 / 3  # for Python's best-timer, which is nearly always auto's rival
 
@@ -74,11 +74,14 @@ def _row(grids: Grids, timer: int | None, method: str, limit: float) -> Row:
     ahead = scout(grids, timer, method, limit)
     if ahead.outcome == "work budget":  # which the twins share
         return Row(method, method, Run(ahead.count, 0.0, [], "work budget"), ahead)
-    # Python still gets a brief try at what looks hopeless: it can win on a large grid that is hardly searched.
-    is_hopeless = ahead.outcome == "time limit" or LEAST_SLOWDOWN * ahead.seconds > limit
-    python = time_python(grids[: ahead.count], timer, method, min(limit, ahead.seconds) if is_hopeless else limit)
-    if is_hopeless and python.outcome != "finished":
-        return Row(method, method, replace(python, count=ahead.count, outcome="given up"), ahead)
+    if ahead.outcome == "finished":
+        python = time_python(grids[: ahead.count], timer, method, limit)
+    else:  # Python still gets as long a try, since it can win on a large grid that is hardly searched
+        python = time_python(grids[: ahead.count], timer, method, limit / LEAST_SLOWDOWN)
+        if len(python.answers) < ahead.count:
+            python = replace(python, count=ahead.count, outcome="given up")
+    if python.outcome == "given up" and method != BASELINE:  # whose answers are needed, to check auto's
+        return Row(method, method, python, ahead)
     return Row(method, method, python, time_compiled(grids[: python.count], timer, method, limit))
 
 

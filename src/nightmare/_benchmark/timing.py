@@ -6,6 +6,7 @@ Times are CPU times, which leave out whatever else had the core. Limits are by t
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from time import perf_counter, process_time
 from typing import Literal
 
@@ -44,20 +45,21 @@ class Run:
 
 
 def scout(grids: Grids, timer: int | None, method: str, limit: float) -> Run:
-    """Run compiled code on as many grids as Python could take. The twins do the same work, so this foretells it."""
-    solve = nightmare.solve
-    return _one_by_one(grids, lambda grid: solve(grid, timer=timer, method=method), limit, LEAST_SLOWDOWN)
+    """Run compiled code for as long as Python's `limit` is worth. The twins do the same work, so this foretells it."""
+    solve = partial(nightmare.solve, timer=timer, method=method)
+    return _one_by_one(grids, solve, SAMPLE_SECONDS / LEAST_SLOWDOWN, limit / LEAST_SLOWDOWN)
 
 
 def time_python(grids: Grids, timer: int | None, method: str, limit: float) -> Run:
-    first = _one_by_one(grids, lambda grid: reference.solve(grid, timer=timer, method=method), limit, 1)
+    solve = partial(reference.solve, timer=timer, method=method)
+    first = _one_by_one(grids, solve, SAMPLE_SECONDS, limit)
     if _is_final(first):
         return first
     taken = list(grids[: first.count])
 
     def solve_all() -> None:
         for grid in taken:
-            reference.solve(grid, timer=timer, method=method)
+            solve(grid)
 
     return Run(first.count, _mean_seconds(solve_all), first.answers)
 
@@ -92,13 +94,13 @@ def all_at_once(grids: Grids, timer: int | None, method: str, limit: float) -> R
     return Run(len(grids), seconds, answers.tolist())
 
 
-def _one_by_one(grids: Grids, solve: Callable[[Grid], int], limit: float, haste: int) -> Run:
-    """Start no new grid after SAMPLE_SECONDS / `haste`, and abandon the one in hand at the limit."""
+def _one_by_one(grids: Grids, solve: Callable[[Grid], int], sample: float, limit: float) -> Run:
+    """Start no new grid after `sample` seconds, and abandon the one in hand at the limit."""
     answers: list[int] = []
     began = process_time()
     try:
         with time_limit(limit):
-            last_start = perf_counter() + min(SAMPLE_SECONDS, limit / 2) / haste
+            last_start = perf_counter() + min(sample, limit / 2)
             for grid in grids:
                 answers.append(solve(grid))
                 if perf_counter() > last_start:

@@ -17,7 +17,7 @@ REACHED: Colour = (70, 150, 255)
 ROUTE: Colour = (235, 110, 0)
 DISC: Colour = (255, 226, 170)
 REVISIT: Colour = (150, 50, 200)
-REFILL: Colour = (0, 125, 60)
+REFILL: Colour = (0, 90, 50)
 FULL_TIMER: Colour = (255, 205, 0)
 LOW_TIMER: Colour = (220, 45, 0)
 

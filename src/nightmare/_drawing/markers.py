@@ -11,7 +11,7 @@ from nightmare._drawing.scene import Scene
 from nightmare._rules import EXIT, RESET, START
 
 MOST_RINGS = 16
-MOST_COVER = 0.06  # the share of the picture that one kind of dot may hide
+MOST_COVER = 0.08  # the share of the picture that one kind of dot may hide
 MOST_RESETS = 1 << 21  # more would need too much memory to list, and show as a tint
 
 
@@ -37,7 +37,7 @@ def mark_cells(page: Image.Image, scene: Scene, size: tuple[int, int], margin: i
 
     if walk is not None and len(refills):
         spacing = pen.cell_pixels * len(walk) / len(refills)
-        pen.dots(refills, min(margin / 2.5, spacing / 6), REFILL)
+        pen.dots(refills, min(margin / 2.5, spacing / 8), REFILL)
     _uncover(page, plain, (START, EXIT))
 
 

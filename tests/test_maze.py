@@ -10,6 +10,7 @@ import pytest
 from support import MAPS, needs_maps, random_grids
 
 import nightmare
+from nightmare._core import hooks
 
 
 def open_cells(grid, count, seed=0):
@@ -82,6 +83,7 @@ def test_several_ends(force, kernel, timer, start_timer, count):
             oracle.replay(grid, route, timer, start, exit, start_timer)
     assert maze.solve_many(ends, ends[0], **first).tolist() == [fewest[ends[0]] for fewest in maps]
     assert maze.solve_many(ends[0], ends, **first).tolist() == [maps[0][exit] for exit in ends]
+    assert kernel in {"auto", *hooks.kernels_run()}
 
 
 @functools.cache

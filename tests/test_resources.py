@@ -1,4 +1,4 @@
-"""Ctrl-C and a lack of memory leave the process usable. Each runs in a process of its own."""
+"""Memory is bounded, and Ctrl-C or a lack of memory leaves the process usable. Each runs in a process of its own."""
 
 import os
 import subprocess
@@ -130,14 +130,39 @@ for _ in range(20):
     assert python(program) == ["refused"] * 20
 
 
-def test_a_survey_makes_no_array_of_a_huge_grid():
-    program = """
-import tracemalloc, nightmare
-tracemalloc.start()
-(row,) = nightmare.survey(4, shapes=[(32768, 32768)], walls=[0.2], resets=[0.05], seed=1, threads=1)
-print(row["solved"], tracemalloc.get_traced_memory()[1] < 10**8)
+def memory_for(call, after):
+    """The bytes by which a call raises the peak of resident memory. Unlike tracemalloc, this sees the kernels' own."""
+    program = f"""
+import os, re
+from nightmare import survey
+from nightmare._cli import main
+def peak():
+    return 1024 * int(re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1])
+{after}
+before = peak()
+{call}
+print(peak() - before)
 """
-    assert python(program) == ["0", "True"]
+    (growth,) = python(program)
+    return int(growth)
+
+
+def test_a_survey_makes_no_array_of_a_huge_grid():
+    call = "survey(4, shapes=[({side}, {side})], walls=[0.2], resets=[0.05], seed=1, threads=1)"
+    assert memory_for(call.format(side=32768), after=call.format(side=8)) < 32768**2 // 10
+
+
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer holds on to freed memory")
+@pytest.mark.parametrize(
+    "call",
+    [
+        "survey({count}, shapes=[(8, 8)], walls=[0.2], resets=[0.15], seed=1, threads=1)",
+        "assert main(['generate', '--size', '8x8', '--count', '{count}', '-o', os.devnull]) == 0",
+    ],
+    ids=["survey", "generate"],
+)
+def test_memory_does_not_grow_with_the_count(call):
+    assert memory_for(call.format(count=8_000_000), after=call.format(count=400_000)) < 4_000_000
 
 
 def test_ctrl_c_is_never_lost_in_an_array_of_symbols():

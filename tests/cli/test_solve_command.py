@@ -208,6 +208,7 @@ def test_a_full_disk_is_an_error():
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_note_that_cannot_be_written_costs_no_answer():
+    assert run(stdin="Title\n2 1 3\n")[2].startswith("nightmare: ")
     with open("/dev/full", "wb") as full:
         done = subprocess.run(COMMAND, input=b"Title\n2 1 3\n", stdout=subprocess.PIPE, stderr=full)
     assert (done.returncode, done.stdout) == (0, b"2\n")

@@ -1,7 +1,6 @@
 import io
 import os
 import subprocess
-import tracemalloc
 
 import numpy as np
 import pytest
@@ -37,18 +36,6 @@ def test_every_option_reaches_the_file(name, tmp_path):
 def test_output_can_be_piped_into_solve():
     _, grids, _ = run("generate", "--size", "9x9", "--count", 3, "--family", "serpentine", "--ends", "corners")
     assert run(stdin=grids) == (0, "48\n48\n48\n", "")
-
-
-def test_memory_does_not_grow_with_the_count():
-    def peak(count):
-        tracemalloc.start()
-        try:
-            assert command("--size", "8x8", "--count", count, "-o", os.devnull) == 0
-            return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
-
-    assert peak(1_000_000) < peak(100_000) + 500_000
 
 
 def test_an_endless_stream_ends_quietly_when_its_reader_does():

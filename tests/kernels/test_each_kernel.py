@@ -92,6 +92,7 @@ def test_a_distance_must_fit_its_dtype(force, kernel):
     with pytest.raises(nightmare.LimitError, match="does not fit"):
         nightmare.distances(winding, dtype=np.int8)
     assert nightmare.distances(winding, dtype=np.int16).tolist() == oracle.distances(winding)
+    assert kernel in {"auto", *hooks.kernels_run()}
 
 
 @pytest.mark.parametrize("method", ["auto", "best-timer", "reset-bfs", "memo-dfs"])

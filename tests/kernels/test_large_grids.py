@@ -9,6 +9,7 @@ import pytest
 from support import random_grids
 
 import nightmare
+from nightmare._core import hooks
 
 TILE_EDGE_SHAPES = [
     (12, 34),
@@ -42,9 +43,13 @@ def answered(shape, timer, exits):
 
 @pytest.mark.parametrize(("timer", "exits"), [(None, 1), (2, 1), (6, 1), (6, 3), (6, 8), (6, 9), (5, 60), (19, 1)])
 @pytest.mark.parametrize("shape", TILE_EDGE_SHAPES, ids=str)
-def test_shapes_that_straddle_tiles(isa, shape, timer, exits):
-    for grid, expected in answered(shape, timer, exits):
-        check(grid, timer, expected)
+def test_shapes_that_straddle_tiles(force, shape, timer, exits):
+    tiles = "byte-tiles" if timer == 19 else "bit-tiles"
+    for kernel in ("auto", tiles):  # left to itself, auto gives many of these shapes to other kernels
+        force(kernel)
+        for grid, expected in answered(shape, timer, exits):
+            check(grid, timer, expected)
+    assert hooks.kernels_run() == {tiles}
 
 
 @functools.cache

@@ -1,6 +1,5 @@
 import random
 import statistics
-import tracemalloc
 from itertools import product
 
 import oracle
@@ -114,18 +113,6 @@ def test_the_scalar_search_draws_the_same_cells(force):
     expected = survey(50, **study)
     force("auto", demand_share=10**6, grace=1, round_cost=10**6)
     assert (survey(50, **study), hooks.kernels_run()) == (expected, {"best-timer"})
-
-
-def test_memory_does_not_grow_with_the_count():
-    def peak(count):
-        tracemalloc.start()
-        try:
-            survey(count, shapes=[(8, 8)], walls=[0.2], resets=[0.15], seed=1, threads=1)
-            return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
-
-    assert peak(4_000_000) < peak(200_000) + 100_000
 
 
 def test_pandas_reads_the_rows_and_the_csv_alike(tmp_path):

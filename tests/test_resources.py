@@ -87,7 +87,9 @@ print(solve(grid))
 
 COUNTING_SIGNALS = """
 import os, signal, numpy as np, nightmare
-nightmare.generate(1, (2, 2), seed=1), nightmare.write
+from contextlib import suppress
+from nightmare import LimitError
+nightmare.generate(1, (2, 2), seed=1), nightmare.write, nightmare.solve([[2]], method="memo-dfs")
 grid, heard = np.ones((1, 1, 2**25), np.uint8), []
 signal.signal(signal.SIGVTALRM, lambda *_: heard.append(True))
 signal.setitimer(signal.ITIMER_VIRTUAL, 0.001, 0.001)
@@ -103,6 +105,7 @@ print(len(heard))
         "nightmare.generate(1, (2**15, 2**14), seed=1)",
         *(f"nightmare.Maze(np.broadcast_to(np.array({cell}), (2**13, 2**13)))" for cell in ("'R'", "4, 'e'")),
         *(f"nightmare.generate(1, (6000, 6000), seed=1, family={name!r})" for name in ("serpentine", "rooms")),
+        "with suppress(LimitError): nightmare.solve(['S' + 'R' * 255] + [256 * 'R'] * 255, method='memo-dfs')",
         *(f"nightmare.write(grid, {name!r})" for name in ("a.npy.gz", "a.json.gz")),
     ],
 )

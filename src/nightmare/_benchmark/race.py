@@ -12,6 +12,7 @@ TOTAL_SECONDS = 13.0
 LEAST_LIMIT = 0.4  # seconds that a run may take, however late it starts
 USUAL_SHARE = 1 / 4  # of the remaining time that a run may take
 BASELINE_SHARE = 2 / 3  # for Python's best-timer, which is nearly always auto's rival
+SETUP_SECONDS = 20e-9  # ample, for each cell, for Python's other methods to begin their search
 
 BASELINE = "best-timer"
 OTHER_METHODS = tuple(method for method in METHODS if method not in (BASELINE, "auto"))
@@ -76,8 +77,9 @@ def _row(grids: Grids, timer: int | None, method: str, limit: float) -> Row:
         return Row(method, method, Run(ahead.count, 0.0, [], "work budget"), ahead)
     if ahead.outcome == "finished":
         python = time_python(grids[: ahead.count], timer, method, limit)
-    else:  # Python still gets as long a try, since it can win on a large grid that is hardly searched
-        python = time_python(grids[: ahead.count], timer, method, limit / LEAST_SLOWDOWN)
+    else:  # Python still gets a brief try, since it can win on a large grid that is hardly searched
+        setting_up = SETUP_SECONDS * sum(grid.size for grid in grids[: ahead.count])
+        python = time_python(grids[: ahead.count], timer, method, min(limit, setting_up + limit / LEAST_SLOWDOWN))
         if len(python.answers) < ahead.count:
             python = replace(python, count=ahead.count, outcome="given up")
     if python.outcome == "given up" and method != BASELINE:  # whose answers are needed, to check auto's

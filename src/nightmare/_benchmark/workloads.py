@@ -46,5 +46,7 @@ def sampled(name: str, source: Iterable[Grid]) -> Workload:
             break
         grids.append(grid)
         cells += grid.size
-    is_uniform = len(grids) > 1 and len({grid.shape for grid in grids}) == 1
+    if len(grids) == 1:  # a list would be copied by every call that is timed
+        return Workload(name, grids[0][np.newaxis], is_sample)
+    is_uniform = len({grid.shape for grid in grids}) == 1
     return Workload(name, np.stack(grids) if is_uniform else grids, is_sample)

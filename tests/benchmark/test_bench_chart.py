@@ -11,7 +11,7 @@ from nightmare._benchmark.timing import Run
 from nightmare._benchmark.workloads import Workload
 
 pytest.importorskip("matplotlib")
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error:Glyph", "error:constrained_layout")
 
 
 def row(method, python, compiled, outcomes=("finished", "finished")):

@@ -45,19 +45,24 @@ def read_parts(path: str, format: str, legend: Legend | None = None) -> Iterator
 class Case:
     """One case, and the ends to use. Making one checks them; `exit` is None for the grid's own exits."""
 
-    def __init__(self, part: Part, index: int, start: Point | None = None, exit: Point | None = None) -> None:
+    def __init__(
+        self, part: Part, index: int, start: Point | None = None, exit: Point | None = None, ends: str | None = None
+    ) -> None:
         self.reading, self.cells = part.reading, part.batch.grid(index)
         self.number = part.before + index + 1
         line = part.batch.line(index)
         self.place = f"{part.name}: {'' if line is None else f'line {line}, '}case {self.number}"
         try:
             self.exit = exit and check_end("--exit", exit, self.cells)
-            starts = [check_end("--start", start, self.cells)] if start else find_starts(self.cells)
-            if len(starts) != 1:
-                raise InputError(f"{start_error(starts)}{part.reading.start_hint}")
+            self.starts = [check_end("--start", start, self.cells)] if start else find_starts(self.cells)
+            if len(self.starts) != 1 and ends is None:
+                raise InputError(f"{start_error(self.starts)}{part.reading.start_hint}")
         except InputError as error:
             raise placed(error, self.place) from None
-        self.start = starts[0]
+
+    @property
+    def start(self) -> Point:
+        return self.starts[0]
 
 
 def read_cases(

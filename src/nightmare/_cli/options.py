@@ -63,3 +63,14 @@ def start_timer(args: argparse.Namespace) -> int | None:
     if first is not None and first > (args.timer or 0):
         raise InputError(f"--start-timer {first} needs a --timer of at least that, not {args.timer or 'none'}")
     return first
+
+
+def add_ends(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--ends", choices=["edges"], help="cross from the first column to the last instead")
+
+
+def ends(args: argparse.Namespace) -> str | None:
+    chosen: str | None = args.ends
+    if chosen is not None and (args.start or args.exit):
+        raise InputError("--ends edges takes the place of --start and --exit, so give one or the other")
+    return chosen

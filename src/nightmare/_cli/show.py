@@ -26,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example:\n  nightmare show examples/hdu.txt --case 3 -o route.png"
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="standard input if absent or -")
     options.add_puzzle_options(parser)
+    options.add_ends(parser)
     options.add_start_timer(parser)
     parser.add_argument("--case", type=options.positive, default=1, metavar="K", help="counted from 1 (default 1)")
     parser.add_argument("-o", "--output", type=_png_path, metavar="PICTURE.png", help="write an image instead of text")
@@ -34,8 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.output is not None:
         require("PIL.Image", "image", "a PNG picture")
-    start_timer, case = options.start_timer(args), _chosen_case(args)
-    scene = compose(np.asarray(case.cells), args.timer, start_timer, start=case.start, exit=case.exit)
+    start_timer, ends = options.start_timer(args), options.ends(args)
+    case = _chosen_case(args)
+    scene = compose(np.asarray(case.cells), args.timer, start_timer, start=args.start, exit=case.exit, ends=ends)
     headline = f"case {case.number}: {scene.verdict}"
     if args.output is None:
         width = max(NARROWEST, shutil.get_terminal_size((100, 24)).columns)
@@ -61,7 +63,7 @@ def _chosen_case(args: argparse.Namespace) -> Case:
         count = part.before + part.batch.count
         if count >= args.case:
             part.reading.finish()
-            return Case(part, args.case - 1 - part.before, args.start, args.exit)
+            return Case(part, args.case - 1 - part.before, args.start, args.exit, args.ends)
     name = file_name(args.file)
     raise InputError(f"{name}: there is no case {args.case}; it has {counted(count, 'case')}")
 

@@ -28,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="none, or -, reads standard input")
     options.add_puzzle_options(parser)
     parser.add_argument("--judge", choices=JUDGE_FORMATS, dest="format", help="the same as --format")
+    options.add_ends(parser)
     options.add_start_timer(parser)
     parser.add_argument("--method", choices=METHODS, default="auto", metavar="M", help=f"one of {', '.join(METHODS)}")
     parser.add_argument("--threads", type=options.positive, metavar="N", help="the most to use (default: every core)")
@@ -43,6 +44,7 @@ def run(args: argparse.Namespace) -> int:
         start_timer=options.start_timer(args),
         start=args.start,
         exit=args.exit,
+        ends=options.ends(args),
         method=args.method,
         threads=args.threads,
         as_json=args.json,
@@ -61,20 +63,23 @@ class Answerer:
         start_timer: int | None = None,
         start: Point | None = None,
         exit: Point | None = None,
+        ends: str | None = None,
         method: str = "auto",
         as_json: bool = False,
     ) -> None:
-        self.timer, self.start_timer, self.start, self.exit = timer, start_timer, start, exit
+        self.timer, self.start_timer, self.start, self.exit, self.ends = timer, start_timer, start, exit, ends
         self.threads, self.as_json = thread_count(threads), as_json
-        self.steps = Question("steps", timer, start_timer=start_timer, method=method, start=start, exit=exit)
-        self.route = Question("route", timer, start_timer=start_timer, start=start, exit=exit)
+        self.steps = Question("steps", timer, start_timer=start_timer, method=method, ends=ends, start=start, exit=exit)
+        self.route = Question("route", timer, start_timer=start_timer, ends=ends, start=start, exit=exit)
         self.searcher = Searcher()
 
     def solve_files(self, paths: list[str], format: str, legend: Legend | None) -> int:
         for path in paths:
             for part in read_parts(path, format, legend):
                 if refusal := self._solve_batch(part.batch, part.before + 1):
-                    case = Case(part, refusal.index, self.start, self.exit)  # which raises if its ends are at fault
+                    case = Case(
+                        part, refusal.index, self.start, self.exit, self.ends
+                    )  # raises if its ends are at fault
                     raise placed(refusal.error or InputError("it changed while being read"), case.place)
         return 0
 

@@ -32,7 +32,10 @@ def mark_cells(page: Image.Image, scene: Scene, size: tuple[int, int], margin: i
         ringed = [[walk.rows[-1], walk.cols[-1]]]
     for cell in ringed:
         pen.ring(cell, margin, EXIT)
-    pen.ring(list(scene.start), 3 * margin // 4, START)  # smaller, so that both show when the ends are close together
+    if len(scene.starts) == 1:  # its ring is smaller, so that both show when the ends are close together
+        pen.ring(scene.starts[0].tolist(), 3 * margin // 4, START)
+    else:
+        pen.dots(scene.starts, margin / 4, START)
     _uncover(page, plain, range(ROUTE_SHADES, REFILL + 1))  # a ring is large enough to hide the whole of a short route
 
     if walk is not None and len(refills):

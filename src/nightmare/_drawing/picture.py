@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-def draw(grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER, start_timer: int | None = None) -> Image:
+def draw(
+    grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER, start_timer: int | None = None, ends: str | None = None
+) -> Image:
     """Give a picture of a grid and a shortest route, or with none, of what can be reached. A notebook displays it.
 
     The arguments and errors are those of `solve`. It needs Pillow, which the extra `image` brings.
@@ -27,5 +29,5 @@ def draw(grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER, start_timer: int
     require("PIL.Image", "image", "a picture")
     from nightmare._drawing.page import draw_page
 
-    scene = compose(np.asarray(checked_copy(grid)), *check_timers(timer, start_timer))
+    scene = compose(np.asarray(checked_copy(grid)), *check_timers(timer, start_timer), ends=ends)
     return draw_page(scene, f"case 1: {scene.verdict}")

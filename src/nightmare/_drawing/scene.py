@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import nightmare
+from nightmare._calls.routes import Route
 from nightmare._intake.cells import find_starts
 from nightmare._intake.ends import with_ends_marked
-from nightmare._rules import EXIT, RESET, counted, start_error
+from nightmare._rules import EXIT, RESET, ROAD, START, WALL, counted, start_error
 
 Point = tuple[int, int]
 
@@ -40,8 +41,8 @@ class Scene:
 
     grid: NDArray[np.uint8]
     timer: int | None
-    start: tuple[int, int]
-    exits: NDArray[np.intp]  # (count, 2)
+    starts: NDArray[np.intp]  # (count, 2)
+    exits: NDArray[np.intp]
     verdict: str
     walk: Walk | None = None
     reached: NDArray[np.bool_] | None = None
@@ -54,39 +55,53 @@ def compose(
     *,
     start: Point | None = None,
     exit: Point | None = None,
+    ends: str | None = None,
 ) -> Scene:
-    """Solve a puzzle for its picture, between the given ends or else the grid's own."""
-    if start is None:
-        if len(starts := find_starts(cells)) != 1:
-            raise start_error(starts)
-        start = starts[0]
-    exits = _find(cells, EXIT) if exit is None else np.array([exit])
+    """Solve a puzzle for its picture: between the given ends, from edge to edge, or else between the grid's own."""
     maze = nightmare.Maze(cells, timer=timer)
-    route = maze.route(start, exits, start_timer=start_timer)
-    is_part_used = start_timer not in (None, timer) and bool(cells[start] != RESET)
+    if ends is None:
+        if start is None:
+            if len(found := find_starts(cells)) != 1:
+                raise start_error(found)
+            start = found[0]
+        starts, grid = np.array([start]), with_ends_marked(cells, start, exit)
+        route = maze.route(start, _find(cells, EXIT) if exit is None else exit, start_timer=start_timer)
+    else:
+        route = nightmare.route(cells, timer=timer, start_timer=start_timer, ends=ends)
+        starts, grid = _mark_crossing(cells, route)
+    exits = _find(grid, EXIT)
+    is_part_used = start_timer not in (None, timer) and bool((cells[tuple(starts.T)] != RESET).any())
     rule = "no timer" if timer is None else f"timer {timer}"
     if is_part_used:
         rule += f", starting with {start_timer}"
-    grid = with_ends_marked(cells, start, exit)
-    exits = _find(grid, EXIT)
 
     if route is not None:
         if route.steps and route.timer_left is not None:
-            route.timer_left[-1] = route.timer_left[-2] - 1  # an --exit takes the place of a reset
+            route.timer_left[-1] = route.timer_left[-2] - 1  # an exit takes the place of a reset
         walk = _walk(grid, route.cells, route.timer_left)
         verdict = f"{counted(route.steps, 'step')} with {rule}"
-        return Scene(grid, timer, start, exits, verdict if route.steps else "0 steps; the start is the exit", walk)
+        return Scene(grid, timer, starts, exits, verdict if route.steps else "0 steps; the start is the exit", walk)
 
-    if not len(exits):
+    if not len(exits) and ends is None:
         remedy = "the grid has no exit"
-    elif timer is None or (enough := nightmare.min_timer(grid)) is None:
+    elif timer is None or (enough := nightmare.min_timer(grid if ends is None else cells, ends=ends)) is None:
         remedy = "walls are in the way, so no timer would do"
     elif is_part_used:
         remedy = f"the smallest timer that would do, starting full, is {enough}"
     else:
         remedy = f"the smallest timer that would do is {enough}"
-    reached = maze.distances(start, start_timer=start_timer) >= 0
-    return Scene(grid, timer, start, exits, f"no route with {rule}; {remedy}", reached=reached)
+    reached = maze.distances(starts, start_timer=start_timer) >= 0
+    return Scene(grid, timer, starts, exits, f"no route with {rule}; {remedy}", reached=reached)
+
+
+def _mark_crossing(cells: NDArray[np.uint8], route: Route | None) -> tuple[NDArray[np.intp], NDArray[np.uint8]]:
+    """Give the starts, and a copy that marks the route's two ends; or with no route, both edges."""
+    if route is not None:
+        start, exit = map(tuple, route.cells[[0, -1]].tolist())
+        return route.cells[:1], with_ends_marked(cells, start, exit)
+    grid = np.where(np.isin(cells, (START, EXIT)), np.uint8(ROAD), cells)
+    grid[cells[:, 0] != WALL, 0], grid[cells[:, -1] != WALL, -1] = START, EXIT
+    return _find(grid, START), grid
 
 
 def _find(grid: NDArray[np.uint8], code: int) -> NDArray[np.intp]:

@@ -64,6 +64,8 @@ def _around_the_action(scene: Scene) -> View:
     else:
         assert scene.reached is not None
         used = np.flatnonzero(scene.reached.any(axis=1)), np.flatnonzero(scene.reached.any(axis=0))
+    if not len(used[0]):  # a crossing may have no start
+        return View(*map(range, scene.grid.shape))
     spans = zip(used, scene.grid.shape, strict=True)
     return View(*(range(max(0, at.min() - MARGIN), min(size, at.max() + 1 + MARGIN)) for at, size in spans))
 
@@ -164,7 +166,7 @@ def _overview(scene: Scene, view: View, width: int) -> Drawing:
         marks.append(Mark(":", REACHED_STYLE))
         legend = [": within reach"]
     put(scene.exits[:, 0], scene.exits[:, 1], Mark("E", CELL_STYLES[EXIT]))
-    put(np.array(scene.start[:1]), np.array(scene.start[1:]), Mark("S", CELL_STYLES[START]))
+    put(scene.starts[:, 0], scene.starts[:, 1], Mark("S", CELL_STYLES[START]))
     scale = f"a character is {tall}x{wide} cells (-o PICTURE.png shows more)"
     edge, side = [Mark(f"+{'-' * blocks.shape[1]}+", CELL_STYLES[WALL])], Mark("|", CELL_STYLES[WALL])
     lines = [edge, *([side, *(marks[block] for block in line), side] for line in blocks.tolist()), edge]

@@ -32,7 +32,7 @@ def draw_wide_shot(scene: Scene, cell_pixels: int) -> tuple[Image.Image, list[Ke
     else:
         keys += _paint_walk(pixels, scene.walk, scene.timer, tall, wide)
     pixels[scene.exits[:, 0] // tall, scene.exits[:, 1] // wide] = EXIT
-    pixels[scene.start[0] // tall, scene.start[1] // wide] = START
+    pixels[scene.starts[:, 0] // tall, scene.starts[:, 1] // wide] = START
 
     image = Image.fromarray(pixels)
     image.putpalette([channel for colour in PALETTE for channel in colour])

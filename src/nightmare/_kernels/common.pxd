@@ -159,6 +159,14 @@ cdef struct Dice:
     bint corners, exact
     bint bare  # with no start or exit
 
+# Some grids of a series, each to be solved at every timer. One with no ends is crossed from edge to edge.
+cdef struct Series:
+    Dice dice
+    Py_ssize_t rows, cols, count, timer_count
+    uint64_t first
+    const Timer* timers
+    int64_t* straight  # if not NULL, for the steps between each grid's ends, were nothing in the way
+
 
 cdef inline bint is_steps(int64_t outcome) noexcept nogil:
     return outcome >= 0

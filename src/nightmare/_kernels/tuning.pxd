@@ -10,7 +10,8 @@ cdef struct Tuning:
     int64_t wave_cost, lane_step_cost, tile_search_cost, tile_cell_cost, scalar_cell_cost, short_search_cost
     int64_t scalar_search_cost, census_cells, question_cost, usual_reach, corridor_cells
     int64_t lane_cap, lane_reach, lane_room, lane_history, trial_grids, fewest_reviewed, lane_rest
-    int64_t hop_timer, hop_ends, word_density, narrow_density, wide_density, spare_resets, flood_step_cost
+    int64_t hop_timer, hop_ends, word_density, narrow_density, wide_density, spare_resets
+    int64_t arrival_cells, flood_step_cost
     int64_t tile_side, tile_cells, bit_timer
     int64_t round_cost, bit_tile_cost, number_tile_cost, probe_cells
     int64_t grace, grace_share
@@ -46,6 +47,7 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.narrow_density = 700  # up to 16
     tuning.wide_density = 1200  # and above that
     tuning.spare_resets = 4  # that may be seen beyond those, by chance
+    tuning.arrival_cells = 16  # the fewest cells read for each arrival that waits
     tuning.flood_step_cost = 2  # states that take as long as a step of a flood, or as four vectors of a wide one
     # Which tiles, if any
     tuning.tile_side = 12  # cells; thinner grids are mostly padding

@@ -1,9 +1,9 @@
 """All that one searcher has: its memory, the vector build and the tuning."""
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint32_t, uint8_t
 from libc.stdlib cimport free
 
-from nightmare._kernels.common cimport Dice, Ends, Grid, Job, Point, Stack, Trip, Watch
+from nightmare._kernels.common cimport Ends, Grid, Job, Point, Series, Stack, Trip, Watch
 from nightmare._kernels.hops.planes cimport Flooder, HopSearch, Planes, release_hop_search
 from nightmare._kernels.hops.queue cimport Hop
 from nightmare._kernels.memory cimport Buffer, Queue, release
@@ -31,7 +31,7 @@ cdef struct Kernels:
     void (*read_block)(Planes*, Py_ssize_t strip, Py_ssize_t block) noexcept nogil
     void (*settle_bucket)(HopSearch*, int side, Py_ssize_t slot) noexcept nogil
     Flooder flood_words, flood_narrow, flood_wide
-    int (*random_cells)(const Dice*, uint64_t first, Py_ssize_t count, Py_ssize_t size, uint8_t*, Watch*) noexcept nogil
+    int (*random_cells)(const Series*, uint8_t* cells, Watch*) noexcept nogil
 
 cdef struct Workspace:
     const Kernels* kernels

@@ -55,7 +55,13 @@ def plot_thresholds(rows: list[Row]) -> Any:
         names = {"size": size, "walls": f"walls {row['walls']:g}", "timer": f"timer {row['timer']}"}
         series[", ".join(text for name, text in names.items() if name != varied)].append(row)
     figure = new_figure()
-    draw_curves(figure, series, varied, "threshold")
+    axes = draw_curves(figure, series, varied, "threshold")
+    axes.set_yscale(scale_for([row["threshold"] for row in rows if row["crossed"]]))
+    if varied != "walls":  # thresholds go by powers of these
+        places = sorted({row[varied] for row in rows})
+        axes.set_xscale("log")
+        axes.set_xticks(places, map(str, places))
+        axes.set_xticks([], minor=True)
     figure.suptitle(
         f"{rows[0]['count']:,} random grids at each point, {ENDS['edges']}\n"
         "Means of those that can be crossed; 95% intervals"
@@ -100,12 +106,11 @@ def draw_curves(figure: Any, series: dict[str, list[Row]], varied: str, measured
     for name, rows in series.items():
         points = np.array([[row[column] for column in columns] for row in rows], float)
         places, values, lows, highs = points[points[:, 0].argsort()].T
+        if np.isnan(values).all():
+            name += " (none crossed)"
         (line,) = axes.plot(places, values, marker="o", markersize=3, label=name)
         axes.vlines(places, lows, highs, color=line.get_color())
-    shown = [row for rows in series.values() for row in rows if row[measured] is not None]
-    axes.set_xscale(scale_for([row[varied] for row in shown]))
-    if measured == "threshold":
-        axes.set_yscale(scale_for([row[measured] for row in shown]))
+    axes.set_xscale(scale_for(places.tolist()))
     axes.grid(alpha=0.3)
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return axes

@@ -31,8 +31,8 @@ def thresholds(
     """Give the least share of resets at which each of some random grids can be crossed from edge to edge.
 
     Entry i is for grid `first + i` of `generate(..., ends="none")`. It is 0 if the grid needs no resets, and inf if
-    none would do. So `(thresholds(...) <= share).sum()` is what `survey` finds solved with `ends="edges"`, at any share.
-    The entries are independent, so their mean has the usual standard error.
+    none would do. So `(thresholds(...) <= share).sum()` is what `survey` finds solved with `ends="edges"`, at any
+    share. The entries are independent, so their mean has the usual standard error.
 
     Args:
         count, shape, seed, walls, first: As for `generate`.

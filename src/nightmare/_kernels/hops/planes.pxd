@@ -46,7 +46,7 @@ cdef struct Planes:
     int64_t sparseness  # the fewest cells to a reset, in 16ths, that hops will go on with; 0 for any
     int64_t spare_resets  # that may be seen beyond that
     int64_t balance  # the states that a scalar search would have queued by now, less what floods have cost
-    int64_t step_cost  # as in tuning.pxd
+    int64_t step_cost, arrival_cells  # as in tuning.pxd
     void (*read_block)(Planes*, Py_ssize_t strip, Py_ssize_t block) noexcept nogil
 
 # What a flood is given.
@@ -124,8 +124,8 @@ cdef inline uint32_t bit_of(Hop hop) noexcept nogil:
     return 1U << (hop.row & (BLOCK - 1))
 
 
-cdef inline bint is_too_dense(const Planes* planes, int64_t resets) noexcept nogil:
-    return (resets - planes.spare_resets) * planes.sparseness > 16 * planes.cells
+cdef inline bint is_too_dense(const Planes* planes) noexcept nogil:
+    return (planes.resets - planes.spare_resets) * planes.sparseness > 16 * planes.cells
 
 
 cdef inline bint read_strip(Planes* planes, Py_ssize_t strip, Py_ssize_t first_u, Py_ssize_t last_u) noexcept nogil:
@@ -136,7 +136,7 @@ cdef inline bint read_strip(Planes* planes, Py_ssize_t strip, Py_ssize_t first_u
         if stamps[block] < planes.epoch:
             stamps[block] = planes.epoch
             planes.read_block(planes, strip, block)
-            if is_too_dense(planes, planes.resets):
+            if is_too_dense(planes):
                 return False
     return True
 

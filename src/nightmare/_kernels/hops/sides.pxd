@@ -4,8 +4,7 @@ from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, STOPPED, UNBOUNDED, Point, Points, Trip, must_stop
 from nightmare._kernels.hops.planes cimport (
-    NARROW_REACH, UNSETTLED, WORD_REACH, Flood, HopSearch, Planes, bit_of, is_too_dense, open_planes, read_around,
-    word_of,
+    NARROW_REACH, UNSETTLED, WORD_REACH, Flood, HopSearch, Planes, bit_of, open_planes, read_around, word_of,
 )
 from nightmare._kernels.hops.queue cimport Buckets, Hop, append, make_room_for
 from nightmare._kernels.hops.settling cimport meet
@@ -63,9 +62,11 @@ cdef inline int open_search(Workspace* work, const Trip* trip, int64_t density) 
     cdef int64_t timer = trip.timer.full
     hops.fewest, hops.sides[0].log.count, hops.sides[1].log.count = UNBOUNDED, 0, 0
     planes.read_block, planes.spare_resets = work.kernels.read_block, work.tuning.spare_resets
-    planes.sparseness, planes.balance, planes.step_cost = 0, UNBOUNDED, work.tuning.flood_step_cost
+    planes.sparseness, planes.arrival_cells, planes.balance = 0, 0, UNBOUNDED
+    planes.step_cost = work.tuning.flood_step_cost
     if density:
         planes.sparseness = max(1, 16 * 100 * timer * timer // density)
+        planes.arrival_cells = work.tuning.arrival_cells
         planes.balance = work.tuning.grace + timer * timer // 8
     if timer - 1 > NARROW_REACH:
         hops.flood = work.kernels.flood_wide
@@ -86,7 +87,7 @@ cdef inline int flood_from(
     while flood.last < last and not outcome:
         flood.first, flood.last = flood.last, min(last, flood.last + at_once)
         # In one clump of resets each touches all the rest, however sparse they are on the whole.
-        if hops.planes.balance < 0 or is_too_dense(&hops.planes, queue.waiting >> 2):
+        if hops.planes.balance < 0 or queue.waiting * hops.planes.arrival_cells > hops.planes.cells:
             return HANDED_ON
         if must_stop(&work.watch, (flood.last - flood.first) * reach * reach):
             return STOPPED

@@ -1,13 +1,13 @@
 """Independent random cells, a vector at a time. `drawn_cell` in common.pxd gives the same cells one by one."""
 
-from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
 from nightmare._kernels.common cimport (
-    EXIT, FIRST_CELL_WORD, LINE, POLL_WORK, RESET, START, STOPPED, CellStream, Dice, Watch, drawn_cell, must_stop,
+    EXIT, FIRST_CELL_WORD, LINE, POLL_WORK, RESET, START, STOPPED, CellStream, Series, Watch, drawn_cell, must_stop,
     prefetch, rarely,
 )
-from nightmare._kernels.random.dice cimport pick_two, series_key, stream_for
+from nightmare._kernels.random.dice cimport pick_two, series_key, straight_between, stream_for
 from nightmare._kernels.random.splitmix cimport FIRST_FACTOR, SECOND_FACTOR, WORD_STRIDE, counter_for, draw
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_by_band, lanes_fill, numbers_equal, numbers_fill, v_any, v_load, v_or,
@@ -111,36 +111,40 @@ cdef inline int draw_grid(
     return 0
 
 
-cdef inline int draw_grids(
-    const Dice* dice, uint64_t first, Py_ssize_t count, Py_ssize_t size, int width, uint8_t* cells, Watch* watch
-) noexcept nogil:
-    cdef CellStream stream = stream_for(dice)
-    cdef uint64_t series = series_key(dice)
+cdef inline int draw_grids(const Series* asked, int width, uint8_t* cells, Watch* watch) noexcept nogil:
+    cdef Series series = asked[0]  # a copy, which no store to a cell can change
+    cdef CellStream stream = stream_for(&series.dice)
+    cdef uint64_t key = series_key(&series.dice), start, exit
     cdef uint64_t keys[KEYED_TOGETHER]
-    cdef uint64_t starts[KEYED_TOGETHER]
-    cdef uint64_t exits[KEYED_TOGETHER]
-    cdef uint8_t* end = cells + count * size
-    cdef Py_ssize_t done = 0, index
-    while done < count:
+    cdef int32_t starts[KEYED_TOGETHER]
+    cdef int32_t exits[KEYED_TOGETHER]
+    cdef int64_t straight[KEYED_TOGETHER]
+    cdef Py_ssize_t size = series.rows * series.cols, done = 0, index
+    cdef uint8_t* end = cells + series.count * size
+    while done < series.count:
         for index in range(KEYED_TOGETHER):
-            keys[index] = draw(series, first + done + index)
-            pick_two(keys[index], size, &starts[index], &exits[index])
-        for index in range(min(<Py_ssize_t>KEYED_TOGETHER, count - done)):
+            keys[index] = draw(key, series.first + done + index)
+            pick_two(keys[index], size, &start, &exit)
+            starts[index] = 0 if series.dice.corners else start
+            exits[index] = size - 1 if series.dice.corners else exit
+        if series.straight:
+            for index in range(KEYED_TOGETHER):
+                straight[index] = straight_between(&series, starts[index], exits[index])
+        for index in range(min(<Py_ssize_t>KEYED_TOGETHER, series.count - done)):
             stream.key = keys[index]
             if draw_grid(&stream, size, width, cells, end, watch):
                 return STOPPED
-            if not dice.bare:
-                cells[0 if dice.corners else starts[index]] = START
-                cells[size - 1 if dice.corners else exits[index]] = EXIT
+            if not series.dice.bare:
+                cells[starts[index]], cells[exits[index]] = START, EXIT
+            if series.straight:
+                series.straight[done + index] = straight[index]
             cells += size
         done += KEYED_TOGETHER
     return 0
 
 
-cdef inline int random_cells(
-    const Dice* dice, uint64_t first, Py_ssize_t count, Py_ssize_t size, uint8_t* cells, Watch* watch
-) noexcept nogil:
-    """Write grids `first` onwards, of `size` cells each. Give 0 or STOPPED."""
-    if dice.exact:
-        return draw_grids(dice, first, count, size, 4, cells, watch)
-    return draw_grids(dice, first, count, size, 2, cells, watch)
+cdef inline int random_cells(const Series* series, uint8_t* cells, Watch* watch) noexcept nogil:
+    """Write the series' grids. Give 0 or STOPPED."""
+    if series.dice.exact:
+        return draw_grids(series, 4, cells, watch)
+    return draw_grids(series, 2, cells, watch)

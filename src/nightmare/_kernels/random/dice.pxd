@@ -3,9 +3,9 @@
 Each grid has a stream of its own. Words 0 and 1 place its ends, and its other draws follow.
 """
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int32_t, uint64_t
 
-from nightmare._kernels.common cimport RESET, ROAD, WALL, CellStream, Dice, low_bits
+from nightmare._kernels.common cimport RESET, ROAD, WALL, CellStream, Dice, Series, low_bits
 from nightmare._kernels.random.splitmix cimport draw
 
 
@@ -51,3 +51,12 @@ cdef inline void open_grid_stream(CellStream* stream, const Dice* dice, uint64_t
     if not dice.corners:
         pick_two(stream.key, size, &start, &exit)
     stream.ends[0], stream.ends[1] = start, exit
+
+
+cdef inline int32_t straight_between(const Series* series, int32_t start, int32_t exit) noexcept nogil:
+    """The steps between a grid's ends, were nothing in the way. With no division, a loop of these is vector code."""
+    cdef int32_t cols = series.cols
+    cdef double per_col = 1.0 / cols
+    cdef int32_t down = <int32_t>((exit + 0.5) * per_col) - <int32_t>((start + 0.5) * per_col)
+    cdef int32_t across = exit - start - down * cols
+    return cols - 1 if series.dice.bare else max(down, -down) + max(across, -across)

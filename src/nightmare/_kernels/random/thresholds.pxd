@@ -5,13 +5,12 @@ from libc.stdint cimport int64_t, uint64_t
 from nightmare._kernels.answers cimport answer_trip
 from nightmare._kernels.choice cimport can_hop
 from nightmare._kernels.common cimport (
-    AUTO, HOPS, NO_ROUTE, STEPS, CellStream, Dice, Grid, Job, Points, Timer, Trip, is_failure, is_steps, no_timer,
-    packed_grid, plain_job, trip_between,
+    AUTO, HOPS, NO_ROUTE, STEPS, CellStream, Dice, Grid, Job, Points, Series, Timer, Trip, is_failure, is_steps,
+    no_timer, packed_grid, plain_job, trip_between,
 )
 from nightmare._kernels.hops.invasion cimport invade
 from nightmare._kernels.listing cimport list_edges
 from nightmare._kernels.random.dice cimport open_grid_stream, stream_for
-from nightmare._kernels.random.series cimport Series
 from nightmare._kernels.workspace cimport Workspace
 
 

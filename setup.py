@@ -31,7 +31,7 @@ WIDE_FLAGS = {"avx2": [*AVX2, "-DNIGHTMARE_AVX2"], "avx512": [*AVX512, "-DNIGHTM
 SPECIALISED = ("portable", "avx2", "avx512", "best_timer")
 
 # These have no hot loop, and build much sooner with less optimisation.
-GLUE = ("cpu", "hooks", "questions", "searcher", "one_grid", "stream")
+GLUE = ("cpu", "hooks", "questions", "_core", "stream")
 
 SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 FLAGS = {

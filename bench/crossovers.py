@@ -13,7 +13,7 @@ import families
 import numpy as np
 
 import nightmare
-from nightmare._core import hooks
+from nightmare._kernels import hooks
 
 FACTORS = (1 / 16, 1 / 2, 2, 16)
 ROUNDS = 7
@@ -51,6 +51,41 @@ def surveyed(side, timers) -> Workload:
     return f"survey of {side}, {len(timers)} timers", lambda: lambda: nightmare.survey(30, **study)
 
 
+def critical(side, timer, walls=0.2) -> Workload:
+    options = {"seed": 1, "walls": walls, "timer": timer, "threads": 1}
+    return (
+        f"thresholds of {side}, timer {timer}, walls {walls}",
+        lambda: lambda: nightmare.thresholds(20, (side, side), **options),
+    )
+
+
+def times_threshold(side, timer, times) -> Workload:
+    options = {"seed": 1, "resets": times * 3 / timer**2}
+    return built(
+        f"{side}, timer {timer}, {times} x the threshold",
+        lambda: nightmare.generate(2**24 // side**2, (side, side), **options),
+        timer,
+    )
+
+
+def many_exits(count) -> Workload:
+    def prepare():
+        grid = nightmare.generate(1, (1024, 1024), seed=1, resets=0.004)[0]
+        maze, cells = (
+            nightmare.Maze(grid, timer=30),
+            np.random.default_rng(1).choice(np.argwhere(grid), (20, 1 + count)),
+        )
+        return lambda: [maze.solve(ends[0], ends[1:]) for ends in cells]
+
+    return f"{count} exits, timer 30", prepare
+
+
+def clump():
+    grid = nightmare.generate(1, (2048, 2048), seed=1, resets=4e-4, ends="corners")[0]
+    grid[1000:1060, 1000:1060] = 4
+    return grid
+
+
 def one_by_one(grids, timer, threads):
     return [nightmare.solve(grid[::-1], timer=timer) for grid in grids]  # a view, which lanes do not take
 
@@ -66,7 +101,23 @@ CORRIDORS = [built("serpentine", lambda: families.serpentine(1024)), built("H tr
 THIN = [*CORRIDORS, mazes(1023, 6), batch(512, 512, 6, "threshold")]
 BEAMS = [batch(512, 512, 6), batch(2048, 2048, 6), batch(1024, 1024, 6, "threshold"), batch(2048, 2048, 500)]
 
+CRITICAL = [critical(512, 6), critical(512, 6, 0), critical(1024, 30), critical(1024, 30, 0.35)]
+
 WORKLOADS = {
+    "hop_timer": [times_threshold(512, timer, 1.1) for timer in (3, 4, 5, 6, 8)],
+    "hop_ends": [many_exits(count) for count in (20, 50, 100, 400)],
+    "word_density": [times_threshold(512, 6, times) for times in (1.1, 1.3, 1.6, 2.4)],
+    "narrow_density": [times_threshold(512, timer, times) for timer in (8, 12) for times in (1.5, 2.2, 3.2)],
+    "wide_density": [times_threshold(1024, timer, times) for timer in (30, 100) for times in (2.5, 4, 6)],
+    "spare_resets": [times_threshold(1024, 100, times) for times in (2, 12)],
+    "slot_cells": [built("a clump of resets", clump, timer=100), times_threshold(512, 8, 2)],
+    "flood_step_cost": [built("serpentine", lambda: families.serpentine(1024)), times_threshold(512, 6, 1.1)],
+    "first_ceiling": CRITICAL,
+    "ceiling_rise": CRITICAL,
+    "ceiling_room": CRITICAL,
+    "lines_ahead": [batch(256, 256, 6), batch(512, 512, 6)],
+    "longest_lead": [batch(side, side, 4, "threshold") for side in (128, 512)],
+    "least_beam": BEAMS,
     "wave_cost": LANES_OR_NOT,
     "lane_step_cost": [batch(12, 12, 6), batch(16, 16, 24), mazes(21, 6), mazes(63, 6)],
     "tile_search_cost": [batch(24, 24, 16), batch(24, 24, 30), batch(32, 32, 20)],
@@ -91,8 +142,8 @@ WORKLOADS = {
     "round_cost": THIN,
     "bit_tile_cost": THIN,
     "number_tile_cost": [mazes(1023, 20), batch(512, 512, 20, "threshold"), batch(1024, 1024, 200, "threshold")],
-    "grace": [*THIN, batch(128, 128, 6, "threshold")],
-    "grace_share": THIN,
+    "allowance": [*THIN, batch(128, 128, 6, "threshold")],
+    "allowance_share": THIN,
     "short_search_cost": SOON_OVER,
     "head_start": [batch(128, 128, 6, "below"), batch(128, 128, 6, "threshold"), batch(128, 128, 6)],
     "demand_share": [surveyed(512, [6]), surveyed(512, [5, 6, 7, 8]), surveyed(512, range(5, 25))],

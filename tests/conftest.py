@@ -3,7 +3,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from nightmare._core import cpu, hooks
+from nightmare._kernels import cpu, hooks
 
 pytest.register_assert_rewrite("oracle")
 

@@ -86,3 +86,11 @@ def steps_to(grid, exits, timer=6, start_timer=None):
 
 def steps_to_exit(grid, timer=6, start_timer=None):
     return steps_to(grid, _find(_lists(grid), 3), timer, start_timer)
+
+
+def crossing(grid, timer=6, start_timer=None):
+    """From each open cell of the first column to the last."""
+    grid = _lists(grid)
+    starts = [(row, 0) for row in range(len(grid)) if grid[row][0]]
+    lengths = [row[-1] for start in starts for row in distances(grid, timer, start, start_timer)]
+    return min((length for length in lengths if length >= 0), default=-1)

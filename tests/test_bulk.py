@@ -10,7 +10,7 @@ from support import random_grids
 
 import nightmare
 from nightmare import InputError
-from nightmare._core import threads as sharing
+from nightmare import _threads as sharing
 from nightmare._intake import stacks as stacking
 
 CALLS = [nightmare.solve_many, nightmare.route_many, nightmare.distances_many, nightmare.min_timer_many]

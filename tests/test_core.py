@@ -5,14 +5,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from nightmare._core import hooks
-from nightmare._core.one_grid import ask
-from nightmare._core.questions import Question, Results
-from nightmare._core.random_grids import RandomGrids
-from nightmare._core.searcher import Refused, Searcher
+from nightmare._core import RandomGrids, Refused, Searcher, ask
 from nightmare._formats.scanner import answer_lines
 from nightmare._intake.batch import Batch
 from nightmare._intake.cells import checked_stack
+from nightmare._intake.questions import Question, Results
+from nightmare._kernels import hooks
 
 STEPS, ROUTE, MAPS = (Question(name, 6) for name in ("steps", "route", "distances"))
 PAIR = Batch(bytes([2, 3, 2, 3]), 2, (1, 2))
@@ -81,7 +79,7 @@ def test_the_same_calls_work_with_enough_room():
         (lambda: random_grids((1, 2)).draw(bytearray(5), 0), "does not hold whole grids"),
         (lambda: random_grids((1, 1)), "shape is invalid"),
         (lambda: random_grids((2, 2), walls=2**32, resets=1), "shares are invalid"),
-        (lambda: hooks.retune(grace_share=0), "out of range"),
+        (lambda: hooks.retune(allowance_share=0), "out of range"),
         (lambda: checked_stack(np.ones((1, 0, 1))), "within the size limit"),
         (lambda: answer_lines(bytearray(15), 2), "buffer is too small"),
     ],

@@ -19,7 +19,7 @@ from support import meanwhile, random_grids, run
 
 import nightmare
 from nightmare import InputError, LimitError
-from nightmare._core import cpu
+from nightmare._kernels import cpu
 
 CALLS = [nightmare.solve, nightmare.route, nightmare.distances, nightmare.min_timer, nightmare.reference.solve]
 

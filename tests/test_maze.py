@@ -10,7 +10,7 @@ import pytest
 from support import MAPS, needs_maps, random_grids
 
 import nightmare
-from nightmare._core import hooks
+from nightmare._kernels import hooks
 
 
 def open_cells(grid, count, seed=0):

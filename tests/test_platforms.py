@@ -19,8 +19,8 @@ from support import ROOT, random_grids
 
 import nightmare
 from nightmare._cli import console, main
-from nightmare._core import cpu
-from nightmare._core.threads import share_out, thread_count
+from nightmare._kernels import cpu
+from nightmare._threads import share_out, thread_count
 
 
 def flags_on(platform, monkeypatch):

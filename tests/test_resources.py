@@ -85,6 +85,30 @@ print(solve(grid))
     assert python(program) == ["120", "True", "15998"]
 
 
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer needs all of the address space")
+def test_hops_fail_cleanly_wherever_memory_runs_out():
+    """Every reset here touches hundreds, so the queues take far more than the planes."""
+    program = """
+import resource, numpy as np, nightmare
+from nightmare import route
+from nightmare._kernels import hooks
+grid = np.full((60, 60), 4, np.uint8)
+grid[0, 0], grid[-1, -1] = 2, 3
+hooks.force_kernel("hops")
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+outcomes = set()
+for room in range(18, 31):
+    for timer, ends in [(30, None), (40, "edges")]:
+        resource.setrlimit(resource.RLIMIT_AS, (size + 2**room, -1))
+        try:
+            outcomes.add(route(grid, timer=timer, ends=ends).steps)
+        except MemoryError:
+            outcomes.add(0)
+print(*sorted(outcomes))
+"""
+    assert python(program) == ["0", "59", "118"]
+
+
 COUNTING_SIGNALS = """
 import os, signal, numpy as np, nightmare
 from contextlib import suppress
@@ -106,6 +130,8 @@ print(len(heard))
         *(f"nightmare.Maze(np.broadcast_to(np.array({cell}), (2**13, 2**13)))" for cell in ("'R'", "4, 'e'")),
         *(f"nightmare.generate(1, (6000, 6000), seed=1, family={name!r})" for name in ("serpentine", "rooms")),
         "with suppress(LimitError): nightmare.solve(['S' + 'R' * 255] + [256 * 'R'] * 255, method='memo-dfs')",
+        *(f"nightmare.thresholds(1, {case}, seed=1)" for case in ("(6000, 6000)", "(20000, 20000), timer=300")),
+        "nightmare.survey(1, shapes=[(9000, 9000)], walls=[0.2], resets=[0.09], seed=1, ends='edges', threads=1)",
         *(f"nightmare.write(grid, {name!r})" for name in ("a.npy.gz", "a.json.gz")),
     ],
 )

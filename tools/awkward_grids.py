@@ -1,4 +1,4 @@
-"""Large grids on which a bound, a beam, a walk along the walls or a tile's edge could go wrong."""
+"""Large grids on which a bound, a beam, a flood's window or a tile's edge could go wrong."""
 
 from collections.abc import Callable
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import nightmare
-from nightmare._core import cpu
+from nightmare._kernels import cpu
 
 assert Path(nightmare.__file__).is_relative_to(sys.prefix), f"{nightmare.__file__} is not an installed copy"
 assert Path(nightmare.__file__).with_name("py.typed").exists()

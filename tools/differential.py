@@ -21,19 +21,19 @@ import numpy as np
 from awkward_grids import awkward_grid
 
 import nightmare
-from nightmare._core import cpu, hooks
+from nightmare._kernels import cpu, hooks
 
 Timers = dict[str, Any]  # the arguments `timer` and `start_timer`
 Round = tuple[np.ndarray, Timers]
 
-TIMERS = (None, 1, 2, 3, 4, 5, 6, 6, 6, 6, 7, 8, 10, 13, 17, 33, 64, 65, 127, 128, 300)
+TIMERS = (None, 1, 2, 3, 4, 5, 6, 6, 6, 6, 7, 8, 9, 10, 16, 17, 32, 33, 64, 65, 127, 128, 300)
 # The unpruned search takes time in proportion to the timer, so on large grids the large timers come up less often.
-LARGE_TIMERS = (*(None, 2, 3, 4, 5, 6, 6, 6, 8, 9) * 10, *(12, 17, 24) * 4, 40, 64, 127, 128, 300)
+LARGE_TIMERS = (*(None, 2, 3, 4, 5, 6, 6, 6, 8, 9) * 10, *(12, 16, 17, 24) * 3, 32, 33, 40, 64, 127, 128, 300)
 # The longest side, how often it is drawn, and the cells in a round.
 SIZES = ((8, 0.55, 4_000_000), (12, 0.1, 1_000_000), (40, 0.1, 500_000), (135, 0.13, 500_000), (600, 0.12, 500_000))
 LARGE_CELLS = (16_384, *(20_000,) * 30, 70_000, 70_000, 300_000)
-ALONE = ("best-timer", "bit-tiles", "byte-tiles", "short-tiles")
-# Numbers that make the beam and the look from the exit run on grids of any size, and fail more often.
+ALONE = ("best-timer", "bit-tiles", "byte-tiles", "short-tiles", "hops", "hops")
+# Numbers that make the beam run on grids of any size, and fail more often.
 EAGER = {"beam_cells": 512, "beam_way": 4, "head_start": 1, "beam_work": 8, "beam_pace": 40, "probe_cells": 1}
 
 
@@ -194,6 +194,14 @@ def check_steps_to_exit(rng: np.random.Generator, stack: np.ndarray, timers: Tim
     compare("steps_to_exit_many", maps[grids, places], unpruned(moved.reshape(stack.shape), timers))
 
 
+def check_crossing(grid: np.ndarray, timers: Timers, unpruned: Unpruned) -> None:
+    """On the first rows alone, since each start takes a slow search."""
+    grid = grid[:24]
+    steps = nearest(maps_from(grid, np.argwhere(grid[:, :1]), timers, unpruned)[:, :, -1].reshape(-1, 1))
+    compare("solve_many, edges", nightmare.solve_many([grid], **timers, ends="edges"), steps)
+    compare("route_many, edges", nightmare.route_many([grid], **timers, ends="edges").steps, steps)
+
+
 def some_setups(rng: np.random.Generator, mode: str) -> list[tuple[str, str]]:
     """Instruction sets and kernels. Every CPU makes the same draws, and takes its widest set for one that it lacks."""
     if mode == "large":
@@ -238,6 +246,7 @@ def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unp
                 check_min_timers(some, unpruned)
                 check_steps_to_exit(rng, some, timers, unpruned)
                 check_maze(rng, stack[0], timers, unpruned)
+                check_crossing(stack[0], timers, unpruned)
         except DifferenceError as error:
             setup = f"{isa}, {kernel}, eager" if tuning else f"{isa}, {kernel}"
             raise DifferenceError(f"{setup}, {error.args[0]}", error.args[1]) from None

@@ -13,7 +13,7 @@ import pytest
 from support import ROOT, meanwhile, random_grids
 
 import nightmare
-from nightmare._core import hooks
+from nightmare._kernels import hooks
 
 SHAPES = {
     "word-lanes": [(1, 9), (7, 1), (8, 8), (7, 9), (11, 11), (4, 32)],
@@ -166,7 +166,7 @@ SEEN_MIDWAY = [
 ]
 
 
-@pytest.mark.parametrize("kernel", [*SHAPES, "auto"])
+@pytest.mark.parametrize("kernel", [*SHAPES, "hops", "auto"])
 def test_a_grid_that_another_thread_rewrites(force, kernel):
     """Any answer will do, or an error that is true of some mix of the versions. The sanitized run gives this teeth."""
     stack = crossed(*{"word-lanes": (300, 9, 9), "row-lanes": (20, 30, 50)}.get(kernel, (2, 90, 110)), 6)
@@ -213,7 +213,7 @@ def test_a_route_that_is_walled_up_between_the_beam_and_the_sweep():
 @pytest.mark.parametrize(
     ("arguments", "kernels"),
     [
-        ("--large --grids 150", (b"best-timer", b"bit-tiles", b"byte-tiles", b"short-tiles")),
+        ("--large --grids 150", (b"best-timer", b"bit-tiles", b"byte-tiles", b"short-tiles", b"hops")),
         ("--grids 300000 --seed 1", (b"best-timer", b"word-lanes", b"row-lanes")),
     ],
 )

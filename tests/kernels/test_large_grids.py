@@ -9,7 +9,7 @@ import pytest
 from support import random_grids
 
 import nightmare
-from nightmare._core import hooks
+from nightmare._kernels import hooks
 
 TILE_EDGE_SHAPES = [
     (12, 34),

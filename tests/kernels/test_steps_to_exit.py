@@ -8,7 +8,7 @@ import pytest
 from support import random_grids
 
 import nightmare
-from nightmare._core import hooks
+from nightmare._kernels import hooks
 
 SHAPES = {
     "word-lanes": [(1, 9), (8, 8), (9, 11)],

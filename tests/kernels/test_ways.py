@@ -9,10 +9,10 @@ import pytest
 from support import random_grids
 
 import nightmare
-from nightmare._core import hooks
-from nightmare._core.questions import Question, Results
-from nightmare._core.searcher import Searcher
+from nightmare._core import Searcher
 from nightmare._intake.batch import Batch
+from nightmare._intake.questions import Question, Results
+from nightmare._kernels import hooks
 
 NEVER = 2**30
 WAYS = {
@@ -40,6 +40,7 @@ def test_answers_and_routes(force, kernel, way, threshold):
     (stack, steps), timers = answered(*threshold), {"timer": threshold[0], "start_timer": threshold[1]}
     force(kernel, **WAYS[way])
     assert nightmare.solve_many(stack, **timers).tolist() == steps
+    assert hooks.ways_run() >= set(way.split(", then ")) and ("beam" in hooks.ways_run()) == ("beam" in way)
     routes = nightmare.route_many(stack, **timers)
     assert (routes.steps.tolist(), hooks.kernels_run()) == (steps, {kernel})
     for grid, route in zip(stack, routes, strict=True):
@@ -47,7 +48,7 @@ def test_answers_and_routes(force, kernel, way, threshold):
             oracle.replay(grid, route, **timers)
 
 
-@pytest.mark.parametrize("kernel", TILES)
+@pytest.mark.parametrize("kernel", [*TILES, "hops"])
 @pytest.mark.parametrize("timer", [2, 3, 6, 9])
 def test_a_touch_is_not_a_meeting(force, kernel, timer):
     """The fronts overlap in a stretch with no reset, wherever it lies. It can be crossed only if it is short enough."""
@@ -72,7 +73,7 @@ def test_wide_corridors_go_to_the_scalar_search(force, width, timer):
 def test_open_ground_stays_on_tiles(force, timer):
     """At 200 only the low byte of a short ever changes, which must count for as much as both."""
     grids = nightmare.generate(40, (256, 256), seed=1, resets=0.001, ends="corners")
-    force("auto")
+    force("auto", hop_timer=NEVER)
     nightmare.solve_many(grids, timer=timer)
     assert hooks.kernels_run() == {"byte-tiles" if timer == 100 else "short-tiles"}
 
@@ -89,7 +90,7 @@ def test_lanes_rest_when_they_hand_most_grids_on(force):
         assert ("row-lanes" in hooks.kernels_run(), set(answers)) == (has_lanes, {oracle.solve(grid)})
 
 
-@pytest.mark.parametrize("kernel", TILES)
+@pytest.mark.parametrize("kernel", [*TILES, "hops"])
 @pytest.mark.parametrize("on_road", [(0, 2), (2, 2), (4, 4)])
 def test_a_meeting_on_the_first_leg_needs_the_start_that_lasts(force, kernel, on_road):
     """A start on a road gets to the meeting as soon as the one on a reset, or sooner, but cannot go on to the exit."""

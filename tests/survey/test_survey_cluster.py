@@ -109,6 +109,12 @@ def test_crossings_on_the_cluster(dask):
     assert survey(client=dask.client, **study) == survey(**study)
 
 
+def test_thresholds_on_the_cluster(dask):
+    words = ["thresholds", "--size=8x8,100x120", "--count=200", "--timer=6,40", "-o", "-"]
+    on_threads = run(*words)
+    assert on_threads[0] == 0 and run(*words, "--scheduler", dask.client.scheduler.address)[:2] == on_threads[:2]
+
+
 def test_workers_get_seeds_and_do_the_work(dask, monkeypatch):
     sent, send = [], dask.client.map
     monkeypatch.setattr(dask.client, "map", lambda job, tasks, **rest: sent.extend(tasks) or send(job, tasks, **rest))

@@ -12,7 +12,7 @@ from support import COMMAND
 
 from nightmare import survey
 from nightmare._cli import main
-from nightmare._survey.plot import plot
+from nightmare._survey.plot import plot_survey
 
 SMALL = "--size 8x8 --count 100 --walls 0.1,0.3 --resets 0,0.2"
 ENDLESS = f"--size 8x8 --count {10**15} --walls 0.2 --resets 0.1"
@@ -30,9 +30,10 @@ def command(flags):
 def test_the_csv_of_grids_whose_answers_are_known(capfd):
     assert command("--size 3x4 --count 4 --walls 0 --resets 0 --timer 5,none --ends corners -o -") == 0
     assert capfd.readouterr() == (
-        "rows,cols,walls,resets,timer,count,solved,share,share_low,share_high,mean_steps,min_steps,max_steps\n"
-        "3,4,0.0,0.0,5,4,0,0.0,0.0,0.4898908364545973,,,\n"
-        "3,4,0.0,0.0,none,4,4,1.0,0.5101091635454027,1.0,5.0,5,5\n",
+        "rows,cols,walls,resets,timer,count,solved,share,share_low,share_high,mean_steps,min_steps,max_steps,"
+        "sd_steps,mean_straight,ends,seed,exact_shares\n"
+        "3,4,0.0,0.0,5,4,0,0.0,0.0,0.4898908364545973,,,,,,corners,0,False\n"
+        "3,4,0.0,0.0,none,4,4,1.0,0.5101091635454027,1.0,5.0,5,5,0.0,5.0,corners,0,False\n",
         "",
     )
     assert os.listdir() == []
@@ -120,19 +121,22 @@ def test_plot_formats(flags, name, opening, tmp_path):
 
 def test_the_phase_diagram_has_a_panel_of_sorted_shares_for_each_size_and_timer():
     pytest.importorskip("matplotlib")
-    rows = survey(200, shapes=[(8, 8), (9, 20)], walls=[0.3, 0.1], resets=[0.2, 0, 0.1], timers=[6, None], seed=1)
-    *panels, _colour_bar = plot(rows).axes
+    rows = survey(200, shapes=[(8, 8), (9, 20)], walls=[0.3, 0.1], resets=[0.5, 0, 0.1], timers=[6, None], seed=1)
+    figure = plot_survey(rows)
+    *panels, _colour_bar = figure.axes
     titles = ["8x8, timer 6", "8x8, no timer", "9x20, timer 6", "9x20, no timer"]
     assert [panel.get_title() for panel in panels] == titles
     shares = np.reshape([row["share"] for row in rows], (2, 2, 3, 2))
-    assert np.array_equal(panels[2].images[0].get_array(), shares[1, ::-1, :, 0][:, [1, 2, 0]])
-    assert [label.get_text() for label in panels[2].get_xticklabels()] == ["0", "0.1", "0.2"]
+    mesh = panels[2].collections[0]
+    assert np.array_equal(mesh.get_array(), shares[1, ::-1, :, 0][:, [1, 2, 0]])
+    assert mesh.get_coordinates()[0, :, 0].tolist() == pytest.approx([-0.05, 0.05, 0.3, 0.7])
+    assert "between random ends" in figure.get_suptitle()
 
 
 @pytest.mark.parametrize("varied", ["walls", "resets"])
 def test_one_varying_share_gives_curves(varied):
     pytest.importorskip("matplotlib")
     rows = survey(200, shapes=[(8, 8)], seed=1, **{"walls": [0.2], "resets": [0.2], varied: [0.3, 0.1]})
-    (axes,) = plot(rows).axes
+    (axes,) = plot_survey(rows).axes
     assert axes.get_xlabel() == f"share of {varied}"
     assert axes.lines[0].get_xydata().tolist() == [[0.1, rows[1]["share"]], [0.3, rows[0]["share"]]]

@@ -2,23 +2,30 @@ import random
 import statistics
 from itertools import product
 
+import numpy as np
 import oracle
 import pandas
 import pytest
 
 from nightmare import InputError, generate, solve_many, survey
-from nightmare._core import hooks
-from nightmare._core.searcher import Searcher
+from nightmare._core import Searcher
+from nightmare._kernels import hooks
 from nightmare._survey import local
 from nightmare._survey.ledger import Ledger
 from nightmare._survey.pace import Pace
 from nightmare._survey.plan import cut_tasks
 from nightmare._survey.study import check_study
 from nightmare._survey.table import rows_of, wilson_interval
+from nightmare._survey.tally import tally_of
 from nightmare._survey.tasks import run_task
 
 COLUMNS = "rows,cols,walls,resets,timer,count,solved,share,share_low,share_high,mean_steps,min_steps,max_steps"
+COLUMNS += ",sd_steps,mean_straight,ends,seed,exact_shares"
 STUDY = {"shapes": [(8, 8), (5, 40)], "walls": [0.3, 0.1], "resets": [0, 0.2], "timers": [6, None], "seed": 3}
+
+
+def straight_way(grid):
+    return int(abs(np.argwhere(grid == 2) - np.argwhere(grid == 3)).sum())
 
 
 @pytest.mark.parametrize("ends", ["random", "corners"])
@@ -30,7 +37,22 @@ def test_rows_describe_the_grids_of_generate(ends):
         steps = [answer for grid in grids if (answer := oracle.solve(grid, timer)) >= 0]
         summary = [sum(steps) / len(steps), min(steps), max(steps)] if steps else [None] * 3
         counts = [40, len(steps), len(steps) / 40, *wilson_interval(len(steps), 40)]
+        straight = [straight_way(grid) for grid in grids if oracle.solve(grid, timer) >= 0]
+        summary.append(pytest.approx(statistics.stdev(steps)) if len(steps) > 1 else None)
+        summary += [statistics.fmean(straight) if steps else None, ends, 3, False]
         assert row == dict(zip(COLUMNS.split(","), [*shape, walls, resets, timer, *counts, *summary], strict=True))
+
+
+@pytest.mark.parametrize("shape", [(7, 49), (300, 107)], ids=["whole", "on demand"])
+def test_with_nothing_in_the_way_every_route_is_straight(isa, shape):
+    for ends in ("random", "corners", "edges"):
+        (row,) = survey(500, shapes=[shape], walls=[0], resets=[0], timers=[None], seed=1, ends=ends)
+        assert row["mean_steps"] == row["mean_straight"]
+
+
+def test_totals_stay_exact_past_64_bits():
+    answers = np.array([2**33, -1, 2**33 + 2])
+    assert tally_of(answers, np.array([5, 100, 7])) == (2, 2**34 + 2, 2**33, 2**33 + 2, 2**67 + 2**35 + 4, 12)
 
 
 @pytest.mark.parametrize(("solved", "count"), [(1, 2), (6, 100), (81, 263), (999, 1000), (3, 10**9)])
@@ -86,10 +108,10 @@ def totals(grids, timer):
 @pytest.mark.parametrize("exact_shares", [False, True])
 @pytest.mark.parametrize("ends", ["random", "corners"])
 @pytest.mark.parametrize("demand_share", [1, 10**6], ids=["soon whole", "always on demand"])
-@pytest.mark.parametrize("shape", [(97, 33), (35, 131), (129, 127), (202, 165)], ids=str)
+@pytest.mark.parametrize("shape", [(301, 33), (35, 291), (129, 127), (202, 165)], ids=str)
 def test_cells_drawn_on_demand_are_those_of_generate(force, shape, demand_share, ends, exact_shares):
     force("auto", demand_share=demand_share, beam_way=40)
-    timers, series = [6, None, 1, 2, 11, 130, 40_000], {"seed": 5, "ends": ends, "exact_shares": exact_shares}
+    timers, series = [6, None, 1, 2, 11, 40, 130, 40_000], {"seed": 5, "ends": ends, "exact_shares": exact_shares}
     for walls, resets in [(0.2, 0.1), (0.38, 0.02), (0, 0.002), (0.3, 0.7), (1, 0), (0, 1)]:
         grids = generate(12, shape, walls=walls, resets=resets, **series)
         rows = survey(12, shapes=[shape], walls=[walls], resets=[resets], timers=timers, threads=1, **series)
@@ -97,21 +119,21 @@ def test_cells_drawn_on_demand_are_those_of_generate(force, shape, demand_share,
         assert found == [totals(grids, timer) for timer in timers]
 
 
-@pytest.mark.parametrize("kernel", ["short-tiles", "best-timer"])
+@pytest.mark.parametrize("kernel", ["short-tiles", "hops"])
 def test_cells_on_demand_settle_a_rare_share_as_generate_does(force, kernel):
     """Every reset here is from the one draw in 65,536 that needs further bits."""
     grids = generate(12, (300, 300), seed=2, resets=0.9 / 65536, ends="corners")
     expected = totals(grids, 400)
     force(kernel, demand_share=10**6)
     (row,) = survey(12, shapes=[(300, 300)], walls=[0.2], resets=[0.9 / 65536], timers=[400], seed=2, ends="corners")
-    assert 0 < row["solved"] < 12
+    assert 0 < row["solved"] < 12 and "drawn whole" not in hooks.ways_run()
     assert [row[name] for name in ("solved", "mean_steps", "min_steps", "max_steps")] == expected
 
 
 def test_the_scalar_search_draws_the_same_cells(force):
-    study = {"shapes": [(101, 67)], "walls": [0.2], "resets": [0.12], "seed": 2}
+    study = {"shapes": [(141, 67)], "walls": [0.2], "resets": [0.12], "seed": 2}
     expected = survey(50, **study)
-    force("auto", demand_share=10**6, grace=1, round_cost=10**6)
+    force("auto", demand_share=10**6, hop_timer=100, allowance=1, round_cost=10**6)
     assert (survey(50, **study), hooks.kernels_run()) == (expected, {"best-timer"})
 
 

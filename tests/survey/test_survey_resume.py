@@ -119,6 +119,7 @@ def test_format_version_1_can_be_read(output, state):
     (row,) = survey(10, shapes=[(1, 2)], walls=[0.2], resets=[0.1], seed=1, output=output)
     # Each of the 6 grids left takes one step.
     assert (row["solved"], row["mean_steps"], row["min_steps"], row["max_steps"]) == (8, 76 / 8, 1, 40)
+    assert row["sd_steps"] is row["mean_straight"] is None  # which it did not record
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from nightmare._calls.routes import Routes, int64_array
-from nightmare._core.questions import Question, Results
-from nightmare._core.searcher import Searcher
-from nightmare._core.threads import THREAD_CELLS, share_out
+from nightmare._core import Searcher
 from nightmare._intake.batch import AnyBatch
+from nightmare._intake.questions import Question, Results
 from nightmare._rules import InputError
+from nightmare._threads import THREAD_CELLS, share_out
 
 
 class GrowingArray:

@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from nightmare._calls.answers import Answers, MapAnswers, RouteAnswers
 from nightmare._calls.routes import Routes
 from nightmare._calls.single import map_type
-from nightmare._core.questions import Question
-from nightmare._core.searcher import Refused, Searcher
-from nightmare._core.threads import answer_batch, thread_count
+from nightmare._core import Refused, Searcher
 from nightmare._intake.cells import grid_error
+from nightmare._intake.questions import Question
 from nightmare._intake.stacks import as_stack, batches
 from nightmare._rules import DEFAULT_TIMER, placed
+from nightmare._threads import answer_batch, thread_count
 
 Grids = ArrayLike | Iterable[ArrayLike]
 

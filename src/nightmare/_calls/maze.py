@@ -12,12 +12,11 @@ from nightmare._calls.pairs import table_shape
 from nightmare._calls.pickling import fields_of, plain_state
 from nightmare._calls.routes import Route, int64_array
 from nightmare._calls.single import map_type
-from nightmare._core.one_grid import ask_between
-from nightmare._core.searcher import Searcher
-from nightmare._core.threads import thread_count
+from nightmare._core import Searcher, ask_between
 from nightmare._intake.cells import checked_copy
 from nightmare._intake.ends import MOST_AXES, end_array, without_repeats
 from nightmare._rules import DEFAULT_TIMER, check_timer
+from nightmare._threads import thread_count
 
 Map = NDArray[np.signedinteger[Any]]
 

@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from nightmare._calls.pair_costs import PairCosts, Stopwatch
 from nightmare._calls.pairs import EXITS, Fans, Indices, group_pairs
 from nightmare._calls.routes import int64_array
-from nightmare._core.one_grid import ask_between, take_searcher
-from nightmare._core.questions import Question
-from nightmare._core.searcher import Flag, Searcher
-from nightmare._core.threads import share_out
+from nightmare._core import Flag, Searcher, ask_between, take_searcher
+from nightmare._intake.questions import Question
 from nightmare._rules import LimitError
+from nightmare._threads import share_out
 
 WINDOW_SIDE = 128  # of the part of the grid that is mapped to forecast the cost of a whole map
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from nightmare._calls.routes import Route, int64_array
-from nightmare._core import cpu
-from nightmare._core.one_grid import ask
+from nightmare._core import ask
+from nightmare._kernels import cpu
 from nightmare._rules import DEFAULT_TIMER, InputError, shown
 
 

@@ -64,7 +64,7 @@ def dispatch(words: list[str]) -> int:
         emit(OVERVIEW.format(commands="\n".join(f"  {name:12}{summary}" for name, summary in COMMANDS.items())))
         return 0
     if words[0] == "--version":
-        from nightmare._core import cpu
+        from nightmare._kernels import cpu
 
         emit(f"nightmare {nightmare.__version__} ({cpu.isa()})\n")
         return 0

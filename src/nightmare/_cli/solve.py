@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from nightmare._cli.cases import Case, read_parts
 from nightmare._cli.console import emit
-from nightmare._core.questions import Question, Results
-from nightmare._core.searcher import Refused, Searcher
-from nightmare._core.threads import answer_batch, thread_count
+from nightmare._core import Refused, Searcher
 from nightmare._formats import JUDGE_FORMATS
 from nightmare._formats.scanner import answer_lines
 from nightmare._intake.batch import Batch
+from nightmare._intake.questions import Question, Results
 from nightmare._rules import METHODS, InputError, placed
+from nightmare._threads import answer_batch, thread_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare._core.random_grids import RandomGrids
+from nightmare._core import RandomGrids
 from nightmare._generators.families import draw_family
 from nightmare._generators.shares import WHOLE, parts_of
 from nightmare._rules import MAX_CELLS, InputError, check_choice, check_size, check_timer, shown, whole_number

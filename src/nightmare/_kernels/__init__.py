@@ -1,1 +1,1 @@
-"""The searches; begin with scalar/best_timer.pyx. Only `_core`, which asks the CPU first, imports a vector build."""
+"""The searches; begin with scalar/best_timer.pyx. Only cpu.pyx, which asks the CPU first, imports a vector build."""

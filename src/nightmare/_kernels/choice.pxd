@@ -15,6 +15,7 @@ from nightmare._kernels.hops.planes cimport planes_fit
 from nightmare._kernels.hops.search cimport search_by_hops
 from nightmare._kernels.routes.trace cimport trace_route
 from nightmare._kernels.scalar.best_timer cimport best_timer
+from nightmare._kernels.tiles.state cimport largest_timer
 from nightmare._kernels.tiles.ways cimport search_on_tiles
 from nightmare._kernels.tuning cimport Tuning
 from nightmare._kernels.workspace cimport Workspace
@@ -25,9 +26,8 @@ cdef inline int tiles_for(const Workspace* work, Py_ssize_t rows, Py_ssize_t col
     cdef int64_t full = full_timer(timer)
     if not 2 <= full <= SHORT_TIMER or work.forced == BEST_TIMER:
         return BEST_TIMER
-    if work.forced in (BIT_TILES, BYTE_TILES, SHORT_TILES):
-        if full <= (WAVE_TIMER if work.forced == BIT_TILES else BYTE_TIMER) or work.forced == SHORT_TILES:
-            return work.forced
+    if work.forced in (BIT_TILES, BYTE_TILES, SHORT_TILES) and full <= largest_timer(work.forced):
+        return work.forced
     if min(rows, cols) < work.tuning.tile_side or rows * cols < work.tuning.tile_cells:
         return BEST_TIMER
     if full <= min(work.tuning.bit_timer, WAVE_TIMER):

@@ -6,6 +6,7 @@ from nightmare._kernels.random.splitmix cimport draw
 
 cdef extern from "platform.h" nogil:
     bint rarely(bint condition)
+    void require(bint condition)
     void prefetch(const void* base, Py_ssize_t offset)
     int lowest_bit(uint64_t bits)
     int count_bits(uint64_t bits)
@@ -30,9 +31,15 @@ cdef enum:
     PAST_BOUND = -9  # no route within the bound on steps
     HANDED_ON = -10  # the next kernel would be faster
 
-# The first four are the public methods. In the order of KERNELS in _core/hooks.pyx.
+# The first four are the public methods. In the order of KERNELS in hooks.pyx.
 cdef enum:
     AUTO, BEST_TIMER, RESET_BFS, MEMO_DFS, WORD_LANES, ROW_LANES, BIT_TILES, BYTE_TILES, SHORT_TILES, HOPS
+
+# The ways that a test may ask about. In the order of WAYS in hooks.pyx, and after the kernels.
+cdef enum:
+    BY_BEAM = HOPS + 1
+    FROM_BOTH_ENDS
+    DRAWN_WHOLE
 
 # What a search records on its way.
 cdef enum:
@@ -124,7 +131,7 @@ cdef struct Trip:
     Map* map
     int64_t bound  # on the steps of a route that is of any use
 
-# What is asked of each grid. In the order of QUESTIONS in _core/questions.pyx.
+# What is asked of each grid. In the order of QUESTIONS in _intake/questions.pyx.
 cdef enum:
     STEPS, ROUTE, DISTANCES, MIN_TIMER
 
@@ -260,6 +267,29 @@ cdef inline Points take_colour(Points* points) noexcept nogil:
         taken.count += 1
     points.at, points.count = points.at + taken.count, points.count - taken.count
     return taken
+
+
+cdef inline bint are_inside(const Grid* grid, Points points) noexcept nogil:
+    cdef Py_ssize_t index
+    for index in range(points.count):
+        if not (0 <= points.at[index].row < grid.rows and 0 <= points.at[index].col < grid.cols):
+            return False
+    return True
+
+
+cdef inline bint have_one_colour(Points points) noexcept nogil:
+    return take_colour(&points).count > 0 and points.count == 0
+
+
+cdef inline bint is_sound(const Trip* trip) noexcept nogil:
+    """What every search of one grid requires. Its cells may change meanwhile, so nothing is asked of them."""
+    cdef Points exits = trip.exits
+    if trip.marked:
+        exits.count = min(exits.count, <Py_ssize_t>LISTED_EXITS)
+    return (
+        0 < <int64_t>trip.grid.rows * trip.grid.cols <= MAX_CELLS and 0 <= trip.timer.first <= trip.timer.full
+        and are_inside(&trip.grid, trip.starts) and are_inside(&trip.grid, exits)
+    )
 
 
 cdef inline Point ahead(Point point, int heading) noexcept nogil:

@@ -30,6 +30,14 @@ PRIMITIVE int count_bits(uint64_t bits) {
 PRIMITIVE int lowest_bit(uint64_t bits) { return count_bits((bits & (0 - bits)) - 1); }
 #endif
 
+/* A kernel's precondition. Only the sanitized build tests it. */
+#if defined(NIGHTMARE_CHECKED)
+#include <stdio.h>
+#define require(condition) ((condition) ? (void)0 : (fprintf(stderr, "a precondition of %s failed\n", __func__), abort()))
+#else
+#define require(condition) ((void)0)
+#endif
+
 PRIMITIVE uint64_t load64(const void *from) { uint64_t word; memcpy(&word, from, 8); return word; }
 PRIMITIVE void store64(void *to, uint64_t word) { memcpy(to, &word, 8); }
 

@@ -11,11 +11,12 @@ cdef struct Tuning:
     int64_t scalar_search_cost, census_cells, question_cost, usual_reach, corridor_cells
     int64_t lane_cap, lane_reach, lane_room, lane_history, trial_grids, fewest_reviewed, lane_rest
     int64_t hop_timer, hop_ends, word_density, narrow_density, wide_density, spare_resets
-    int64_t arrival_cells, flood_step_cost
+    int64_t slot_cells, flood_step_cost
     int64_t tile_side, tile_cells, bit_timer
     int64_t round_cost, bit_tile_cost, number_tile_cost, probe_cells
-    int64_t grace, grace_share
-    int64_t head_start, beam_way, beam_widening, beam_cells, beam_timer_cells, beam_work, beam_pace, detour_share
+    int64_t allowance, allowance_share
+    int64_t lines_ahead, head_start, longest_lead
+    int64_t least_beam, beam_way, beam_widening, beam_cells, beam_timer_cells, beam_work, beam_pace, detour_share
     int64_t first_timer, demand_share, first_ceiling, ceiling_rise, ceiling_room
 
 
@@ -37,9 +38,9 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.lane_reach = 2  # steps for each row and column that they may take in any case
     tuning.lane_room = 120  # steps that they must have room to note, for each hundred that are expected
     tuning.lane_history = 1 << 20  # bytes of waves that lanes may keep for routes
-    tuning.trial_grids = 64  # that row lanes get at a time, until they have repaid
+    tuning.trial_grids = 64  # that row lanes get at a time, until they have paid
     tuning.fewest_reviewed = 16  # grids, for a run of row lanes to say anything about the next
-    tuning.lane_rest = 2048  # grids that go without them, after they have not repaid
+    tuning.lane_rest = 2048  # grids that go without them, after they have not paid
     # Hops, or tiles. A density is the resets in a hundred squares of the timer's side; the threshold is about 300.
     tuning.hop_timer = 5  # the smallest
     tuning.hop_ends = 64  # the most, since each takes a flood
@@ -47,8 +48,8 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.narrow_density = 700  # up to 16
     tuning.wide_density = 1200  # and above that
     tuning.spare_resets = 4  # that may be seen beyond those, by chance
-    tuning.arrival_cells = 16  # the fewest cells read for each arrival that waits
-    tuning.flood_step_cost = 2  # states that take as long as a step of a flood, or as four vectors of a wide one
+    tuning.slot_cells = 4  # the fewest cells read for each slot of a queue, beyond a few
+    tuning.flood_step_cost = 2  # states that take as long as a step of a narrow flood, or as four vectors of a wide one
     # Which tiles, if any
     tuning.tile_side = 12  # cells; thinner grids are mostly padding
     tuning.tile_cells = 400  # the fewest cells
@@ -58,10 +59,13 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.bit_tile_cost = 2  # states for a bit tile in a round, plus its timer
     tuning.number_tile_cost = 4 + 160 // vector_bytes  # states for a number tile in a round
     tuning.probe_cells = 65536  # the most cells for a grid that looks like corridors to skip the tiles
-    tuning.grace = 600  # states that tiles may fall behind the scalar search, before they hand the grid on
-    tuning.grace_share = 256  # cells of the grid for each further state
+    tuning.allowance = 600  # states that tiles may fall behind the scalar search, before they hand the grid on
+    tuning.allowance_share = 256  # cells of the grid for each further state
+    tuning.lines_ahead = 4  # of the next grid, that are fetched for each tile in a round
     # A beam, or both ends
     tuning.head_start = 16  # steps from the start, before a search from the exits joins in
+    tuning.longest_lead = 8  # times as many steps as the other side has taken
+    tuning.least_beam = 32  # steps behind its leader that a beam always keeps: the side of the largest tile
     tuning.beam_way = 360  # cells to cover for each step of the straight way, for a beam to be tried
     tuning.beam_widening = 4  # each time that a beam falls short
     tuning.beam_cells = 6144  # that the first beam keeps awake

@@ -37,10 +37,10 @@ cdef struct Workspace:
     const Kernels* kernels
     const Tuning* tuning
     int forced  # the kernel that `auto` is to use wherever it can, or AUTO
-    unsigned ran  # a bit for each kernel that has settled a trip
+    unsigned ran  # a bit for each kernel that has settled a trip, and each way that was tried
     int64_t cells_read  # into tiles or planes, by all searches so far
     bint did_hop  # whether hops settled the last one
-    bint lanes_repaid  # on the last grids that row lanes had
+    bint lanes_paid  # on the last grids that row lanes had
     Py_ssize_t lane_rest  # grids to solve one by one, before row lanes are tried again
     Plane plane
     Tiles tiles
@@ -85,4 +85,5 @@ cdef inline size_t bytes_held(const Workspace* work) noexcept nogil:
         + work.marks.size + work.scratch.size + work.narrowed.size + work.grouped.size + work.gathered.size
         + work.listed.size + work.trail.capacity + work.queue.capacity * sizeof(uint32_t) + work.hops.planes.memory.size
         + (work.hops.sides[0].log.room + work.hops.sides[1].log.room) * sizeof(Hop)
+        + (work.hops.sides[0].queue.room + work.hops.sides[1].queue.room) * sizeof(Hop)
     )

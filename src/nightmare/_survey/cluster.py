@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 import nightmare
-from nightmare._core.searcher import Flag, Searcher
+from nightmare._core import Flag, Searcher
 from nightmare._rules import InputError
 from nightmare._survey.connection import ask, import_distributed, plain_errors
 from nightmare._survey.ledger import Ledger

@@ -2,12 +2,12 @@
 
 import threading
 
-from nightmare._core.searcher import Searcher
-from nightmare._core.threads import share_out
+from nightmare._core import Searcher
 from nightmare._survey.ledger import Ledger
 from nightmare._survey.pace import Pace
 from nightmare._survey.plan import cut_tasks
 from nightmare._survey.tasks import Record, run_task
+from nightmare._threads import share_out
 
 LONGEST_TASK = 0.05  # seconds; handing out a task is nearly free here, and small ones lose little to Ctrl-C
 

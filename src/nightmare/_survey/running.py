@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from nightmare._core.threads import thread_count
 from nightmare._files import check_writable, has_room_beside, is_replaceable, sole_writer
 from nightmare._formats.extensions import table_format_of
 from nightmare._formats.writing import open_target
@@ -22,6 +21,7 @@ from nightmare._survey.progress import progress_bar
 from nightmare._survey.study import Study, check_study
 from nightmare._survey.table import Row, as_csv, rows_of
 from nightmare._survey.tasks import Result, Task
+from nightmare._threads import thread_count
 
 Tell = Callable[[str], None]
 

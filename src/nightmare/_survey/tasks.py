@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nightmare._core.questions import Question, Results
-from nightmare._core.searcher import Searcher
-from nightmare._core.threads import answer_batch
+from nightmare._core import Searcher
 from nightmare._generators.recipe import Recipe
 from nightmare._generators.shares import least_halves
 from nightmare._intake.batch import Batch
+from nightmare._intake.questions import Question, Results
 from nightmare._survey.tally import Tally, tally_of
+from nightmare._threads import answer_batch
 
 LANE_CELLS = 96 * 96  # grids of no more are made whole and solved side by side
 THINNEST_ON_DEMAND = 32  # a thinner grid fills too little of its tiles

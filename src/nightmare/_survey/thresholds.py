@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare._core.questions import Question
-from nightmare._core.searcher import Searcher
-from nightmare._core.threads import THREAD_CELLS, share_out, thread_count
+from nightmare._core import Searcher
 from nightmare._generators.recipe import DEFAULT_WALLS, check_recipe, check_share
 from nightmare._generators.series import check_slice
 from nightmare._generators.shares import least_halves, least_shares
+from nightmare._intake.questions import Question
 from nightmare._rules import DEFAULT_TIMER, LimitError
 from nightmare._survey.study import check_running_timer
+from nightmare._threads import THREAD_CELLS, share_out, thread_count
 
 CHUNKS_PER_THREAD = 8  # so that threads finish together
 LARGEST_CHUNK = 4096  # grids
@@ -46,7 +46,7 @@ def thresholds(
     A timer above 1024, or above the count of columns, takes up to 34 crossings, as does a long and very thin grid.
 
     >>> thresholds(3, (64, 64), seed=1).round(4).tolist()
-    [0.0, 0.0, 0.0]
+    [0.0973, 0.0738, 0.0827]
     """
     count, first = check_slice(count, first)
     recipe = check_recipe(shape, seed=seed, walls=check_share("walls", walls), resets=0, ends="none")

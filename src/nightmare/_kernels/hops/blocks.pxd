@@ -16,13 +16,13 @@ from nightmare._kernels.vector.simd cimport (
 cdef inline void gather_bits(const uint8_t* staged, int code, uint32_t* words) noexcept nogil:
     """Make the words of the cells that are above `code`, for as many values of u as a vector has bytes."""
     cdef Vector eights[4]  # a byte holds eight rows
-    cdef Vector above
+    cdef Vector cells
     cdef int part, row
     for part in range(4):
         eights[part] = bytes_fill(0)
         for row in range(7, -1, -1):
-            above = numbers_greater(v_load(staged + row_position(8 * part + row, BIT_TILES) * BLOCK), bytes_fill(code), 1)
-            eights[part] = numbers_sub(shorts_left(eights[part], 1), above, 1)
+            cells = v_load(staged + row_position(8 * part + row, BIT_TILES) * BLOCK)
+            eights[part] = numbers_sub(shorts_left(eights[part], 1), numbers_greater(cells, bytes_fill(code), 1), 1)
     bytes_to_words(eights, words)
 
 

@@ -5,7 +5,7 @@ So no start is flooded from. Each of those resets floods instead, and looks for 
 
 from libc.stdint cimport INT32_MAX, uint32_t
 
-from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, STOPPED, Trip, lowest_bit, must_stop
+from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, STOPPED, Trip, lowest_bit, must_stop, require
 from nightmare._kernels.hops.planes cimport BLOCK, UNSETTLED, HopSearch, Planes, read_strip, word_at
 from nightmare._kernels.hops.queue cimport Hop, Hops, append, make_room_for, open_buckets
 from nightmare._kernels.hops.sides cimport FROM_EXITS, FROM_STARTS, flood_from, hop_on, mark_sought
@@ -43,6 +43,7 @@ cdef inline int find_first_legs(Workspace* work, const Trip* trip) noexcept nogi
     cdef int reach = trip.timer.first - 1, outcome
     cdef Hop hit
     cdef Hop* leg
+    require(trip.is_crossing and trip.grid.cols > 1)
     hops.legs.count = 0
     if outcome := list_near_edge(work, reach, near):
         return outcome

@@ -46,7 +46,7 @@ cdef inline int queue_words(
         if not enqueue(&queue, key_of(&queue, hit), hit):
             outcome = NO_MEMORY
             break
-    shared.slots, shared.room, shared.waiting = queue.slots, queue.room, queue.waiting
+    shared.slots, shared.depth, shared.room, shared.waiting = queue.slots, queue.depth, queue.room, queue.waiting
     return outcome
 
 
@@ -122,15 +122,14 @@ cdef inline int flood_rows(Planes* planes, const Flood* flood, int index, int si
         return HANDED_ON
     cdef Layout layout = planes.layout
     cdef const uint32_t* corner = corner_of(layout, OPEN, hop, size)
+    cdef const uint32_t* words
     for row in range(size):
         middle[row] = (row == size // 2) << size // 2
     for at in range(count):
         reached[0][at] = now[at] = v_load(middle + at * LANES)
-        row = shift_of(hop, size) + at * LANES
-        turned_rows(corner + 2 * at * LANES, layout.pitch, row, size, &open[0][at], &open[1][at])
-        turned_rows(
-            corner + flood.plane * layout.width + 2 * at * LANES, layout.pitch, row, size, &touched[0][at], &touched[1][at]
-        )
+        words, row = corner + 2 * at * LANES, shift_of(hop, size) + at * LANES
+        turned_rows(words, layout.pitch, row, size, &open[0][at], &open[1][at])
+        turned_rows(words + flood.plane * layout.width, layout.pitch, row, size, &touched[0][at], &touched[1][at])
     for step in range(1, reach + 1, 2):
         for colour in range(1, -1, -1):
             if colour or step < reach:

@@ -34,20 +34,23 @@ cdef struct Layout:
 cdef struct Planes:
     Grid grid
     int reach  # the most steps of any flood
+    Buffer memory  # the planes
     Layout layout
-    uint32_t* stamps  # for each block, `epoch` if this search has read it, or one more if also those after it
-    Py_ssize_t stamp_pitch
-    uint32_t epoch
-    Buffer memory, stamp_memory
-    uint64_t moves[64]  # for a flood in a word: from the hop to each bit, as a Hop's first two fields
-    Buffer window  # for a wide flood
-    Hops sought  # likewise
-    int64_t cells, resets  # in the blocks that have been read
-    int64_t sparseness  # the fewest cells to a reset, in 16ths, that hops will go on with; 0 for any
-    int64_t spare_resets  # that may be seen beyond that
-    int64_t balance  # the states that a scalar search would have queued by now, less what floods have cost
-    int64_t step_cost, arrival_cells  # as in tuning.pxd
     void (*read_block)(Planes*, Py_ssize_t strip, Py_ssize_t block) noexcept nogil
+    # Which blocks have been read. Each search has a new epoch, so that nothing needs clearing.
+    uint32_t epoch
+    Buffer epoch_memory
+    uint32_t* epochs  # by block: `epoch` once it is read, and one more once all that a window from it needs is
+    Py_ssize_t epoch_pitch  # from a strip to the next
+    # What floods work with.
+    uint64_t moves[64]  # in a word: from the hop to each bit, as a Hop's first two fields
+    Buffer window  # of a wide flood
+    Hops sought  # the nodes in that window
+    # Whether to go on.
+    int64_t cells, resets  # in the blocks that have been read
+    int64_t sparseness  # the fewest cells to a reset, in 16ths; 0 for any
+    int64_t balance  # the states that a scalar search would have queued by now, less what floods have cost
+    int64_t spare_resets, step_cost, slot_cells  # as in tuning.pxd
 
 # What a flood is given.
 cdef struct Flood:
@@ -98,17 +101,17 @@ cdef inline bint open_planes(Planes* planes, const Grid* grid, int64_t reach) no
     cdef uint64_t blocks = blocks_for(grid.rows, grid.cols, reach)
     planes.grid, planes.reach, planes.cells, planes.resets = grid[0], reach, 0, 0
     if planes.epoch > UINT32_MAX - 4:
-        release(&planes.stamp_memory)
+        release(&planes.epoch_memory)
         planes.epoch = 0
     planes.epoch += 2
-    if not (reserve(&planes.memory, blocks * BLOCK_BYTES, True) and reserve(&planes.stamp_memory, 4 * blocks, False)):
+    if not (reserve(&planes.memory, blocks * BLOCK_BYTES, True) and reserve(&planes.epoch_memory, 4 * blocks, False)):
         return False
     if not planes.moves[0]:
         for bit in range(64):
             planes.moves[bit] = <uint64_t>(bit // 8 + bit % 8 - 8) + (<uint64_t>(bit // 8 - bit % 8) << 32)
     planes.layout.width, planes.layout.pitch = across * BLOCK, (across * PLANES - 1) * BLOCK
     planes.layout.origin = <uint32_t*>planes.memory.data + (margin * across * PLANES + margin + 4) * BLOCK
-    planes.stamps, planes.stamp_pitch = <uint32_t*>planes.stamp_memory.data + margin * across + margin + 4, across - 1
+    planes.epochs, planes.epoch_pitch = <uint32_t*>planes.epoch_memory.data + margin * across + margin + 4, across - 1
     return True
 
 
@@ -130,11 +133,11 @@ cdef inline bint is_too_dense(const Planes* planes) noexcept nogil:
 
 cdef inline bint read_strip(Planes* planes, Py_ssize_t strip, Py_ssize_t first_u, Py_ssize_t last_u) noexcept nogil:
     """Read any blocks of this range that have not been. False, as soon as resets prove too dense."""
-    cdef uint32_t* stamps = planes.stamps + strip * planes.stamp_pitch
+    cdef uint32_t* epochs = planes.epochs + strip * planes.epoch_pitch
     cdef Py_ssize_t block
     for block in range(first_u >> BLOCK_BITS, (last_u >> BLOCK_BITS) + 1):
-        if stamps[block] < planes.epoch:
-            stamps[block] = planes.epoch
+        if epochs[block] < planes.epoch:
+            epochs[block] = planes.epoch
             planes.read_block(planes, strip, block)
             if is_too_dense(planes):
                 return False
@@ -152,22 +155,22 @@ cdef inline bint read_around(Planes* planes, Hop hop, Py_ssize_t reach) noexcept
 
 
 cdef inline bint read_near(Planes* planes, Hop hop, Py_ssize_t reach) noexcept nogil:
-    """Likewise, for a short reach that is the same on every call. One stamp stands for all the blocks needed."""
+    """Likewise, for a short reach that is the same on every call. One entry stands for all the blocks needed."""
     cdef Py_ssize_t strip = (hop.row - reach) >> BLOCK_BITS, block = (hop.row - reach + hop.col) >> BLOCK_BITS, lower
     cdef Py_ssize_t further = (2 * reach + BLOCK - 1) // BLOCK
-    cdef uint32_t* stamp = planes.stamps + strip * planes.stamp_pitch + block
-    if rarely(stamp[0] <= planes.epoch):
+    cdef uint32_t* entry = planes.epochs + strip * planes.epoch_pitch + block
+    if rarely(entry[0] <= planes.epoch):
         for lower in range(strip, strip + further + 1):
             if not read_strip(planes, lower, block * BLOCK, (block + further) * BLOCK):
                 return False
-        stamp[0] = planes.epoch + 1
+        entry[0] = planes.epoch + 1
     return True
 
 
 cdef inline void release_hop_search(HopSearch* hops) noexcept nogil:
     cdef int side
     release(&hops.planes.memory)
-    release(&hops.planes.stamp_memory)
+    release(&hops.planes.epoch_memory)
     release(&hops.planes.window)
     release_buckets(&hops.hits)
     free(hops.planes.sought.at)

@@ -22,7 +22,7 @@ cdef struct Hops:
 # slots are a plain list.
 cdef struct Buckets:
     Hop* slots  # entry k of bucket b is at b + k * ring, so that all grow at once, and nothing moves
-    Py_ssize_t room
+    Py_ssize_t depth, room  # slots: more than this search has used, and all that there are
     Py_ssize_t* ends  # for each bucket, the slot after its last entry
     Py_ssize_t ring  # a power of two
     Py_ssize_t waiting
@@ -62,7 +62,7 @@ cdef inline bint open_buckets(Buckets* queue, Py_ssize_t span) noexcept nogil:
         free(queue.ends)
         queue.ends = <Py_ssize_t*>malloc(ring * sizeof(Py_ssize_t))
     queue.ring = ring if queue.ends else 0
-    queue.waiting = queue.lowest = queue.down = queue.across = 0
+    queue.waiting = queue.depth = queue.lowest = queue.down = queue.across = 0
     for bucket in range(queue.ring):
         queue.ends[bucket] = bucket
     return queue.ring != 0
@@ -77,8 +77,10 @@ cdef inline bint enqueue(Buckets* queue, uint32_t key, Hop hop) noexcept nogil:
     """False if there is no memory."""
     cdef Py_ssize_t* end = queue.ends + (key & (queue.ring - 1))
     cdef Py_ssize_t slot = end[0]
-    if rarely(slot >= queue.room) and not grow(&queue.slots, &queue.room, slot + 64):
-        return False
+    if rarely(slot >= queue.depth):
+        if 2 * slot + 256 > queue.room and not grow(&queue.slots, &queue.room, slot + 128):
+            return False
+        queue.depth = 2 * slot + 256
     queue.slots[slot], end[0] = hop, slot + queue.ring
     queue.waiting += 1
     return True

@@ -6,7 +6,8 @@ makes at most one of progress, so keys never fall along a route, and a node's fi
 
 Say that both sides have settled one node. Every node of a shorter route has then been settled by one side or the
 other. So on that route, the first node that the starts' side has not settled waits in its queue with its true steps,
-and the exits' side has settled it. One look through that queue ends the search.
+and the exits' side has settled it. One look through that queue ends the search. (The two sides round their progress
+apart by up to one. That hides nothing, since routes between the same two cells differ by at least two steps.)
 """
 
 from libc.stdint cimport int64_t
@@ -115,7 +116,7 @@ cdef inline int64_t hop_until_met(Workspace* work, const Trip* trip, int64_t den
 
 
 cdef inline Found search_by_hops(Workspace* work, const Trip* trip, int64_t density) noexcept nogil:
-    """Give an answer, a failure or HANDED_ON. The timer on a start is at least 2, and the trip has no bound."""
+    """Give an answer, a failure or HANDED_ON. `density` is as for open_search."""
     cdef Found found = only_outcome(hop_until_met(work, trip, density), HOPS)
     cdef Hop meeting = work.hops.meeting[FROM_EXITS]
     work.cells_read += work.hops.planes.cells

@@ -2,7 +2,10 @@
 
 from libc.stdint cimport int64_t
 
-from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, STOPPED, UNBOUNDED, Point, Points, Trip, must_stop
+from nightmare._kernels.common cimport (
+    HANDED_ON, HOP_TIMER, NO_MEMORY, STOPPED, UNBOUNDED, Point, Points, Trip, has_few_exits, is_sound, must_stop,
+    require,
+)
 from nightmare._kernels.hops.planes cimport (
     NARROW_REACH, UNSETTLED, WORD_REACH, Flood, HopSearch, Planes, bit_of, open_planes, read_around, word_of,
 )
@@ -33,7 +36,7 @@ cdef inline bint is_unsettled(const Planes* planes, int side, Hop hop) noexcept 
 cdef inline int settle_ends(Workspace* work, Points ends, int side) noexcept nogil:
     """Give 0, HANDED_ON or a failure.
 
-    An exit becomes a node for the starts' side. A start is none for the other, since it may have only part of the timer.
+    An exit becomes a node for the starts' side. The reverse is not so, since a start may have only part of the timer.
     """
     cdef HopSearch* hops = &work.hops
     cdef Py_ssize_t at
@@ -60,14 +63,16 @@ cdef inline int open_search(Workspace* work, const Trip* trip, int64_t density) 
     cdef HopSearch* hops = &work.hops
     cdef Planes* planes = &hops.planes
     cdef int64_t timer = trip.timer.full
+    require(is_sound(trip) and 2 <= trip.timer.first and timer <= HOP_TIMER and trip.bound == UNBOUNDED)
+    require(has_few_exits(trip) or not trip.marked)
     hops.fewest, hops.sides[0].log.count, hops.sides[1].log.count = UNBOUNDED, 0, 0
     planes.read_block, planes.spare_resets = work.kernels.read_block, work.tuning.spare_resets
-    planes.sparseness, planes.arrival_cells, planes.balance = 0, 0, UNBOUNDED
+    planes.sparseness, planes.slot_cells, planes.balance = 0, 0, UNBOUNDED
     planes.step_cost = work.tuning.flood_step_cost
     if density:
         planes.sparseness = max(1, 16 * 100 * timer * timer // density)
-        planes.arrival_cells = work.tuning.arrival_cells
-        planes.balance = work.tuning.grace + timer * timer // 8
+        planes.slot_cells = work.tuning.slot_cells
+        planes.balance = work.tuning.allowance + timer * timer // 8
     if timer - 1 > NARROW_REACH:
         hops.flood = work.kernels.flood_wide
     else:
@@ -84,10 +89,11 @@ cdef inline int flood_from(
     cdef HopSearch* hops = &work.hops
     cdef Flood flood = Flood(hops.sides[side].log.at, first, first, UNSETTLED + side, reach, queue)
     cdef int at_once = 1 if reach > NARROW_REACH else 64, outcome = 0
+    require(0 <= first and last <= hops.sides[side].log.count and 1 <= reach <= hops.planes.reach)
     while flood.last < last and not outcome:
         flood.first, flood.last = flood.last, min(last, flood.last + at_once)
         # In one clump of resets each touches all the rest, however sparse they are on the whole.
-        if hops.planes.balance < 0 or queue.waiting * hops.planes.arrival_cells > hops.planes.cells:
+        if hops.planes.balance < 0 or (queue.depth - 4096) * hops.planes.slot_cells > hops.planes.cells:
             return HANDED_ON
         if must_stop(&work.watch, (flood.last - flood.first) * reach * reach):
             return STOPPED

@@ -70,7 +70,8 @@ cdef inline bint list_sought(Planes* planes, const Flood* flood, int index, int 
                 at = lowest_bit(filled)
                 bit = take_bit(<uint64_t*>rows, at, &filled)
                 row = 2 * at + bit // 32
-                hit = hop_to(flood.log, index, size, row // LANES, group * LANES + row % LANES, 32 * column + bit % 32, 0)
+                bit = 32 * column + bit % 32
+                hit = hop_to(flood.log, index, size, row // LANES, group * LANES + row % LANES, bit, 0)
                 sought.at[sought.count] = hit
                 sought.count += 0 < straight_steps(hit, hop) <= flood.reach
     return True
@@ -130,8 +131,9 @@ cdef inline int spread_box(const Window* window, const Box* box, int step, int r
     cdef int size = window.size
     cdef Py_ssize_t first_row = first_place(box, 0, step, reach, size) & -LANES
     cdef Py_ssize_t groups = (last_place(box, 0, step, reach, size) - first_row) // LANES + 1
-    cdef Py_ssize_t first = first_place(box, 1, step, reach, size) >> 5, last = last_place(box, 1, step, reach, size) >> 5
-    cdef Py_ssize_t onward = 1 if colour else -1, pitch = window.pitch, column, at, group
+    cdef Py_ssize_t first = first_place(box, 1, step, reach, size) >> 5  # column
+    cdef Py_ssize_t last = last_place(box, 1, step, reach, size) >> 5
+    cdef Py_ssize_t onward = 1 if colour else -1, pitch = window.pitch, at, group, _
     cdef const uint32_t* before = window.reached[1 - colour]
     cdef const uint32_t* open = window.open[colour]
     cdef uint32_t* after = window.reached[colour]
@@ -139,7 +141,7 @@ cdef inline int spread_box(const Window* window, const Box* box, int step, int r
     for group in range(groups):
         at = (last if colour else first) * pitch + first_row + group * LANES
         beside = v_or(v_load(before + at + onward * pitch), v_load(before + at + onward * pitch + onward))
-        for column in range(first, last + 1):
+        for _ in range(first, last + 1):
             rows = v_or(v_load(before + at), v_load(before + at + onward))
             if colour:
                 near = v_or3(rows, lanes_halve(rows, 4), lanes_left(beside, lanes_shift(31, 4), 4))
@@ -188,7 +190,7 @@ cdef inline int flood_window(Planes* planes, const Flood* flood, int index) noex
             break
     for at in range((window.size + 31) // 32 * window.pitch // 2):
         cells += count_bits(load64(window.reached[0] + 2 * at))
-    planes.balance += 2 * cells - vectors * planes.step_cost // 4
+    planes.balance += 2 * cells - (2 * reach + reach * reach // 256 + vectors // 4) * planes.step_cost
     return 0
 
 

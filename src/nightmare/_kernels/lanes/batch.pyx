@@ -10,7 +10,7 @@ from nightmare._kernels.common cimport (
     rarely, store64, whole_timer,
 )
 from nightmare._kernels.lanes.crossings cimport cross_in_lanes, run_kernel
-from nightmare._kernels.lanes.plan cimport LanePlan, did_lanes_repay, plan_lanes
+from nightmare._kernels.lanes.plan cimport LanePlan, did_lanes_pay, plan_lanes
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.workspace cimport Workspace
 
@@ -25,12 +25,16 @@ cdef enum:
 cdef int run_plan(Workspace* work, const Stack* stack, Job job, LanePlan plan, bint may_review) noexcept nogil:
     work.ran |= 1 << plan.kernel
     job.timer = plan.timer
-    cdef int64_t steps = cross_in_lanes(work, stack, job, plan) if job.is_crossing else run_kernel(work, stack, &job, plan)
+    cdef int64_t steps
+    if job.is_crossing:
+        steps = cross_in_lanes(work, stack, job, plan)
+    else:
+        steps = run_kernel(work, stack, &job, plan)
     if is_failure(steps):
         return steps
     if may_review and plan.kernel == ROW_LANES and work.forced == AUTO and stack.count >= work.tuning.fewest_reviewed:
-        work.lanes_repaid = did_lanes_repay(work, stack, &job, plan, steps)
-        work.lane_rest = 0 if work.lanes_repaid else work.tuning.lane_rest
+        work.lanes_paid = did_lanes_pay(work, stack, &job, plan, steps)
+        work.lane_rest = 0 if work.lanes_paid else work.tuning.lane_rest
     return 0
 
 
@@ -159,7 +163,7 @@ cdef Py_ssize_t answer_stack(Workspace* work, const Stack* stack, const Job* job
     cdef int failure
     while done < stack.count:
         part.cells, part.count = stack.cells + done * cells, min(most, stack.count - done)
-        if cells > WORD_CELLS and job.question != MIN_TIMER and not work.lanes_repaid:
+        if cells > WORD_CELLS and job.question != MIN_TIMER and not work.lanes_paid:
             part.count = min(part.count, work.tuning.trial_grids)
         rest = job_from(work, job, first + done, cells)
         failure = run_lanes(work, &part, &rest)

@@ -13,18 +13,19 @@ from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.workspace cimport Workspace
 
 
-cdef inline bint is_open_code(uint8_t cell) noexcept nogil:
-    return <uint8_t>(cell - ROAD) <= RESET - ROAD
+cdef inline uint8_t recoded(uint8_t cell, uint8_t code) noexcept nogil:
+    """A wall stays, and so does a bad code, for the lanes to refuse."""
+    return code if <uint8_t>(cell - ROAD) <= RESET - ROAD else cell
 
 
 cdef inline void mark_exits(const Stack* stack, uint8_t* marked) noexcept nogil:
-    """Copy the cells, with the grids' own ends as roads. A bad code stays, for the lanes to refuse."""
+    """Copy the cells, with the grids' own ends as roads."""
     cdef const uint8_t* cells = stack.cells
     cdef Py_ssize_t size = stack.count * stack.rows * stack.cols, cols = stack.cols, at
     for at in range(size):
         marked[at] = <uint8_t>ROAD if cells[at] | 1 == EXIT else cells[at]
     for at in range(stack.count * stack.rows):
-        marked[at * cols + cols - 1] = <uint8_t>EXIT if is_open_code(cells[at * cols + cols - 1]) else cells[at * cols + cols - 1]
+        marked[(at + 1) * cols - 1] = recoded(cells[(at + 1) * cols - 1], EXIT)
 
 
 cdef inline void mark_starts(const Stack* stack, int parity, uint8_t* marked) noexcept nogil:
@@ -33,7 +34,7 @@ cdef inline void mark_starts(const Stack* stack, int parity, uint8_t* marked) no
     cdef Py_ssize_t rows = stack.rows, cols = stack.cols, at = 0, row, _
     for _ in range(stack.count):
         for row in range(rows):
-            marked[at] = (<uint8_t>START if row & 1 == parity else <uint8_t>WALL) if is_open_code(cells[at]) else cells[at]
+            marked[at] = recoded(cells[at], START if row & 1 == parity else WALL)
             at += cols
 
 

@@ -95,7 +95,7 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
     return plan
 
 
-cdef inline bint did_lanes_repay(
+cdef inline bint did_lanes_pay(
     const Workspace* work, const Stack* stack, const Job* job, LanePlan plan, int64_t vector_steps
 ) noexcept nogil:
     """Judge a run of row lanes by the steps that it took, and by the grids that it handed on."""

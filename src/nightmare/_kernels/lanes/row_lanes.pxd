@@ -13,8 +13,8 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from nightmare._kernels.common cimport (
-    DISTANCES, NO_MEMORY, NO_ROUTE, NO_TIMER, ROUTE, UNDECIDED, Job, Point, Stack, Timer, first_timer, is_steps,
-    low_bits, lowest_bit, prefetch,
+    DISTANCES, NO_MEMORY, NO_ROUTE, NO_TIMER, ROUTE, ROW_CELLS, UNDECIDED, WAVE_TIMER, Job, Point, Stack, Timer,
+    first_timer, full_timer, is_steps, low_bits, lowest_bit, prefetch, require,
 )
 from nightmare._kernels.lanes.notes cimport (
     LaneNotes, begin_stamps, lay_out_notes, note_lane_map, notes_size, stamp_lanes, stamps_to_bytes, trace_lane,
@@ -215,10 +215,10 @@ cdef inline void put_start(
 
 cdef inline void put_edge(const RowLayout* layout, int colour, int index) noexcept nogil:
     """The starts of a crossing have a full timer, so they are in every wave."""
-    cdef int wave, word
+    cdef int words = layout.words, wave, word
     for wave in range(layout.notes.waves):
-        for word in range(layout.words):
-            lane_of(layout.waves + wave * layout.words + word, index)[0] = lane_of(layout.sources[colour] + word, index)[0]
+        for word in range(words):
+            lane_of(layout.waves + wave * words + word, index)[0] = lane_of(layout.sources[colour] + word, index)[0]
 
 
 cdef inline Point exit_entered(const RowLayout* layout, int newest, int colour, int index) noexcept nogil:
@@ -387,6 +387,8 @@ cdef inline int64_t row_lanes(
 ) noexcept nogil:
     """As word_lanes, but give the steps that the vectors took, or NO_MEMORY."""
     cdef RowLayout layout
+    require(stack.count > 0 and max(stack.rows, stack.cols) <= ROW_CELLS and cap >= 2)
+    require(2 <= first_timer(job.timer) <= full_timer(job.timer) <= WAVE_TIMER)
     if not plan_rows(stack, job, cap, scratch, &layout):
         return NO_MEMORY
     if job.question != DISTANCES:

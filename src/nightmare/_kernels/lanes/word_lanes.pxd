@@ -16,7 +16,7 @@ from libc.string cimport memcpy, memset
 
 from nightmare._kernels.common cimport (
     DISTANCES, NO_MEMORY, NO_TIMER, ROUTE, STEPS, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER, WORD_CELLS, Job, Point,
-    Stack, first_timer, full_timer, is_steps, low_bits, lowest_bit, prefetch, rarely,
+    Stack, first_timer, full_timer, is_steps, low_bits, lowest_bit, prefetch, rarely, require,
 )
 from nightmare._kernels.lanes.notes cimport (
     LaneNotes, begin_stamps, lay_out_notes, note_lane_map, notes_size, stamp_lanes, stamps_to_bytes, trace_lane,
@@ -259,10 +259,9 @@ cdef inline int ask_words_of_width(
 cdef inline int64_t word_lanes(
     const Stack* stack, const Job* job, int64_t cap, Buffer* scratch, Trail* trail
 ) noexcept nogil:
-    """Answer each grid, or leave it UNDECIDED if it is invalid or may take over `cap` steps. Give 0 or NO_MEMORY.
-
-    The timer on the start and `cap` are at least 2.
-    """
+    """Answer each grid, or leave it UNDECIDED if it is invalid or may take over `cap` steps. Give 0 or NO_MEMORY."""
+    require(stack.rows * stack.cols <= WORD_CELLS and cap >= 2)
+    require(2 <= first_timer(job.timer) <= full_timer(job.timer) <= WAVE_TIMER)
     if stack.rows * stack.cols <= 64:
         return ask_words_of_width(stack, job, cap, scratch, trail, 4)
     return ask_words_of_width(stack, job, cap, scratch, trail, 8)

@@ -15,8 +15,8 @@ from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
     ARRIVALS, BEST_TIMER, EXIT, NOTHING, NO_MEMORY, NO_ROUTE, NO_TIMER, PAST_BOUND, REFILLS, RESET, STOPPED, UNDECIDED,
-    WALL, Found, Grid, Point, Timer, Trip, cell_at, full_timer, is_open, low_bits, must_stop, only_outcome, rarely,
-    timer_on_start,
+    WALL, Found, Grid, Point, Timer, Trip, cell_at, full_timer, have_one_colour, is_open, is_sound, low_bits, must_stop,
+    only_outcome, rarely, require, timer_on_start,
 )
 from nightmare._kernels.maps cimport clear_map, note_distance, number_at
 from nightmare._kernels.memory cimport BURST, Queue, make_room, push, reserve, restart
@@ -263,6 +263,7 @@ cdef inline int bytes_for_timer(int64_t full) noexcept nogil:
 cdef Found best_timer(Workspace* work, const Trip* trip) noexcept nogil:
     cdef Found found = only_outcome(NO_MEMORY, BEST_TIMER)
     cdef Plane* plane = &work.plane
+    require(is_sound(trip) and have_one_colour(trip.starts))
     tidy_plane(plane)
     plane.width = bytes_for_timer(trip.timer.full)
     plane.stride, plane.chunks = trip.grid.cols + 1, bordered_size(&trip.grid) // CHUNK + 1

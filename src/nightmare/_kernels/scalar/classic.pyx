@@ -4,7 +4,7 @@ from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint8_t
 
 from nightmare._kernels.common cimport (
     EXIT, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, RESET, ROAD, START, STOPPED, WALL, Grid, Point, Trip, Watch,
-    cell_at, full_timer, must_stop, timer_on_start,
+    cell_at, full_timer, is_sound, must_stop, require, timer_on_start,
 )
 from nightmare._kernels.memory cimport Buffer, Queue, make_room, push, release, reserve, restart
 from nightmare._kernels.scalar.borders cimport bordered, bordered_size, list_moves
@@ -30,6 +30,7 @@ cdef int copy_bordered(const Trip* trip, Buffer* target, Watch* watch) noexcept 
     cdef uint8_t road = RESET if trip.timer.full == NO_TIMER else ROAD, cell
     cdef uint8_t* cells
     cdef Py_ssize_t row, col, index
+    require(is_sound(trip) and trip.starts.count == 1)
     if not reserve(target, bordered_size(grid), True):
         return NO_MEMORY
     for row in range(-1, grid.rows + 1):

@@ -9,7 +9,8 @@ of gap, and the one that joins the start to an exit is the widest gap of the bes
 from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint8_t
 
 from nightmare._kernels.common cimport (
-    EXIT, NO_MEMORY, NO_ROUTE, RESET, ROAD, START, STOPPED, WALL, Grid, Point, Trip, cell_at, must_stop, rarely,
+    EXIT, NO_MEMORY, NO_ROUTE, RESET, ROAD, START, STOPPED, WALL, Grid, Point, Trip, cell_at, is_sound, must_stop,
+    rarely, require,
 )
 from nightmare._kernels.memory cimport BURST, Queue, make_room, reserve, restart
 from nightmare._kernels.scalar.borders cimport bordered, bordered_size, list_moves
@@ -88,7 +89,7 @@ cdef inline int grow_regions(Workspace* work, const Grid* grid, uint32_t* parent
 
 
 cdef inline int64_t smallest_timer(Workspace* work, const Trip* trip) noexcept nogil:
-    """There is a start and an exit, and they differ."""
+    require(is_sound(trip) and trip.starts.count and trip.exits.count)
     if not (restart(&work.queue) and reserve(&work.scratch, bordered_size(&trip.grid) * sizeof(uint32_t), True)):
         return NO_MEMORY
     cdef uint32_t* parents = <uint32_t*>work.scratch.data

@@ -77,7 +77,9 @@ cdef inline void draw_rows(
             settle_boundaries(stream, <uint16_t*>draws + at, place + row * stride, tile_cols(kind), staged + at)
 
 
-cdef inline void draw_cells(const Grid* grid, const Tile* tile, bint mirrored, int kind, uint8_t* staged) noexcept nogil:
+cdef inline void draw_cells(
+    const Grid* grid, const Tile* tile, bint mirrored, int kind, uint8_t* staged
+) noexcept nogil:
     cdef const CellStream* stream = grid.stream
     cdef Py_ssize_t rows = grid.rows, cols = grid.cols, width = tile_cols(kind), row, at
     cdef Py_ssize_t col = tile.left - tile.top, down = -1 if mirrored else 1
@@ -103,7 +105,9 @@ cdef inline void draw_cells(const Grid* grid, const Tile* tile, bint mirrored, i
             memset(cells, WALL, width)
 
 
-cdef inline void stage_cells(const Grid* grid, const Tile* tile, bint mirrored, int kind, uint8_t* staged) noexcept nogil:
+cdef inline void stage_cells(
+    const Grid* grid, const Tile* tile, bint mirrored, int kind, uint8_t* staged
+) noexcept nogil:
     """Write a tile's cells, with its rows in the order of a plane and walls beyond the grid."""
     if grid.stream:
         draw_cells(grid, tile, mirrored, kind, staged)

@@ -26,11 +26,8 @@ from nightmare._kernels.tiles.number_tiles cimport (
     MOST_VECTORS, code_number_tile, highest_number, is_number_exit, put_number, step_number_tile,
 )
 from nightmare._kernels.tiles.stamps cimport clear_stamps
-from nightmare._kernels.tiles.state cimport Front, Home, Tile, Tiles, colour_now
+from nightmare._kernels.tiles.state cimport Front, Offsets, Tile, Tiles, colour_now
 from nightmare._kernels.vector.simd cimport VECTOR_SHIFT, Vector
-
-cdef enum:
-    LEAST_BEAM = 32  # steps behind its leader that a beam always keeps: the side of the largest tile
 
 
 cdef inline Py_ssize_t steps_from_tile(const Tile* tile, Point goal, int kind) noexcept nogil:
@@ -74,7 +71,7 @@ cdef inline void load_of_kind(Front* front, const Tile* tile, int kind) noexcept
     cdef bint has_exit
     tiles.loaded[tiles.loaded_count] = tile.id
     tiles.loaded_count += 1
-    tiles.homes[tile.id] = Home(tiles.loaded_count * (tiles.record_bytes // 8), 0, tiles.loaded_count)
+    tiles.offsets[tile.id] = Offsets(tiles.loaded_count * (tiles.record_bytes // 8), 0, tiles.loaded_count)
     if front.trip.notes == ARRIVALS:
         clear_stamps(front, tile.id, kind)
     stage_cells(&front.grid, tile, tiles.mirrored, kind, <uint8_t*>staged)
@@ -97,7 +94,7 @@ cdef inline void load_tile(Front* front, const Tile* tile) noexcept nogil:
 
 cdef inline void wake(Front* front, const Tile* tile, int kind) noexcept nogil:
     cdef uint32_t slot
-    if not front.tiles.homes[tile.id].record:
+    if not front.tiles.offsets[tile.id].record:
         front.load_tile(front, tile)
     front.tiles.flags[tile.id] |= AWAKE
     if kind != BIT_TILES:
@@ -108,16 +105,16 @@ cdef inline void wake(Front* front, const Tile* tile, int kind) noexcept nogil:
     else:
         front.tiles.slot_count += 1
         slot = front.tiles.slot_count * (front.tiles.slot_bytes // 8)
-    front.tiles.homes[tile.id].slot = slot
+    front.tiles.offsets[tile.id].slot = slot
     memset(slot_of(front, tile.id), 0, front.tiles.slot_bytes)
 
 
 cdef inline void retire(Front* front, const Tile* tile, int kind) noexcept nogil:
     front.tiles.flags[tile.id] &= ~(AWAKE | NEEDS)
     if kind == BIT_TILES:
-        front.tiles.free_slots[front.tiles.free_count] = front.tiles.homes[tile.id].slot
+        front.tiles.free_slots[front.tiles.free_count] = front.tiles.offsets[tile.id].slot
         front.tiles.free_count += 1
-        front.tiles.homes[tile.id].slot = 0
+        front.tiles.offsets[tile.id].slot = 0
 
 
 cdef inline int64_t edge_of_beam(const Front* front, int kind) noexcept nogil:
@@ -131,7 +128,7 @@ cdef inline int64_t edge_of_beam(const Front* front, int kind) noexcept nogil:
         worst = max(worst, <int64_t>front.awake[index].rank)
         if front.tiles.flags[front.awake[index].id] & ACTIVE:
             best = min(best, <int64_t>front.awake[index].rank)
-    return max(worst - excess, best + LEAST_BEAM)
+    return max(worst - excess, best + front.least_beam)
 
 
 cdef inline bint is_needed(uint64_t above, uint64_t level, uint64_t below) noexcept nogil:
@@ -194,7 +191,7 @@ cdef inline bint step_each(
     front.tiles, front.step, front.activity = &tiles, shared.step, 0
     front.trip.timer.spare = shared.trip.timer.spare
     tiles.records.data, tiles.slots.data = shared.tiles.records.data, shared.tiles.slots.data
-    tiles.homes, tiles.flags, tiles.pitch = shared.tiles.homes, shared.tiles.flags, shared.tiles.pitch
+    tiles.offsets, tiles.flags, tiles.pitch = shared.tiles.offsets, shared.tiles.flags, shared.tiles.pitch
     tiles.stamps.data, tiles.stamp_ends = shared.tiles.stamps.data, shared.tiles.stamp_ends
     while tile != end:
         if kind == BIT_TILES:
@@ -232,7 +229,7 @@ cdef inline int place_exits(Front* front, Watch* watch, int kind) noexcept nogil
     for index in range(front.trip.exits.count):
         point = as_seen(front.tiles, &front.grid, front.trip.exits.at[index])
         tile = tile_holding(front.tiles, front.layer, point, kind)
-        if not front.tiles.homes[tile.id].record:
+        if not front.tiles.offsets[tile.id].record:
             front.load_tile(front, &tile)
         front.tiles.flags[tile.id] |= HAS_EXIT
         if kind == BIT_TILES:

@@ -77,16 +77,16 @@ cdef inline size_t row_at(size_t position, int kind) noexcept nogil:
 
 
 cdef inline Vector* record_of(const Front* front, Py_ssize_t tile_id) noexcept nogil:
-    return <Vector*>(<uint64_t*>front.tiles.records.data + front.tiles.homes[tile_id].record)
+    return <Vector*>(<uint64_t*>front.tiles.records.data + front.tiles.offsets[tile_id].record)
 
 
 cdef inline Vector* slot_of(const Front* front, Py_ssize_t tile_id) noexcept nogil:
-    return <Vector*>(<uint64_t*>front.tiles.slots.data + front.tiles.homes[tile_id].slot)
+    return <Vector*>(<uint64_t*>front.tiles.slots.data + front.tiles.offsets[tile_id].slot)
 
 
 cdef inline Vector* stamps_of(const Front* front, Py_ssize_t tile_id, int kind) noexcept nogil:
     """For ARRIVALS: a byte for each cell, in a layout that is the kind's own."""
-    cdef size_t order = front.tiles.homes[tile_id].order
+    cdef size_t order = front.tiles.offsets[tile_id].order
     return <Vector*>(front.tiles.stamps.data + order * tile_rows(kind) * tile_cols(kind))
 
 

@@ -95,7 +95,7 @@ cdef inline Py_ssize_t step_number_tile(
     cdef uint64_t exits, early
     if notes == ARRIVALS:  # shorts hold both colours' stamps, and bytes have a plane for each
         stamps = stamps_of(front, tile_id, kind) + (colour * count if kind == BYTE_TILES else 0)
-        early = front.tiles.stamp_ends[front.tiles.homes[tile_id].order] - front.step
+        early = front.tiles.stamp_ends[front.tiles.offsets[tile_id].order] - front.step
         now = numbers_fill(early << (8 * colour if kind == SHORT_TILES else 0), width)
 
     spread(&sources, 0, colour, kind, near)

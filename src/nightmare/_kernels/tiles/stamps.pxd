@@ -54,7 +54,7 @@ cdef inline void write_of_kind(const Front* front, const Tile* tile, int kind) n
     cdef Vector* stamps = stamps_of(front, tile.id, kind)
     cdef uint8_t* times = <uint8_t*>unpacked
     cdef Map* map = front.trip.map
-    cdef int64_t end = front.tiles.stamp_ends[front.tiles.homes[tile.id].order]
+    cdef int64_t end = front.tiles.stamp_ends[front.tiles.offsets[tile.id].order]
     if kind == BIT_TILES:
         unpack_bit_stamps(stamps, end, times)
     elif kind == BYTE_TILES:
@@ -89,7 +89,7 @@ cdef inline bint has_stamps(const Front* front, uint32_t tile_id, int kind) noex
 
 
 cdef inline void clear_stamps(const Front* front, uint32_t tile_id, int kind) noexcept nogil:
-    front.tiles.stamp_ends[front.tiles.homes[tile_id].order] = front.step + 256
+    front.tiles.stamp_ends[front.tiles.offsets[tile_id].order] = front.step + 256
     memset(stamps_of(front, tile_id, kind), 0, tile_rows(kind) * tile_cols(kind))
 
 
@@ -99,7 +99,7 @@ cdef inline void renew_stamps(const Front* front, int kind) noexcept nogil:
     cdef Py_ssize_t index
     for index in range(front.count):
         tile = front.awake + index
-        if rarely(front.step + ROUND >= front.tiles.stamp_ends[front.tiles.homes[tile.id].order]):
+        if rarely(front.step + ROUND >= front.tiles.stamp_ends[front.tiles.offsets[tile.id].order]):
             if has_stamps(front, tile.id, kind):
                 front.write_tile(front, tile)
                 front.tiles.flags[tile.id] |= WRITTEN
@@ -114,7 +114,7 @@ cdef inline int write_map(const Front* front, Watch* watch, int kind) noexcept n
         tile = tile_holding(front.tiles, front.layer, Point(top, 0), kind)
         top = min(top + tile_rows(kind), front.grid.rows)
         while tile.left < top - 1 + front.grid.cols:
-            if front.trip.map.is_blank or front.tiles.homes[tile.id].order:
+            if front.trip.map.is_blank or front.tiles.offsets[tile.id].order:
                 front.write_tile(front, &tile)
             if must_stop(watch, TILE_CELLS):
                 return STOPPED

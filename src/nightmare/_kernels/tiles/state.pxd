@@ -2,14 +2,17 @@
 
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uintptr_t
 
-from nightmare._kernels.common cimport UNBOUNDED, Grid, Point, Trip, colour_of
+from nightmare._kernels.common cimport (
+    BIT_TILES, BYTE_TILES, BYTE_TIMER, SHORT_TIMER, UNBOUNDED, WAVE_TIMER, Grid, Point, Trip, colour_of,
+)
 from nightmare._kernels.memory cimport Buffer
+from nightmare._kernels.tuning cimport Tuning
 
 cdef enum:
     MOST_FRONTS = 3  # one from the starts, and one from the exits of each colour
 
 # Where a tile's memory is, in words of 8 bytes. Record 0 and slot 0 are all zeros, and stand for a tile with none.
-cdef struct Home:
+cdef struct Offsets:
     uint32_t record  # from when it is first needed
     uint32_t slot  # for bit tiles, while it is awake
     uint32_t order  # in which it was loaded
@@ -23,57 +26,68 @@ cdef struct Tile:
 
 # The memory that the fronts of a sweep share, and that the next sweep reuses.
 cdef struct Tiles:
-    Buffer directory  # a layer for each front, with a Home and flags for each tile; all zero once tidied
-    Buffer records, slots, stamps, lists
-    Home* homes
-    uint16_t* flags
-    uint32_t* loaded
-    uint32_t* free_slots
-    int64_t* stamp_ends  # by order: the step from which a tile's stamps for the map count back
-    Tile* awake_lists
-    Py_ssize_t loaded_count, free_count, slot_count
+    Buffer directory  # holds `offsets` and `flags`, with a layer for each front; all zero once tidied
+    Buffer records  # each loaded tile's cells, and on number tiles its timers
+    Buffer slots  # the waves of the bit tiles that are awake
+    Buffer stamps  # for a map: when each cell was first reached
+    Buffer lists  # holds the four lists below
+    Offsets* offsets  # by tile
+    uint16_t* flags  # by tile, as in layout.pxd
+    uint32_t* loaded  # the tiles that have been read, in order
+    uint32_t* free_slots  # that tiles have left
+    int64_t* stamp_ends  # by order: the step from which a tile's stamps count back
+    Tile* awake_lists  # two for each front
+    Py_ssize_t loaded_count, free_count, slot_count  # of those lists, and the slots that have ever been used
     Py_ssize_t pitch, layer_size, most  # places in a row and in a layer of the directory, and tiles in a layer
-    Py_ssize_t tile_cells, record_bytes, slot_bytes
+    Py_ssize_t tile_cells, record_bytes, slot_bytes  # of one tile
     uintptr_t next_place, next_end  # what is still to be fetched of the grid that comes next
-    int kernel
+    int kernel  # the kind of tile
     bint mirrored  # upside down, so that the search heads along the shear
 
 # One search, as it spreads from starts of one colour.
 cdef struct Front:
-    Trip trip
+    Trip trip  # reversed, for a front from the exits
     Tiles* tiles
     Grid grid  # this and the points below are as the tiles see them
-    Point start, aim, arrival
+    Point start, aim, arrival  # its first start, the nearest exit, and where it entered an exit or met a front
     Py_ssize_t layer  # its first place in the directory
     Tile* awake  # each tile follows the one that woke it, so neighbours are stepped close together
-    Tile* spare
-    Py_ssize_t count
+    Tile* spare  # room for the next round's list
+    Py_ssize_t count  # of the awake
     # Everything else is inlined. These are called through pointers, so that each is compiled once, and by itself.
     bint (*take_step)(Front*, bint ends_round) noexcept nogil
     void (*load_tile)(Front*, const Tile*) noexcept nogil
     void (*write_tile)(const Front*, const Tile*) noexcept nogil
-    int waves
-    int64_t step, bound, beam, beam_edge
+    int waves  # the timer less one
+    int64_t step  # those that it has taken
+    int64_t bound, beam, least_beam  # as in its Sweep, and in tuning.pxd
+    int64_t beam_edge  # the worst rank that the beam keeps in this round
     int64_t least_skipped  # no route through a tile that was skipped is shorter than this
     int64_t activity  # the cells on which something had just happened, since they were last collected
 
 cdef struct Sweep:
-    # What is wanted. The last two may be changed between runs.
-    int kernel
+    # What is wanted.
+    const Tuning* tuning
+    int kernel  # the kind of tile
     int64_t bound  # on the steps of a route
     int64_t beam  # if not 0, keep about this many cells awake, in the most hopeful tiles
-    bint from_both_ends
-    int64_t head_start  # steps that the front from the start takes before any other begins
-    int64_t round_cost, tile_cost  # in scalar states: of a round, and of each tile in it
-    int64_t grace  # states by which the cost may exceed a scalar search's, before the sweep is HANDED_ON
-    int64_t pause  # the work after which it is UNDECIDED
+    bint from_both_ends  # or from the starts alone
+    int64_t tile_cost  # in scalar states, of one tile in a round
+    int64_t allowance  # states by which the cost may exceed a scalar search's, before the grid is handed on
+    int64_t pause  # the work after which it is UNDECIDED; this may be raised between runs
     # How far it has come.
-    Front fronts[MOST_FRONTS]
+    Front fronts[MOST_FRONTS]  # the first is from the starts
     int front_count
     int64_t work  # steps of one tile
-    int64_t cost, repaid  # in scalar states: what the sweep has taken, and what a scalar search would have
-    Point arrival
+    int64_t cost, scalar_cost  # in scalar states: what the sweep has taken, and what a scalar search would have
+    Point arrival  # the exit that was entered, or the cell where two fronts met
     int met  # the front from the exits that was met, or 0 if an exit was entered
+
+
+cdef inline int largest_timer(int kind) noexcept nogil:
+    if kind == BIT_TILES:
+        return WAVE_TIMER
+    return BYTE_TIMER if kind == BYTE_TILES else SHORT_TIMER
 
 
 cdef inline int colour_now(const Front* front) noexcept nogil:

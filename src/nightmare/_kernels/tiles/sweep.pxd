@@ -11,8 +11,8 @@ from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
     ARRIVALS, BIT_TILES, BYTE_TILES, HANDED_ON, LINE, NO_MEMORY, NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, STOPPED,
-    UNBOUNDED, UNDECIDED, Grid, Point, Points, Trip, Watch, colour_of, full_timer, must_stop, nearest_exit, prefetch,
-    rarely, reversed_trip, straight_way, take_colour,
+    UNBOUNDED, UNDECIDED, Grid, Point, Points, Trip, Watch, colour_of, full_timer, has_few_exits, have_one_colour,
+    is_sound, must_stop, nearest_exit, prefetch, rarely, require, reversed_trip, straight_way, take_colour,
 )
 from nightmare._kernels.memory cimport SPARE_BYTES, release, reserve
 from nightmare._kernels.tiles.bit_tiles cimport bit_record_planes, bit_refilled_at, meet_bit_tiles
@@ -25,21 +25,17 @@ from nightmare._kernels.tiles.layout cimport (
 )
 from nightmare._kernels.tiles.number_tiles cimport meet_number_tiles, number_refilled_at
 from nightmare._kernels.tiles.stamps cimport clear_stamps, renew_stamps, write_map, write_tile
-from nightmare._kernels.tiles.state cimport Front, Home, Sweep, Tile, Tiles, colour_now, steps_taken
+from nightmare._kernels.tiles.state cimport Front, Offsets, Sweep, Tile, Tiles, colour_now, largest_timer, steps_taken
 from nightmare._kernels.vector.simd cimport Vector
-
-cdef enum:
-    LONGEST_LEAD = 8  # times as many steps as the other side has taken
-    LINES_AHEAD = 4  # fetched for each tile in a round
 
 
 cdef inline bint prepare_tiles(Tiles* tiles, const Trip* trip, int fronts, int kind) noexcept nogil:
     """Tidy up after the last sweep, and lay out the memory for this one; False if there is not enough."""
     cdef int64_t rows = trip.grid.rows, cols = trip.grid.cols, height = tile_rows(kind), width = tile_cols(kind)
-    cdef int64_t down = (rows + height - 1) // height, entry_bytes = sizeof(Home) + sizeof(uint16_t)
+    cdef int64_t down = (rows + height - 1) // height, entry_bytes = sizeof(Offsets) + sizeof(uint16_t)
     cdef Py_ssize_t index
     for index in range(tiles.loaded_count):
-        tiles.homes[tiles.loaded[index]], tiles.flags[tiles.loaded[index]] = Home(0, 0, 0), 0
+        tiles.offsets[tiles.loaded[index]], tiles.flags[tiles.loaded[index]] = Offsets(0, 0, 0), 0
     tiles.loaded_count = tiles.free_count = tiles.slot_count = 0
     tiles.kernel, tiles.tile_cells, tiles.pitch = kind, height * width, (3 * height + cols) // width + 4
     tiles.layer_size = (down + 3) * tiles.pitch + rows // width + 8
@@ -59,8 +55,8 @@ cdef inline bint prepare_tiles(Tiles* tiles, const Trip* trip, int fronts, int k
         and reserve(&tiles.lists, most * (2 * sizeof(uint32_t) + 2 * sizeof(Tile) + sizeof(int64_t)), False)
     ):
         return False
-    tiles.homes = <Home*>tiles.directory.data
-    tiles.flags = <uint16_t*>(tiles.homes + tiles.directory.size // entry_bytes)
+    tiles.offsets = <Offsets*>tiles.directory.data
+    tiles.flags = <uint16_t*>(tiles.offsets + tiles.directory.size // entry_bytes)
     tiles.loaded = <uint32_t*>tiles.lists.data
     tiles.free_slots = tiles.loaded + most
     tiles.stamp_ends = <int64_t*>(tiles.free_slots + most)
@@ -87,6 +83,7 @@ cdef inline void add_front(Sweep* sweep, const Trip* trip, Tiles* tiles) noexcep
     front.awake = tiles.awake_lists + 2 * sweep.front_count * tiles.most
     front.spare = front.awake + tiles.most
     front.waves, front.bound, front.beam = full_timer(trip.timer) - 1, sweep.bound, sweep.beam
+    front.least_beam = sweep.tuning.least_beam
     front.count = front.step = front.activity = 0
     front.beam_edge = front.least_skipped = UNBOUNDED
     front.load_tile, front.write_tile = load_tile, write_tile
@@ -100,17 +97,19 @@ cdef inline void add_front(Sweep* sweep, const Trip* trip, Tiles* tiles) noexcep
 
 
 cdef inline int begin_sweep(Sweep* sweep, const Trip* trip, Tiles* tiles) noexcept nogil:
-    """Get ready to search with a timer of 2 or more, from starts of one colour. Give 0 or NO_MEMORY."""
+    """Get ready to search. Give 0 or NO_MEMORY."""
     cdef Point start = trip.starts.at[0], aim = aim_of(trip)
     cdef Points exits = Points(trip.exits.at, trip.exits.count if sweep.from_both_ends else 0)
     cdef Trip backwards
     cdef int fronts = 1
+    require(is_sound(trip) and have_one_colour(trip.starts) and (not exits.count or has_few_exits(trip)))
+    require(2 <= full_timer(trip.timer) <= largest_timer(sweep.kernel))
     if exits.count:
         fronts = 2 if colour_of(exits.at[0]) == colour_of(exits.at[exits.count - 1]) else 3
     if not prepare_tiles(tiles, trip, fronts, sweep.kernel):
         return NO_MEMORY
     tiles.mirrored = (aim.row < start.row) != (aim.col < start.col)
-    sweep.front_count = sweep.work = sweep.cost = sweep.repaid = sweep.met = 0
+    sweep.front_count = sweep.work = sweep.cost = sweep.scalar_cost = sweep.met = 0
     add_front(sweep, trip, tiles)
     while sweep.front_count < fronts:
         backwards = reversed_trip(trip, take_colour(&exits))
@@ -165,9 +164,9 @@ cdef inline bint is_turn_of_exits(const Sweep* sweep) noexcept nogil:
     But neither is left far behind, since it may be about to die out, or to show that tiles are worth their cost.
     """
     cdef const Front* fronts = &sweep.fronts[0]
-    if sweep.front_count == 1 or fronts[0].step < max(1, sweep.head_start):
+    if sweep.front_count == 1 or fronts[0].step < max(1, sweep.tuning.head_start):
         return False
-    if LONGEST_LEAD * min(fronts[0].step, fronts[1].step) < max(fronts[0].step, fronts[1].step):
+    if sweep.tuning.longest_lead * min(fronts[0].step, fronts[1].step) < max(fronts[0].step, fronts[1].step):
         return fronts[1].step < fronts[0].step
     cdef Py_ssize_t count = fronts[1].count + (fronts[2].count if sweep.front_count > 2 else 0)
     return count < fronts[0].count or (count == fronts[0].count and fronts[1].step < fronts[0].step)
@@ -217,7 +216,7 @@ cdef inline int64_t ready_front(Sweep* sweep, int index, int kind) noexcept nogi
     cdef Front* front = &sweep.fronts[index]
     if front.activity:
         # A cell is in the oldest wave about once for each wave, though a scalar search would queue it only once.
-        sweep.repaid += ROUND * COUNTED_ROUNDS * front.activity // (front.waves if kind == BIT_TILES else 1)
+        sweep.scalar_cost += ROUND * COUNTED_ROUNDS * front.activity // (front.waves if kind == BIT_TILES else 1)
         front.activity = 0
     regroup(front, kind)
     if front.trip.notes == ARRIVALS:
@@ -231,7 +230,7 @@ cdef inline int64_t run_fronts(Sweep* sweep, Watch* watch, int kind) noexcept no
     cdef int first, last, index
     cdef bint may_meet
     while sweep.work < sweep.pause:
-        if sweep.cost - sweep.repaid > sweep.grace:
+        if sweep.cost - sweep.scalar_cost > sweep.allowance:
             return HANDED_ON
         first, last, awake, may_meet = 0, 1, 0, False
         if is_turn_of_exits(sweep):
@@ -245,9 +244,9 @@ cdef inline int64_t run_fronts(Sweep* sweep, Watch* watch, int kind) noexcept no
             return NO_ROUTE if least_skipped == UNBOUNDED else PAST_BOUND
         if must_stop(watch, 8 * ROUND * awake):
             return STOPPED
-        fetch_ahead(fronts[0].tiles, LINES_AHEAD * awake)
+        fetch_ahead(fronts[0].tiles, sweep.tuning.lines_ahead * awake)
         sweep.work += ROUND * awake
-        sweep.cost += sweep.round_cost + sweep.tile_cost * awake
+        sweep.cost += sweep.tuning.round_cost + sweep.tile_cost * awake
         if steps_taken(sweep) + ROUND >= straight:
             for index in range(1, sweep.front_count):
                 may_meet |= is_near(&fronts[index], &fronts[0]) if first else is_near(&fronts[0], &fronts[index])
@@ -285,7 +284,7 @@ cdef inline bint tile_refilled_at(
     """Whether a front of the last sweep, which noted REFILLS, first reached this reset at this step."""
     cdef int kind = tiles.kernel
     point = as_seen(tiles, grid, point)
-    cdef size_t word = tiles.homes[tile_holding(tiles, front * tiles.layer_size, point, kind).id].record
+    cdef size_t word = tiles.offsets[tile_holding(tiles, front * tiles.layer_size, point, kind).id].record
     cdef const Vector* record = <const Vector*>(<const uint64_t*>tiles.records.data + word)
     if kind == BIT_TILES:
         return word and bit_refilled_at(record, cell_index(point, BIT_TILES), step)

@@ -3,8 +3,8 @@
 from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
-    BIT_TILES, NOTHING, NO_MEMORY, NO_TIMER, PAST_BOUND, UNBOUNDED, UNDECIDED, Found, Trip, full_timer, has_few_exits,
-    is_steps, only_outcome, straight_way,
+    BIT_TILES, BY_BEAM, FROM_BOTH_ENDS, NOTHING, NO_MEMORY, NO_TIMER, PAST_BOUND, UNBOUNDED, UNDECIDED, Found, Trip,
+    full_timer, has_few_exits, is_steps, only_outcome, straight_way,
 )
 from nightmare._kernels.tiles.state cimport Sweep, steps_taken, steps_to_go
 from nightmare._kernels.tuning cimport Tuning
@@ -24,9 +24,9 @@ cdef inline void plan_sweep(const Workspace* work, const Trip* trip, int kind, S
     if trip.timer.full == NO_TIMER:  # the scalar search is slow to start on a large grid, unless it has not far to go
         cells = min(cells, trip.bound)
     sweep.kernel, sweep.bound = kind, trip.bound
-    sweep.grace = UNBOUNDED if kind == work.forced else tuning.grace + cells // tuning.grace_share
-    sweep.beam, sweep.from_both_ends, sweep.head_start, sweep.pause = 0, False, tuning.head_start, UNBOUNDED
-    sweep.round_cost, sweep.tile_cost = tuning.round_cost, tuning.number_tile_cost
+    sweep.allowance = UNBOUNDED if kind == work.forced else tuning.allowance + cells // tuning.allowance_share
+    sweep.beam, sweep.from_both_ends, sweep.pause = 0, False, UNBOUNDED
+    sweep.tuning, sweep.tile_cost = tuning, tuning.number_tile_cost
     if kind == BIT_TILES:
         sweep.tile_cost = tuning.bit_tile_cost + full_timer(trip.timer)
 
@@ -99,9 +99,11 @@ cdef inline Found search_on_tiles(Workspace* work, const Trip* trip, int kind) n
     cdef Sweep sweep
     cdef Found found
     if is_long_way(work, trip, 1):
+        work.ran |= 1 << BY_BEAM
         found = search_by_beam(work, trip, kind)
         if found.steps != UNDECIDED:
             return found
     plan_sweep(work, trip, kind, &sweep)
     sweep.from_both_ends = has_few_exits(trip)
+    work.ran |= sweep.from_both_ends << FROM_BOTH_ENDS
     return sweep_once(work, trip, &sweep)

@@ -12,7 +12,7 @@ from nightmare._kernels.vector.census cimport census
 from nightmare._kernels.vector.simd cimport ISA_NAME, VECTOR_BYTES
 from nightmare._kernels.workspace cimport Kernels
 
-# The vector kernels of one instruction set, handed to `_core` in a capsule. The compiler's flags choose the set.
+# The vector kernels of one instruction set, handed to cpu.pyx in a capsule. The compiler's flags choose the set.
 cdef Kernels table = Kernels(
     ISA_NAME, VECTOR_BYTES, word_lanes, row_lanes, census, begin_sweep, run_sweep, tile_refilled_at, read_block,
     settle_bucket, flood_words, flood_narrow, flood_wide, random_cells,

@@ -1,15 +1,21 @@
 """For tests and benchmarks: steering `auto`, and seeing what it did."""
 
-from nightmare._core.cpu cimport settings
+from nightmare._kernels.cpu cimport settings
 
 from nightmare._rules import METHODS
 
 KERNELS = (*METHODS, "word-lanes", "row-lanes", "bit-tiles", "byte-tiles", "short-tiles", "hops")
+WAYS = ("beam", "both ends", "drawn whole")
 
 
 def force_kernel(name):
     """Have `auto` use this kernel on every grid that it has room for."""
     settings.forced = KERNELS.index(name)
+
+
+def ways_run():
+    """The ways of searching that have been tried since the last call of `kernels_run`."""
+    return {way for bit, way in enumerate(WAYS, len(KERNELS)) if settings.ran >> bit & 1}
 
 
 def kernels_run():

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from nightmare._core.questions import Question, Results
-from nightmare._core.searcher import Flag, Refused, Searcher, Stopped
+from nightmare._core import Flag, Refused, Searcher, Stopped
+from nightmare._intake.questions import Question, Results
 from nightmare._rules import whole_number
 
 TYPE_CHECKING = False

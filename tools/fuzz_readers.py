@@ -16,9 +16,11 @@ import numpy as np
 with atheris.instrument_imports(include=["nightmare"]):
     import nightmare
     import nightmare._calls.read
+    import nightmare._formats.blocks
+    import nightmare._formats.lists
     import nightmare._formats.movingai
     import nightmare._formats.npy
-    import nightmare._formats.tables
+    import nightmare._formats.scanf
     from nightmare._formats import READ_FORMATS, WRITE_FORMATS
 
 LEGENDS = (
@@ -35,6 +37,7 @@ SAMPLES = (
     *("```\n2 1 3 // a note\n```\n", "array([[2, 1, ..., 3]], dtype=uint8)", "Unnamed: 0,a,b\n0,2.0e0,3\n"),
     "\ufeff\u6837\u4f8b\r\n\uff12\u3000\uff13\u00a01\r\n\x1a",
     *('grid = [["S.", "#E"]];', "[2, 1]\n[0, 3]\n", "   \n#S \n   \n E \n", "3 2\n S \n#E\n0 0\n", "1,2,3\n0,1,0\n"),
+    *("3\nS.#\n\nfirst:\ns.e\nsecond:\nSE\n", 'a,b\n0,"2,0",3\n', "2 2\nS \n E\nCase 2\n1 2\n2 3\n"),
     "type octile-corner\nheight 2\nwidth 2\nmap\n22\n22\ngO\nOO\n",
 )
 

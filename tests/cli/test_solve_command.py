@@ -89,7 +89,7 @@ def test_an_exit_takes_the_place_of_a_reset():
     [
         ("", "2\n1 2\n2 3\n1 2\n2 7\n", "1\n", "<stdin>: line 5, column 3, case 2: '7' is not a cell"),
         ("", "2\n1 2\n2 3\n1 2\n2 2\n", "1\n", "line 4, case 2: the grid has several starts, at (0, 0), (0, 1)"),
-        ("", "3 2\n1 1\n1 1\n1 1\n", "", "line 1, case 1: the grid has no start"),
+        ("", "2 2\n1 1\n1 1\n", "", "line 1, case 1: the grid has no start"),
         ("", "2 0 3\n\n1 1 1\n", "-1\n", "line 3, case 2: the grid has no start"),
         ("--json", "...", "", "no start"),
         ("--start 0,1", "2 0 3", "", "case 1: --start (0, 1) is on a wall"),

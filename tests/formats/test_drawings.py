@@ -40,6 +40,15 @@ def cells(*drawings):
         ("1 2\n  \nS,E", None, ["SE"]),
         ("2 3\nS.#\n   \n..E", None, ["S.#", "..E"]),
         ("3 5\n#####\n#A B#\n#####", {"start": "A", "exit": "B"}, BOX),
+        ("#####\n#S E\n#####", None, ["#####", "#S.E.", "#####"]),
+        ("#  E#\n#S#", None, ["#..E#", "#S#.."]),
+        (f"#\n#S{' ' * 300}E", None, ["#" + "." * 302, f"#S{'.' * 300}E"]),
+        ("3 5\n#####\n#A B\n#####", LETTERS, ["#####", "#S.E.", "#####"]),
+        ("\t#####\n\t#S E#\n\t#####", None, BOX),
+        ("s.e", {"wall": "x"}, ["S.E"]),
+        ("sSe", {"wall": "s"}, ["#SE"]),
+        (r'["S..", "\uff03RE"]', {"wall": "\uff03"}, ["S..", "#RE"]),
+        ('["S..", "\uff03RE"]', {"wall": "\uff03"}, ["S..", "#RE"]),
         ("S . E", None, ["S.E"]),
         ("S\tR\tE", None, ["SRE"]),
         ("#####\n#A B#\n#####", {"start": "A", "exit": "B"}, BOX),
@@ -96,39 +105,45 @@ def test_read_with_no_warning(text, legend, rows):
 
 
 @pytest.mark.parametrize(
+    ("text", "readings"),
+    [
+        ("S #\n# E", {"matrix": "S#/#E", "floor": "S.#/#.E"}),
+        ('"S   E"', {"matrix": "SE", "floor": "S...E"}),
+        ("S  R E", {"matrix": "SRE", "floor": "S..R.E"}),
+        ("S   #   R\nR   R   E", {"matrix": "S#R/RRE", "floor": "S...#...R/R...R...E"}),
+        ("S R E\n###", {"matrix": "SRE/###", "floor": "S.R.E/###.."}),
+        ("#S \n## \n E ", {"trimmed": "#S/##/.E", "floor": "#S./##./.E."}),
+        (" S\n #\n E", {"trimmed": "S/#/E", "floor": ".S/.#/.E"}),
+        ("   \nS#E", {"trimmed": "S#E", "floor": ".../S#E"}),
+        ("S#E\n   \n", {"trimmed": "S#E", "floor": "S#E/..."}),
+    ],
+)
+def test_doubtful_spaces_are_refused_with_a_way_to_choose_each_reading(text, readings):
+    grids, _, error = outcome(text)
+    assert grids == []
+    for choice, rows in readings.items():
+        flag, options = f"--format {choice}", {"format": choice}
+        if choice == "floor":
+            flag, options = "--legend 'road= '", {"legend": {"road": " "}}
+        assert flag in error
+        assert outcome(text, **options) == (cells(rows.split("/")), [], None)
+
+
+@pytest.mark.parametrize(
     ("text", "legend", "drawings", "note"),
     [
-        ("S #\n# E", None, [["S#", "#E"]], "read the spaces as gaps.*--legend"),
-        ("#####\n#S E\n#####", None, [["#####", "#S.E.", "#####"]], "line 2: this row is short"),
         ("Level one\n#####\n#S E#\n#####\n\nSE\n", None, [BOX, ["SE"]], "skipped the title"),
-        ("My maze\n#####\n#A B#\n#####\n", {"start": "A", "exit": "B"}, [BOX], "skipped the title"),
-        ("2\nAE\n\nA.E\n", {"start": "A"}, [["SE"], ["S.E"]], "skipped the count"),
-        ("A W\nW B", {**LETTERS, "wall": "W"}, [["S#", "#E"]], "read the spaces as gaps.*--legend"),
-        ("#S \n## \n E ", None, [["#S", "##", ".E"]], "left out the spaces round.*--legend"),
-        (" S\n #\n E", None, [["S", "#", "E"]], "left out the spaces round"),
-        ("   \nS#E", None, [["S#E"]], "left out the spaces round"),
-        ("S#E\n   \n", None, [["S#E"]], "left out the spaces round"),
-        ("#  E#\n#S#", None, [["#..E#", "#S#.."]], "line 2: this row is short"),
-        ("S  R E", None, [["S..R.E"]], "read the spaces as floor"),
-        ("S.E\n\nS  R E", None, [["S.E"], ["S..R.E"]], "line 3: read the spaces as floor"),
-        ("#S E#\n#___#", {"road": "_"}, [["#S.E#", "#...#"]], "read the spaces as floor"),
-        ("3 5\n#####\n#A B\n#####", LETTERS, [["#####", "#S.E.", "#####"]], "line 3: this row is short"),
+        ("My maze\n#####\n#A B#\n#####\n", LETTERS, [BOX], "skipped the title"),
+        ("2\nA.E\n\nAE\n", {"start": "A"}, [["S.E"], ["SE"]], "skipped the count"),
+        ("3\nS.#\n#..\n#.E", None, [["S.#", "#..", "#.E"]], "skipped the side"),
+        ("2\nS.\n#E\n\n3\nS.E", None, [["S.", "#E"], ["S.E"]], "skipped the side"),
         (",0,1\n0,0,0\n1,1,0", BINARY, [["..", "#."]], "skipped the column labels"),
         (",0,1,2\n \n0,2,1,3", None, [["S.E"]], "skipped the column labels"),
         ("0,1,2\n0,0,1", BINARY, [["..#"]], "skipped the column labels"),
         (",0,1\n0,S,.\n1,#,E", None, [["S.", "#E"]], "skipped the column labels"),
-        ("S   #   R\nR   R   E", None, [["S#R", "RRE"]], "read the spaces as gaps"),
-        ('"S   E"', None, [["SE"]], "line 1: read the spaces within quotes as gaps"),
-        ('"S ."\n"# E"', {"road": " "}, [["S.", "#E"]], "read the spaces within quotes as gaps"),
-        ("['S', 'E']\n\n['S', '.']\n['#', 'E']", None, [["S", "E"], ["S.", "#E"]], "line 1: .* one column"),
-        ('["S", "E"]\n["S.", "#E"]', None, [["S", "E"], ["S.", "#E"]], "line 1: .* one column"),
-        ("[2, 1, 3]\n\n[2, 1]\n[0, 3]", None, [["S.E"], ["S.", "#E"]], "line 1: read each flat list as a row"),
-        ("11\n" + "0 0 0 0 0 0 0 0 0 0 1\n" * 11, BINARY, [["..........#"] * 11], "skipped the count"),
-        ("10\n" + "0000000001\n" * 10, BINARY, [[".........#"] * 10], "skipped the count"),
-        ("   aa  bb  cc\n0  2  0  3\n1  1  1  1", None, [["S#E", "..."]], "skipped the title"),
-        (f"#\n#S{' ' * 300}E", None, [["#" + "." * 302, f"#S{'.' * 300}E"]], "line 1: this row is short"),
-        ("S R E\n###", None, [["SRE", "###"]], "read the spaces as gaps"),
-        ("S # E\n     \nS R E", None, [["S#E"], ["SRE"]], "read the spaces as gaps"),
+        ("11\n" + "0 0 0 0 0 0 0 0 0 0 1\n" * 11, BINARY, [["..........#"] * 11], "skipped the side"),
+        ("10\n" + "0000000001\n" * 10, BINARY, [[".........#"] * 10], "skipped the side"),
+        ("   ab  bc  cd\n0  2  0  3\n1  1  1  1", None, [["S#E", "..."]], "skipped the title"),
     ],
 )
 def test_read_with_a_warning(text, legend, drawings, note):
@@ -137,8 +152,12 @@ def test_read_with_a_warning(text, legend, drawings, note):
     assert re.search(note, notes[0])
 
 
+def test_a_named_format_holds_for_every_grid():
+    assert outcome("S . E\n\nS . E\n\n", "trimmed") == (cells(["S...E"], ["S...E"]), [], None)
+
+
 def test_a_block_reads_the_same_wherever_it_stands():
-    blocks = ["SE", "S    E", "S . E", "S  R E", "S #\n# E", "S,R\n#,E", "   \nS E", "#S \n E "]
+    blocks = ["SE", "S    E", "S . E", "S,R\n#,E", "    \nS#  \n#  E", " S#\n#E ", " ###\n #SE"]
     for first, second in itertools.product(blocks, repeat=2):
         assert outcome(f"{first}\n\n{second}")[::2] == (outcome(first)[0] + outcome(second)[0], None)
 
@@ -147,14 +166,14 @@ def test_a_block_reads_the_same_wherever_it_stands():
 def test_wide_rows_follow_the_same_rules(cols):
     rows = ["S" + "#" * (cols - 1), "#" * (cols - 1) + "E"]
     for gap in (" ", "  "):
-        assert outcome("\n".join(gap.join(row) for row in rows))[::2] == (cells(rows), None)
+        assert outcome("\n".join(gap.join(row) for row in rows), "matrix") == (cells(rows), [], None)
     for gap in range(1, 5):
         floored = [f"{row}{' ' * gap}#" for row in rows]
         assert outcome("\n".join(floored)) == (cells([row.replace(" ", ".") for row in floored]), [], None)
 
 
 def test_filling_out_of_all_proportion_is_refused():
-    with pytest.raises(nightmare.LimitError, match=r"line 30\d, .*draw the rows in full"):
+    with pytest.raises(nightmare.LimitError, match=r"line 1, .*draw them in full"):
         next(nightmare.read(io.StringIO(f"S{' ' * 20_000}E\n" + "#\n" * 20_000)))
 
 
@@ -168,23 +187,30 @@ def test_filling_out_of_all_proportion_is_refused():
         ("3\n2 3\nA.#\n#.B\n2 3\nA.#\n#.B", LETTERS, "case 3: the count promises 3 cases"),
         ("\u2588\u2588?", {"wall": "\u2588"}, r"line 1, column 3, case 1: '\?' is not a cell"),
         ("0,0\n1,3", BINARY, "line 2, column 3, case 1: '3' is not a cell"),
-        ("#####\n#S x#\n#####", None, "line 2, column 4, case 1: 'x#' is not a cell"),
+        ("#####\n#S x#\n#####", None, "line 2, column 4, case 1: 'x' is not a cell"),
         ("  2 4\n   S  \n  E   ", None, "line 2"),
         ("2 3\nS #\n#E R", None, "line 3"),
-        ('["S E"]', None, "line 1, column 4, case 1: ' ' is not a cell"),
-        ('["S..X.E"]', None, "line 1, column 6, case 1: 'X' is not a cell"),
+        ('["S E"]', None, "line 1, column 2, case 1: 'S E' is not a cell"),
+        ('["S..X.E"]', None, "line 1, column 2, case 1: 'S..X.E' is not a cell"),
         ("\u250c\u2500\u2510\nSx\u2502", {"wall": "\u250c\u2500\u2510\u2502"}, "'x' is not a cell"),
-        ("2 0 0\n1 1 0", BINARY, "'2' is not a cell.*the legend names only '10'"),
-        ("S\t \tE", {"road": " "}, "line 1, column 2, case 1: .*a tab is neither"),
+        ("2 0 0\n1 1 0", BINARY, "'2' is not a cell.*the legend names only the characters '10'"),
+        ("S\t \tE", {"road": " "}, "line 1, column 2, case 1: .* is not a cell"),
         ('"2"\t""\t"3"\t"1"', None, "line 1, .*a cell is empty"),
         ("2\t \t3\t1\n1\t1\t \t1", None, "line 1, .*a cell is empty"),
         ("[2, 1]\n[x, 3]", None, "line 2, column 2, case 1: 'x' is not a cell"),
-        ("0 0 0\n0 -1 0", {"wall": "-1", "road": "0"}, "-1 would be two cells"),
+        ("0 0 0\n0 -1 0", {"wall": "-1", "road": "0"}, "'-1' is not a cell.*characters"),
         ("####\n#SE#\n###", None, "line 3, column 4, case 1: this row has 3 cells, but 4"),
-        ("AB\n\nA?B", {"start": "A", "exit": "B"}, r"line 3, column 2, case 2: '\?B' is not a cell"),
+        ("AB\n\nA?B", {"start": "A", "exit": "B"}, r"line 3, column 2, case 2: '\?' is not a cell"),
         ("# # # # #\n# S   E #\n# # # # #", None, "line 1, .*every other column is blank.*--legend"),
         (" X X X X\n X   S X\n X E   X", {"wall": "X"}, "every other column is blank"),
-        ("3 3\n\n  E\nS\n", None, "cut short.*--legend 'road= '"),
+        ("3 3\n\n  E\nS\n", None, "line 3, .*this row has 1 cell"),
+        ("12\nS.......G", {"exit": "G"}, "line 1, .*12 is neither the count of the grids nor a side.*--timer"),
+        ("3\nSE\n\nES", None, "line 1, .*3 is neither the count"),
+        ("2 5 9\n1R001\n11101", {**BINARY, "start": "R"}, "^<input>: line 1, (?!.*legend).*--timer$"),
+        ("1 2\nE,S\n", {"wall": ","}, "this row has 3 cells"),
+        ("S.e", {"wall": "E"}, "'e' is not a cell"),
+        ("#S E#\n#___#", {"road": "_"}, "'#S' is not a cell.*--legend 'road= '"),
+        ("S#\n  \n##\n  \nSE", None, "line 2, .*may be floor or part two grids"),
         ("\n\n", {"start": "A"}, "no grid"),
         ("2 3\nS.#\n.?E", None, "line 3, column 2, case 1: .*cells are # wall"),
     ],
@@ -201,7 +227,7 @@ def test_refused(text, legend, message):
         ({"legend": {"road": 0}}, "one or more characters for road"),
         ({"legend": {"road": "x", "wall": "x"}}, "'x' as both road and wall"),
         ({"legend": "road= "}, "must be a dict"),
-        ({"legend": {"road": " "}, "format": "hdu"}, "for the ascii format, not hdu"),
+        ({"legend": {"road": " "}, "format": "movingai"}, "takes no legend"),
     ],
 )
 def test_bad_legends(options, message):
@@ -226,7 +252,7 @@ def test_the_flag(command, begins):
     assert "expected KIND=CHARACTERS" in run(command, "--legend", "A")[2]
 
 
-@pytest.mark.parametrize("row", ["SRE ", "  SRE", "#S E#", "#R#", "#R# "])
+@pytest.mark.parametrize("row", ["SRE", "#S E#", " #SE# "])
 def test_a_line_of_spaces_between_whole_grids_parts_them(row):
     assert outcome(f"{row}\n{' ' * len(row)}\n{row}")[::2] == (2 * outcome(row)[0], None)
 
@@ -242,9 +268,9 @@ def test_floor_under_a_named_judge(format, text):
 @pytest.mark.parametrize(
     ("text", "legend", "cause"),
     [
-        ("S01E\n0510\n0000", {"road": "0", "wall": "1"}, "line 2, column 2, case 1: '510' is not a cell"),
-        ("0510\nS01E", {"road": "0", "wall": "1"}, "line 1, column 2, case 1: '510' is not a cell"),
-        ("3 3\nA#E\n.#.", {"start": "A"}, "line 3, column 4, case 1: the file is cut short"),
+        ("S01E\n0510\n0000", {"road": "0", "wall": "1"}, "line 2, column 2, case 1: '5' is not a cell"),
+        ("0510\nS01E", {"road": "0", "wall": "1"}, "line 1, column 2, case 1: '5' is not a cell"),
+        ("3 3\nA#E\n.#.", {"start": "A"}, "case 1: the file is cut short"),
         ("A _ E\n_ _", {"start": "A", "road": "_"}, "line 2, column 4, case 1: this row has 2 cells"),
     ],
 )

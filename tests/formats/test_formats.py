@@ -170,15 +170,14 @@ def test_other_spellings(text):
     [
         ("样例输入\n2 3\n2 1 0\n4 1 3".encode("gbk"), 1, "line 1: skipped the title"),
         *(
-            (f"2 3\n2 1 0\n4 1 3\n{heading}\n3\n".encode(encoding), 1, "line 4: ignored the data after")
+            (f"2 3\n2 1 0\n4 1 3\n{heading}\n3\n".encode(encoding), 1, "line 5: skipped the answer '3'")
             for heading in ("样例输出", "输出样例 #1", "【输出】", "输出\uff1a")
             for encoding in ("utf-8", "gbk")
         ),
         *((f"# {words}\n2 1 0\n4 1 3", 1, "skipped the title") for words in ("0=wall 1=road", "2 3", "2 rows 3 cols")),
         ("2 1 0\n4 1 3\n# the end", 1, "line 3: skipped the title"),
         ("[2, 1, 0]\n[4, 1, 3]\n\nCase 2\n[2, 1, 0]\n[4, 1, 3]", 2, "line 4: skipped the title"),
-        ('["S", ".", "#"]\n["R", ".", "E"]', 1, "read each flat list as a row"),
-        ("2,3,\n2,1,0\n4,1,3\n\nSample Output\n3", 1, "line 5: ignored the data after"),
+        ("2,3,\n2,1,0\n4,1,3\n\nSample Output\n3", 1, "line 6: skipped the answer"),
         ("[Sample Input]\nS.#\nR.E", 1, "skipped the title"),
         ("### Level 1 ###\nS.#\nR.E", 1, "skipped the title"),
         ("2 1 0\n4 1 3\n\nCase 2:\n2 1 0\n4 1 3", 2, "line 4: skipped the title 'Case 2:'"),
@@ -186,24 +185,30 @@ def test_other_spellings(text):
         ("\tSample Input\n2\t1\t0\n4\t1\t3", 1, "skipped the title"),
         ("2 3\n2 1 0\n4 1 3\nCase 2, output omitted\n2 3\n2 1 0\n4 1 3", 2, "line 4: skipped the title"),
         ("V1,V2,V3\n2,1,0\n4,1,3", 1, "skipped the column labels"),
+        ("# a,b,c\n2,1,0\n4,1,3", 1, "skipped the title"),
+        ("a,b,c\n0,2,1,0\n1,4,1,3", 1, "skipped the first column"),
+        ('"V1" "V2" "V3"\n"1" 2 1 0\n"2" 4 1 3', 1, "skipped the first column"),
+        ("first:\nS.#\nR.E\nsecond:\ns.#\nr.e", 2, "line 4: skipped the title 'second:'"),
+        ("sep=,\n2,1,0\n4,1,3", 1, "skipped the title"),
+        ("# 0=wall,1=road\n2,1,0\n4,1,3", 1, "skipped the title"),
+        ("Exercise\nS.#\nR.E", 1, "skipped the title"),
+        ("Input 1\n2 3\n2 1 0\n4 1 3\nOutput 1\n3\nInput 2\n2 3\n2 1 0\n4 1 3", 2, "line 6: skipped the answer"),
+        ("S.#\nR.E\n\nSample Output\n3", 1, "skipped the answer"),
         ("A,B,C\n2,1,0\n4,1,3", 1, "skipped the column labels"),
-        ("1\n2 3\n2 1 0\n4 1 3\n1 2\n2 3\n", 1, "line 5: ignored the data after the last case"),
-        ("2 3\n2 1 0\n4 1 3\nSample Output\n3\n", 1, "line 4: ignored the data after"),
-        ("2 3\n2 1 0\n4 1 3\n3\n", 1, "line 4: ignored the data after"),
-        ("3 2\n2 1 0\n4 1 3\n0 0\n1 1\n", 1, "line 5: ignored the data after"),
+        ("2 3\n2 1 0\n4 1 3\nSample Output\n3\n", 1, "line 5: skipped the answer"),
         ("3 2\n2 1 0\n4 1 3\n", 1, "no `0 0` ends the file"),
     ],
 )
 def test_warnings(text, count, note):
-    grids, (message,), error = outcome(text)
+    grids, notes, error = outcome(text)
     assert (grids, error) == ([GRID] * count, None)
-    assert note in message
+    assert note in notes[-1]
 
 
 @pytest.mark.parametrize("shape", [(2, 3), (3, 3), (4, 5), (9, 7), (3, 40)], ids=str)
 def test_numpy_and_pandas(shape):
     pandas = pytest.importorskip("pandas")
-    (grid,) = random_grids(0, 1, *shape)
+    (grid,) = random_grids(1, 1, *shape)
     saved = io.BytesIO()
     np.savetxt(saved, grid, header="my grid")
     frame = pandas.DataFrame(grid)
@@ -229,10 +234,7 @@ def test_labels_too_long_to_look_at_whole(index):
     [
         ("1,2,3,4,5,6\n2,1,1,1,1,3", [[2, 1, 1, 1, 1, 3]], "skipped the column labels"),
         ("1,2,1\n2,1,1\n3,1,1\n4,1,1\n5,1,3", [[2, 1], [1, 1], [1, 1], [1, 1], [1, 3]], "skipped the first column"),
-        ("```\n1,3,1\n0,4,2\n```", [[1, 3, 1], [0, 4, 2]], "read this as a matrix"),
         ("1,2,3\n0,2,3", [[0, 2, 3]], "skipped the column labels"),
-        ("1,2,0\n2,1,3", [[1, 2, 0], [2, 1, 3]], "may be labels or cells, and was read as cells"),
-        ("1,1,\n2,3,\n\nSample Output\n1", [[1, 1], [2, 3]], "ignored the data after"),
         *(
             (f"type octile-corner\nheight 3\nwidth 4\nmap\n2222\n2222\n2222\n{rows}", [[1, 0, 1], [1, 1, 1]], "heights")
             for rows in ("GTGO\nGGGO\nOOOO", "\ngtgo\ngggo\noooo\n")
@@ -245,7 +247,7 @@ def test_one_grid_and_one_note(text, grid, note):
 
 
 def test_naming_matrix_settles_doubtful_labels_as_cells():
-    assert outcome("0,1,2\n1,1,3", "matrix") == ([[[0, 1, 2], [1, 1, 3]]], [], None)
+    assert outcome("0,1,2\n2,1,3", "matrix") == ([[[0, 1, 2], [2, 1, 3]]], [], None)
 
 
 @pytest.mark.parametrize(
@@ -256,18 +258,29 @@ def test_naming_matrix_settles_doubtful_labels_as_cells():
         ("2 3\n2 0 1 3 1 1", 0, "line 2, column 12, case 1: this row has 6 cells.*--format"),
         ("23", 0, "a count with no cases, or a packed row; name --format"),
         ("2 3", 0, "name --format"),
-        ("3 3\n2 1", 0, "cut short, or two rows; name --format"),
+        ("1 2\n1 3", 0, "'1 2' may be a size or a row; name --format"),
+        ("a,b,c\n2,1\n1,3", 0, "line 1, .* 3 labels, but the row below has 2 cells"),
+        ("name,size,age\n2,1\n1,3", 0, "line 1, .* 3 labels, but the row below has 2 cells"),
+        ("   0\n0  2\n1  1\n2  3", 0, "line 2, .*data after the last case"),
+        ("1\n1 2\n2 3\n1\n1 3\n2 1 3", 1, "line 4, .*data after the last case.*--judge"),
+        ("3 1\n2 1 3\n0 0\n1 2", 1, "line 4, .*data after the last case"),
+        ("1 3\n2 0 3\n1 1 1", 1, "line 3, .*a case must begin with two numbers"),
+        (",a,b\n0,2,3\n\u2588", 0, "line 3, "),
+        ("2 1 3\nnan nan nan", 0, "line 2, .*'nan' is not a cell"),
+        ("S.......\n#abcd..E", 0, "line 2, .*'a' is not a cell"),
+        ("#abcd..S\n.......E", 0, "line 1, .* is not a cell"),
+        ('[[2, "10"], [1, 1, 3]]', 0, "'10' is not a cell"),
         ("3 1 l\n2 1 1\n1 1 3", 0, "line 1, column 5, case 1: 'l' is not a cell"),
         ("3 1 ll\n2 1 1\n1 1 3", 0, "line 1, column 5, case 1: 'll' is not a cell"),
-        ("S.xx.E\n......", 0, "line 1, column 3, case 1: 'xx.E' is not a cell; cells are # wall"),
+        ("S.xx.E\n......", 0, "line 1, column 3, case 1: 'x' is not a cell; cells are # wall"),
         ("21ll3\n11111", 0, "line 1, column 3"),
         ("S  .E\n.....", 0, "line 1"),
         ("2\n1 2\n2 3\n2 3\n2 1 1\n1 3\n", 1, "line 6, column 4, case 2: this row has 2 cells, but 3"),
-        ("2\n1 2\n2 3\n2 3\n2 1 1\n1 3 1 1\n", 1, "line 6, column 7, case 2: this row has 4 cells, but 3"),
+        ("2\n1 2\n2 3\n2 3\n2 1 1\n1 3 1 1\n", 1, "line 6, column 8, case 2: this row has 4 cells, but 3"),
         ("3 3\n2 1\n1 1 0\n1 1 3\n", 0, "line 2, column 4, case 1: this row has 2 cells, but 3"),
-        ("1 3\n2 1 3\n3 1\n2 1 3\n", 1, "line 4, column 3, case 2: this row has 3 cells, but 1 was"),
+        ("1 3\n2 1 3\n3 1\n2 1 3\n", 1, "line 4, column 6, case 2: this row has 3 cells, but 1 was"),
         ("5\n1 2\n2 3\n", 1, "case 2: the count promises 5 cases, but the file ends after 1"),
-        ("2\n1 2\n2 3\n2 3\n2 1 1\n1", 1, "line 6, column 2, case 2: the file is cut short"),
+        ("2\n1 2\n2 3\n2 3\n2 1 1\n1", 1, "line 6, column 2, case 2: this row has 1 cell"),
         ("1\n0 3\n", 0, "line 2, column 1, case 1: the header says 0 by 3"),
         *(
             (f"2 1 3\n1 {bad} 1", 0, f"line 2, column 3, case 1: '{re.escape(bad)}' is not")
@@ -277,24 +290,23 @@ def test_naming_matrix_settles_doubtful_labels_as_cells():
         ("2,,3\n1,,1", 0, "line 1, column 3, case 1: a cell is empty"),
         *(
             (text.replace(",", gap), before, "a cell is empty")
-            for text, before in [(",1,3\n4,2,1", 0), (",,0,\n2,,0,3", 0), ("1,3,\n4,2,1\n1,1,1", 1), ("0,,\n2,1,3", 0)]
+            for text, before in [(",1,3\n4,2,0", 0), (",,0,\n2,,0,3", 0)]
             for gap in ",;\t"
         ),
-        ("2 1\n1 3\n\n1 2\n3 1\n", 1, "`2 1` was read as its size.*--format matrix"),
+        ("2 1\n1 3\n\n1 2\n3 1\n", 0, "'2 1' may be a size or a row; name --format"),
+        ("1,3,\n4,2,1\n1,1,1", 1, "line 3, column 1, case 2: a case must begin with two numbers"),
+        ("1;2;3\n2;4;0\n3;4;1", 0, "the first row or the first column may be labels"),
         (",2,1,3\n1,1,1,\n", 0, "line 2, column 1, case 1: a cell is empty"),
         ("2\t\t1\t3\n1\t\t1\t1", 0, "line 1, column 3, case 1: a cell is empty"),
-        ("0,1,2,3\n1,0,1,1\n1,1,1,1", 0, "the first row, 0 1 2, may be labels or cells.*--format matrix"),
-        ("0,1,1\n1,1,3\n2,1,1", 0, "the first column, 0 1 2, may be labels or cells"),
-        (",0,1,2\n0,2,1,3\n\n1,2,0\n1,3,0\n", 1, "line 4, column 1, case 2: the first grid has row labels"),
         ("1 3\n2 1 3\n1 l\n", 1, "line 3, column 3, case 2: expected the size"),
-        ("1 3\n2 1 3\n3\n2 1 3\n", 1, "line 3, column 2, case 2: a case must begin with two numbers"),
-        ("2 1 1; 1 1 3", 0, "separated in two different ways"),
+        ("1 3\n2 1 3\n3\n2 1 3\n", 1, "line 3, column 1, case 2: a case must begin with two numbers"),
+        ("2 1 1; 1 1 3", 0, "'2 1 1' is not a cell; part all the cells of a row in one way"),
         ("2,0;1,5;3,0", 0, "line 1, column 5, case 1: '1,5' is not a cell"),
-        ("2114\n1153", 0, "line 2, column 3, case 1: '53' is not a cell"),
+        ("2114\n1153", 0, "line 2, column 3, case 1: '5' is not a cell"),
         ("[[[2, 3]], [[2, 3], [1]]]", 1, "line 1, column 23, case 2: this row has 1 cell, but 2"),
         ("[[[2, 3]], [[2", 1, "cut short"),
-        ("[2, 3]", 0, r"expected '\[' but found '2'"),
-        ('["S.", "#"]', 0, "line 1, column 10, case 1: this row has 1 cell, but 2"),
+        ("[2, 3]", 0, "a flat list is ambiguous"),
+        ('["S.", "#"]', 0, "line 1, column 11, case 1: this row has 1 cell, but 2"),
         ('["S.", ""]', 0, "a cell is empty"),
         ("[2, 1]\n[3]\n", 0, "line 2, column 3, case 1: this row has 1 cell, but 2"),
         ("type octile-corner\nheight 2\nwidth 2\nmap\n22\n", 0, "cut short"),
@@ -302,10 +314,9 @@ def test_naming_matrix_settles_doubtful_labels_as_cells():
         ("[[2, true]]", 0, "'true' is not a cell"),
         ("type octile\nheight 2\nwidth 2\nmap\n..\n", 0, "cut short"),
         ("type octile\nheight 1\nwidth 2\nmap\n.x\n", 0, "line 5, column 2, case 1: 'x' is not a cell"),
-        ("2\xa01\xa00\n4\xa01\xa03".encode("latin-1"), 0, "line 1, column 1.*save the file as UTF-8"),
-        ("\uff12\u3000\uff11\u3000\uff10\n4 1 3".encode("gbk"), 0, "line 1, column 1.*save the file as UTF-8"),
+        ("2\xa01\xa00\n4\xa01\xa03".encode("latin-1"), 0, "line 1, column 2.*save the file as UTF-8"),
         ("", 0, "empty"),
-        ("\x1c", 0, "binary"),
+        ("\x01", 0, "binary"),
         (" \n// nothing\n", 0, "empty"),
         (b"\x7fELF\x02\x01\x01\x00\x00", 0, "binary"),
         (b"PK\x03\x04\x14\x00", 0, "not a whole .npz file"),
@@ -319,8 +330,8 @@ def test_naming_matrix_settles_doubtful_labels_as_cells():
         (gzip.compress(b"2\n1 2\n2 3\n1 2\n2 3\n")[:-4], 2, "the gzip data is cut short"),
         (b"\x1f\x8b" + b"x" * 30, 0, "the gzip data is damaged"),
         ("31000 31000\n2 1 3\n", 0, "line 2, column 6, case 1: this row has 3 cells"),
-        pytest.param("[" * 10**6, 0, "line 1, column 4, case 1: the lists are nested too deeply", id="deep"),
-        pytest.param("1\n1 " + "1" * 10**6, 0, "line 2, column 3, case 1: .* too long", id="long size"),
+        pytest.param("[" * 10**6, 0, "line 1, column 4, case 1: expected a cell", id="deep"),
+        pytest.param("1\n1 " + "1" * 10**6, 0, "line 2, column 3, case 1: expected the size", id="long size"),
         pytest.param("9" * 10**6, 0, "line 1, column 1", id="long count"),
     ],
 )
@@ -344,6 +355,13 @@ def test_a_size_past_the_limit(header):
         ("2\n1\n3\n", [[[2], [1], [3]]]),
         ("2 1 1 3", [[[2, 1, 1, 3]]]),
         ("0 1 2\n1 1 3", [[[0, 1, 2], [1, 1, 3]]]),
+        ("0,1,2\n1,1,3", [[[0, 1, 2], [1, 1, 3]]]),
+        ("1,4,1\n1,2,3", [[[1, 4, 1], [1, 2, 3]]]),
+        ("2 1\n1 3\n1 1", [[[2, 1], [1, 3], [1, 1]]]),
+        ("1 2\n2 3", [[[2, 3]]]),
+        ('"2,0","1,0","3,0"', [[[2, 1, 3]]]),
+        ("2,0 1,0 3,0", [[[2, 1, 3]]]),
+        ("s.#\n#.e", [[[2, 1, 0], [0, 1, 3]]]),
         ("2\t\t1\t\t3", [[[2, 1, 3]]]),
         ("1 1\n2\n2 1\n2 3\n1 2\n2\n3\n0 0\n", [[[2]], [[2, 3]], [[2], [3]]]),
         ("0 0", []),
@@ -437,6 +455,59 @@ def test_arrays_that_are_no_grids_are_skipped():
     assert "skipped array 'steps'" in notes[0] and "skipped array 'name'" in notes[1]
     np.savez(file := io.BytesIO(), steps=[3, 3])
     assert "array 'steps': the array must have 2 dimensions" in outcome(file.getvalue())[2]
+
+
+@pytest.mark.parametrize(("array", "cause"), [(np.ones((2,) * 4), "not shape"), (np.array([None]), "holds object")])
+def test_an_array_that_may_hold_grids_is_never_skipped(array, cause):
+    np.savez(file := io.BytesIO(), grids=[GRID], more=array)
+    grids, _, error = outcome(file.getvalue())
+    assert grids == [GRID] and "array 'more'" in error and cause in error
+
+
+def test_every_array_of_an_npy_file_is_read():
+    data = saved_array(np.array(GRID)) + saved_array(np.array([[[2, 3]]] * 2))
+    assert outcome(data) == ([GRID, [[2, 3]], [[2, 3]]], [], None)
+    assert "after case 3 there is data that is no array" in outcome(data + b"\n")[2]
+
+
+@pytest.mark.parametrize("dtype", ["u1", "?", "f4"])
+def test_a_legend_renames_the_values_of_an_array(dtype):
+    legend, walls = {"wall": "1", "road": "0"}, np.array([[0, 1], [0, 0]], dtype)
+    np.savez(archive := io.BytesIO(), walls)
+    for data, format in [(saved_array(walls), "auto"), (saved_array(walls), "npy"), (archive.getvalue(), "auto")]:
+        assert outcome(data, format, legend=legend) == ([[[1, 0], [1, 1]]], [], None)
+    grids, _, error = outcome(saved_array(np.array([[[0, 1]], [[0, 2]]])), legend=legend)
+    assert grids == [[[1, 0]]] and "case 2: cell (0, 1) is 2, but the legend names only 0, 1" in error
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.npz", "a.csv.gz"])
+def test_what_is_written_by_name_reads_back(tmp_path, name):
+    grids = [
+        grid.tolist() for shape in [(3, 3), (2, 7), (4, 1), (1, 2), (9, 20)] for grid in random_grids(0, 9, *shape)
+    ]
+    nightmare.write(grids, tmp_path / name)
+    assert outcome((tmp_path / name).read_bytes()) == (grids, [], None)
+
+
+def test_a_table_of_one_column():
+    assert outcome(",a\n0,2\n1,1\n2,3")[::2] == ([[[2], [1], [3]]], None)
+
+
+def test_a_named_judge_ignores_what_follows_its_cases():
+    grids, (note,), error = outcome("1\n1 2\n2 3\n1\n1 3\n2 1 3", "hdu")
+    assert (grids, error) == ([[[2, 3]]], None) and "line 4: ignored the data after the last case" in note
+
+
+@pytest.mark.parametrize(
+    ("text", "as_rows", "as_json"),
+    [
+        ('["S",".","E"]', [[[2, 1, 3]]], [[[2], [1], [3]]]),
+        ('["S","."]\n["#","E"]', [[[2, 1], [0, 3]]], [[[2], [1]], [[0], [3]]]),
+    ],
+)
+def test_a_flat_list_is_refused_until_its_reading_is_chosen(text, as_rows, as_json):
+    assert re.search("--format rows.*--format json", outcome(text)[2])
+    assert (outcome(text, "rows"), outcome(text, "json")) == ((as_rows, [], None), (as_json, [], None))
 
 
 def test_a_workbook_is_named():

@@ -2,9 +2,11 @@
 
 import contextlib
 import os
+import sys
 import threading
 import warnings
 from collections.abc import Generator, Iterator, Mapping
+from types import FrameType
 from typing import IO, Any
 
 import numpy as np
@@ -23,14 +25,15 @@ def read(
 ) -> Iterator[NDArray[np.uint8]]:
     r"""Give the grids of a file one by one, each an array of its own. No start is required.
 
-    It takes linear time, and memory for one grid at a time. A skipped title, or data after the last case,
+    It takes linear time, and memory for one grid at a time. Whatever is skipped, such as a title,
     is reported with `warnings.warn`. A bulk call such as `solve_many` takes the grids with no array for each.
 
     Args:
         source: A path, or a file open in binary or text mode. It may be gzipped.
-        format: "auto" to detect it, or one of hdu, luogu, zoj, cases, matrix, ascii, json, npy, npz and movingai.
+        format: "auto" to detect it, or one of hdu, luogu, zoj, cases, matrix, ascii, json, npy, npz, movingai,
+            trimmed and rows.
         legend: The characters for any of wall, road, start, exit and reset, as in `{"road": " ", "start": "A"}`.
-            They add to or override the usual symbols, and change nothing else about how a text file is read.
+            They add to or override the usual symbols, and digits among them rename an array's values too.
 
     Raises:
         InputError: The content is invalid or ambiguous. The grids before the fault come first.
@@ -87,6 +90,15 @@ def _batches(
         name = getattr(file, "name", None)
         name = os.fsdecode(name) if name and isinstance(name, str | bytes | os.PathLike) else "<input>"
         try:
-            yield from Reading(file, name, format, legend, lambda message: warnings.warn(message, stacklevel=2))
+            yield from Reading(file, name, format, legend, _warn_caller)
         except UnicodeDecodeError as error:
             raise InputError(f"{name}: this is not {error.encoding} text; open the file in binary mode") from None
+
+
+def _warn_caller(message: str) -> None:
+    """Point at the first line outside the package, however deep in it the reading is."""
+    frame: FrameType | None = sys._getframe()
+    level = 1
+    while frame is not None and frame.f_globals.get("__name__", "").startswith(("nightmare.", "collections.abc")):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)

@@ -74,6 +74,7 @@ class Answerer:
         self.searcher = Searcher()
 
     def solve_files(self, paths: list[str], format: str, legend: Legend | None) -> int:
+        bytes(1 << 22)  # once glibc has freed this much, it keeps its heap between batches; the process is ours
         for path in paths:
             for part in read_parts(path, format, legend):
                 if refusal := self._solve_batch(part.batch, part.before + 1):

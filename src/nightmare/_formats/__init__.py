@@ -2,4 +2,4 @@
 
 JUDGE_FORMATS = ("hdu", "luogu", "zoj", "cases")
 WRITE_FORMATS = (*JUDGE_FORMATS, "matrix", "ascii", "json", "npy")
-READ_FORMATS = ("auto", *WRITE_FORMATS, "npz", "movingai")
+READ_FORMATS = ("auto", *WRITE_FORMATS, "npz", "movingai", "trimmed", "rows")

@@ -1,52 +1,106 @@
-"""The fast scanner, for rows that are single digits with single gaps. It only ever accepts: on anything
-else it gives NULL, and the general reader goes over the same bytes and says what is wrong.
-The text is followed by PADDING zero bytes, which match nothing; `cells` has 8 bytes to spare.
+"""Clean rows: a byte for each cell, and either no gaps or the same gap throughout.
+
+Each function gives the place after what it has read, or NULL for anything else. The text is followed by zero bytes,
+which match nothing, and `cells` has room for a cell for each byte of it, and 8 to spare.
 """
 
 from libc.stdint cimport int64_t, uint8_t
 
+from nightmare._kernels.common cimport rarely
+
 cdef extern from "_formats/digits.h" nogil:
     unsigned take_digits(const uint8_t* text, uint8_t gap, uint8_t* cells)
 
+cdef enum:  # what a byte is, if it is no cell code; symbols.py has the same two
+    GAP = 254
+    FOREIGN = 255
 
-cdef inline const uint8_t* past_line_end(const uint8_t* text) noexcept nogil:
-    if text[0] == c"\n":
-        return text + 1
-    while text[0] == c" " or text[0] == c"\t" or text[0] == c",":
-        text += 1
-    text += text[0] == c"\r"
-    return text + 1 if text[0] == c"\n" else NULL
+cdef struct Alphabet:
+    uint8_t codes[256]
+    bint is_digits  # the usual ones, which can be read a vector at a time
 
 
-cdef inline const uint8_t* past_clean_row(
-    const uint8_t* text, const uint8_t* end, Py_ssize_t cols, uint8_t gap, uint8_t* cells
-) noexcept nogil:
+cdef inline const uint8_t* past_spaces(const uint8_t* text) noexcept nogil:
     while text[0] == c" ":
         text += 1
-    if end - text < 2 * cols:
-        return NULL
-    while cols > 8:
-        if take_digits(text, gap, cells):
-            return NULL
-        text, cells, cols = text + 16, cells + 8, cols - 8
-    if take_digits(text, gap, cells) & ((1U << 2 * cols - 1) - 1):
-        return NULL
-    return past_line_end(text + 2 * cols - 1)
+    return text
 
 
-cdef inline const uint8_t* past_clean_rows(
-    const uint8_t* text, const uint8_t* end, Py_ssize_t rows, Py_ssize_t cols, uint8_t gap, uint8_t* cells
+cdef inline const uint8_t* past_break(const uint8_t* text) noexcept nogil:
+    if text[0] == c"\n":
+        return text + 1
+    if text[0] == c"\r" and text[1] == c"\n":
+        return text + 2
+    return text + 3 if text[0] == text[1] == c"\r" and text[2] == c"\n" else NULL
+
+
+cdef inline const uint8_t* past_cells(
+    const uint8_t* text, const Alphabet* alphabet, uint8_t gap, uint8_t* cells, int64_t* found
 ) noexcept nogil:
-    cdef unsigned mask = (1U << 2 * min(cols, 8) - 1) - 1
-    while rows and cols <= 8 and text[2 * cols - 1] == c"\n" and not take_digits(text, gap, cells) & mask:
-        text, cells, rows = text + 2 * cols, cells + cols, rows - 1
-    while rows and text:
-        text, cells, rows = past_clean_row(text, end, cols, gap, cells), cells + cols, rows - 1
+    """As many as there are, with any gaps after them. A `gap` of 0 is for cells that touch."""
+    cdef int64_t count = 0
+    cdef unsigned wrong = not (gap and alphabet.is_digits)
+    while not wrong:
+        wrong = take_digits(text + 2 * count, gap, cells + count)
+        count += 0 if wrong else 8
+    text += 2 * count
+    while alphabet.codes[text[0]] < GAP:
+        cells[count] = alphabet.codes[text[0]]
+        text, count = text + 1, count + 1
+        if gap:
+            if text[0] != gap:
+                break
+            text = past_spaces(text + 1)
+    found[0] = count
+    return (past_spaces(text) if gap else text) if count else NULL
+
+
+cdef inline uint8_t gap_of(const uint8_t* text, const Alphabet* alphabet) noexcept nogil:
+    """The gap after the first cell of a row, or 0."""
+    text = past_spaces(text)
+    return text[1] if alphabet.codes[text[1]] == GAP else 0
+
+
+cdef inline const uint8_t* past_row(
+    const uint8_t* text, const Alphabet* alphabet, uint8_t gap, uint8_t* cells, int64_t* found
+) noexcept nogil:
+    text = past_cells(past_spaces(text) if gap else text, alphabet, gap, cells, found)
+    return past_break(text) if text else NULL
+
+
+cdef inline const uint8_t* past_short_rows(
+    const uint8_t* text, int64_t rows, int64_t cols, uint8_t* cells
+) noexcept nogil:
+    """Up to 8 digits a row, as the judges have them. Each row is one vector."""
+    cdef int64_t length = 2 * cols - 1
+    cdef unsigned mask = (1U << length) - 1
+    for _ in range(rows):
+        if rarely(take_digits(text, c" ", cells) & mask):
+            return NULL
+        text, cells = text + length, cells + cols
+        if text[0] == c"\n":
+            text += 1
+        elif not (text := past_break(past_spaces(text))):
+            return NULL
+    return text
+
+
+cdef inline const uint8_t* past_rows(
+    const uint8_t* text, const Alphabet* alphabet, int64_t rows, int64_t cols, uint8_t* cells
+) noexcept nogil:
+    cdef int64_t found
+    if alphabet.is_digits and cols <= 8:
+        return past_short_rows(text, rows, cols, cells)
+    for _ in range(rows):
+        text = past_row(text, alphabet, gap_of(text, alphabet), cells, &found)
+        if not text or found != cols:
+            return NULL
+        cells += cols
     return text
 
 
 cdef inline const uint8_t* past_side(const uint8_t* text, int64_t* side) noexcept nogil:
-    """Read a header's number, from 1 to 9999."""
+    """A number from 1 to 9999."""
     cdef int digits
     if not c"1" <= text[0] <= c"9":
         return NULL
@@ -58,9 +112,9 @@ cdef inline const uint8_t* past_side(const uint8_t* text, int64_t* side) noexcep
     return NULL
 
 
-cdef inline const uint8_t* past_clean_header(const uint8_t* text, uint8_t gap, int64_t* sides) noexcept nogil:
+cdef inline const uint8_t* past_size(const uint8_t* text, int64_t* sides) noexcept nogil:
     text = past_side(text, &sides[0])
-    if not text or text[0] != gap:
+    if not text or text[0] != c" ":
         return NULL
     text = past_side(text + 1, &sides[1])
-    return past_line_end(text) if text else NULL
+    return past_break(past_spaces(text)) if text else NULL

@@ -1,4 +1,4 @@
-"""From text as it was saved to UTF-8 in which every digit and space is ASCII."""
+"""From bytes as they were saved to UTF-8 in which every digit and space is ASCII."""
 
 from __future__ import annotations
 
@@ -33,15 +33,13 @@ def plain(text: str) -> str:
 
 
 def plain_text(source: Source) -> Iterator[bytes]:
-    """Give plain UTF-8. Bytes that are not UTF-8 pass through, since a title may hold them."""
+    """What cannot be decoded becomes U+FFFD, which may stand in a title but is no cell."""
     head, encoding = source.peek(4)[:4], "utf-8"
-    if not head.isascii() or 0 in head:
+    if not head.isascii() or 0 in head:  # importing json would slow the command's start
         import json
 
-        encoding = json.detect_encoding(head).removesuffix("-sig")  # `plain` drops the mark
-    decoder = codecs.getincrementaldecoder(encoding)("surrogateescape" if encoding == "utf-8" else "replace")
+        encoding = json.detect_encoding(head)
+    decoder = codecs.getincrementaldecoder(encoding)("replace")
     while chunk := source.read():
-        is_plain = encoding == "utf-8" and chunk.isascii() and not decoder.getstate()[0]
-        yield chunk if is_plain else plain(decoder.decode(chunk)).encode(errors="surrogateescape")
-    if decoder.getstate()[0] != b"\x1a":  # a DOS end-of-file mark is one byte in any encoding
-        yield decoder.decode(b"", True).encode(errors="surrogateescape")
+        is_plain = encoding == "utf-8" and chunk.isascii() and not decoder.getstate()[0]  # as a judge's file is
+        yield chunk if is_plain else plain(decoder.decode(chunk)).encode()

@@ -1,35 +1,51 @@
 """The `.map` files of the Moving AI benchmarks."""
 
-from nightmare._formats.dialect import Dialect
+from nightmare._formats.sized import read_rows
+from nightmare._formats.symbols import Symbols, whole
 from nightmare._formats.text import Text
 from nightmare._rules import ROAD, WALL, check_size
 
-TERRAIN = {**dict.fromkeys(".GSgs", ROAD), **dict.fromkeys("@OTWotw", WALL)}  # S is swamp, not a start
-RULE = "in a map, . G and S are open, and @ O T and W are not"
+TERRAIN = Symbols(
+    {**dict.fromkeys(".GSgs", ROAD), **dict.fromkeys("@OTWotw", WALL)},  # S is swamp, not a start
+    "in a map, . G and S are open, and @ O T and W are not",
+)
 
 
-def sniff_map(text: Text) -> Dialect:
-    header = {}
-    for word, length in [("type", 2), ("height", 2), ("width", 2), ("map", 1)]:
-        line = text.next_line()
-        if line is None or line.fields[0] != word or len(line.fields) != length:
-            raise text.error(f"expected the `{word}` line of a Moving AI map")
-        header[word] = value = line.fields[-1]
-        if word in ("height", "width") and not (value.isascii() and value.isdigit() and len(value) < 20):
-            raise text.error(f"the {word} must be a whole number")
-        text.skip(line)
-    rows, cols = int(header["height"]), int(header["width"])
-    first = text.next_line() if header["type"] == "octile-corner" else None
-    has_heights = first is not None and not set(first.text.strip()) <= TERRAIN.keys()
-    rim = 1 if has_heights else 0  # heights are of corners, so the last row and column are no cells
-    check_size(rows - rim, cols - rim, f"line {text.stream.line - 2}, column 1, case 1: ")
-    if has_heights:
-        text.note("ignored the heights; every slope can be walked")
-        for _ in range(rows):
-            if (line := text.next_line()) is None:
-                raise text.error("the file is cut short, in the middle of its heights")
-            text.skip(line)
+def read_map(text: Text) -> bool:
+    kind, height, width, _ = (_read_heading(text, word) for word in ("type", "height", "width", "map"))
+    rows, cols, line = whole(height), whole(width), text.stream.line
+    if rows is None or cols is None:
+        raise text.error(line - (3 if rows is None else 2), "the height and the width must be whole numbers")
+    text.use(TERRAIN)
     text.start_hint = "; a Moving AI map marks no ends, so give --start and --exit"
-    return Dialect(
-        layout="sized", symbols=TERRAIN, numeric=False, count=1, size=(rows, cols), rim=has_heights, rule=RULE
-    )
+    first = next(text.filled_lines(), None)
+    rim = kind == "octile-corner" and first is not None and not set(first.bare) <= TERRAIN.codes.keys()
+    check_size(rows - rim, cols - rim, f"line {line - 3}, column 1, case 1: ")
+    if rim:
+        _read_corners(text, rows, cols)
+    else:
+        read_rows(text, [(rows, cols)])
+    if rest := text.next_line():
+        raise text.error(rest.number, f"the map has more than its {rows} rows")
+    text.scanner.end_case(cols - rim, line)
+    return False
+
+
+def _read_heading(text: Text, word: str) -> str:
+    line = next(text.filled_lines(), None)
+    if line is None or line.words[0] != word or len(line.words) != (1 if word == "map" else 2):
+        raise text.error(line.number if line else text.stream.line, f"expected the `{word}` line of a Moving AI map")
+    text.skip(line)
+    return line.words[-1]
+
+
+def _read_corners(text: Text, rows: int, cols: int) -> None:
+    """Heights come first. They are of corners, so the last row and column are no cells."""
+    text.note_skipped(text.stream.line, "heights; every slope can be walked")
+    for row in range(-rows, rows):
+        line = next(text.filled_lines(), None)
+        if line is None or (row >= 0 and len(text.cells(line)) != cols):
+            raise text.error(text.stream.line, f"the map is cut short, or this row has not its {cols} cells")
+        if 0 <= row < rows - 1:
+            text.scanner.add_cells(text.cells(line)[:-1])
+        text.skip(line)

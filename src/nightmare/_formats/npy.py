@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy_format
+from numpy.typing import NDArray
 
+from nightmare._formats.legend import Legend
 from nightmare._formats.source import Source
+from nightmare._formats.symbols import DIGITS, FOREIGN
 from nightmare._intake.batch import Batch
-from nightmare._intake.cells import is_numbers
 from nightmare._intake.stacks import checked_parts
 from nightmare._rules import InputError, check_size, placed, shown
 
@@ -20,13 +22,57 @@ PART_BYTES = 1 << 22
 
 
 class _NoGridsError(InputError):
-    """An array is sound, but of the wrong kind."""
+    """An array has too few dimensions to hold a grid, as a list of answers has."""
 
 
 class _Member(Source):
     def _fetch(self) -> bytes:
         with _damage_reported():
             return super()._fetch()
+
+
+def read_npy(source: Source, legend: Legend | None) -> Iterator[Batch]:
+    """Every array that was saved to the file. It is read and not mapped: a mapped file cut short kills the process."""
+    done = 0
+    while True:
+        for stack in _stacks(source, done):
+            for part in _checked(stack, legend, done + 1):
+                yield Batch(part, len(part), part.shape[1:])
+            done += len(stack)
+        if not source.peek(1):
+            return
+        if not source.peek(6).startswith(npy_format.MAGIC_PREFIX):
+            raise InputError(f"after case {done} there is data that is no array; the file may be damaged")
+
+
+def read_npz(
+    source: Source, legend: Legend | None, warn: Callable[[str], None], unchecked: list[Source]
+) -> Iterator[tuple[str, Batch]]:
+    """Each batch with its array's name. The array is put in `unchecked`, so that its checksum can be reached early."""
+    with tempfile.SpooledTemporaryFile(PART_BYTES) as copy:  # an archive's index is at its end, and a pipe cannot seek
+        shutil.copyfileobj(source, copy)
+        with _damage_reported():
+            archive = zipfile.ZipFile(copy)
+        names = archive.namelist()
+        if not all(name.endswith(".npy") for name in names):
+            kind = "an Excel workbook" if "xl/workbook.xml" in names else "a zip archive that is not .npz"
+            raise InputError(f"this is {kind}; save the grid as CSV or .npy, or see docs/recipes.md")
+        skipped = []
+        for member in archive.infolist():
+            name = member.filename.removesuffix(".npy")
+            try:
+                with _damage_reported():
+                    unchecked.append(_Member(archive.open(member)))
+                for batch in read_npy(unchecked[-1], legend):
+                    yield name, batch
+            except _NoGridsError as error:
+                skipped.append(f"array {shown(name)}: {error}")
+                warn(f"skipped {skipped[-1]}")
+            except InputError as error:
+                raise placed(error, f"array {shown(name)}") from None
+            unchecked.pop().drain()
+        if skipped and len(skipped) == len(names):
+            raise InputError(skipped[0])
 
 
 def _read_header(source: Any) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
@@ -40,15 +86,16 @@ def _read_header(source: Any) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
         raise
     except Exception:  # NumPy evaluates the header as a literal, which can fail in many ways
         raise InputError("this is not a .npy file, or its header is damaged") from None
-    if dtype.kind not in "biuf" or not is_numbers(np.empty(1, dtype)):
-        raise _NoGridsError(f"the array holds {dtype}, not numbers")
+    if dtype.hasobject or (len(shape) > 1 and dtype.kind not in "biuf"):
+        raise InputError(f"the array holds {dtype}, not numbers")
     if len(shape) not in (2, 3) or min(shape) < 0:
-        raise _NoGridsError(f"the array must have 2 dimensions, or 3 for many grids, not shape {shape}")
+        kind = _NoGridsError if len(shape) < 2 else InputError
+        raise kind(f"the array must have 2 dimensions, or 3 for many grids, not shape {shape}")
     return tuple(map(int, shape)), is_fortran, dtype
 
 
-def read_npy(source: Source, warn: Callable[[str], None], place: str = "") -> Iterator[Batch]:
-    """The file is read and not mapped: a mapped file that someone cuts short kills the process."""
+def _stacks(source: Source, before: int) -> Iterator[NDArray[Any]]:
+    """The next array, a part at a time."""
     shape, is_fortran, dtype = _read_header(source)
     count, rows, cols = (1, *shape)[-3:]
     if count:
@@ -61,43 +108,27 @@ def read_npy(source: Source, warn: Callable[[str], None], place: str = "") -> It
         while len(data) < wanted * grid_bytes and (piece := source.read(wanted * grid_bytes - len(data))):
             data += piece
         whole = 0 if is_fortran and len(data) < wanted * grid_bytes else len(data) // grid_bytes
-        order: Any = "F" if is_fortran else "C"
-        stack = np.ndarray((whole, rows, cols), dtype, data, order=order)
-        for part in checked_parts(stack, "case", done + 1, PART_BYTES):
-            yield Batch(part, len(part), (rows, cols))
+        yield np.ndarray((whole, rows, cols), dtype, data, order="F" if is_fortran else "C")
         done += whole
         if whole < wanted:
-            raise InputError(f"case {done + 1}: the file is cut short; its header promises shape {shape}")
-    if source.read():
-        warn(f"{place}ignored the data after the last case ({count} read)")
+            raise InputError(f"case {before + done + 1}: the file is cut short; its header promises shape {shape}")
 
 
-def read_npz(source: Source, warn: Callable[[str], None], unchecked: list[Source]) -> Iterator[Batch]:
-    """Each array is added to `unchecked`, so that a caller who stops early can reach its checksum."""
-    with tempfile.SpooledTemporaryFile(PART_BYTES) as copy:  # an archive's index is at its end, and a pipe cannot seek
-        shutil.copyfileobj(source, copy)
-        with _damage_reported():
-            archive = zipfile.ZipFile(copy)
-        names = archive.namelist()
-        if not all(name.endswith(".npy") for name in names):
-            kind = "an Excel workbook" if "xl/workbook.xml" in names else "a zip archive that is not .npz"
-            raise InputError(f"this is {kind}; save the grid as CSV or .npy, or see docs/recipes.md")
-        skipped = []
-        for member in archive.infolist():
-            place = f"array {shown(member.filename.removesuffix('.npy'))}"
-            try:
-                with _damage_reported():
-                    unchecked.append(_Member(archive.open(member)))
-                yield from read_npy(unchecked[-1], warn, f"{place}: ")
-                unchecked.pop().drain()
-            except _NoGridsError as error:
-                skipped.append(f"{place}: {error}")
-                warn(f"skipped {skipped[-1]}")
-                unchecked.pop().drain()
-            except InputError as error:
-                raise placed(error, place) from None
-        if skipped and len(skipped) == len(names):
-            raise InputError(skipped[0])
+def _checked(stack: NDArray[Any], legend: Legend | None, first_case: int) -> Iterator[NDArray[Any]]:
+    """Cells, up to the first bad grid. A legend that names digits says what each value is."""
+    if legend is None or legend.numbers == DIGITS.codes:
+        yield from checked_parts(stack, "case", first_case, PART_BYTES)
+        return
+    cells = np.full(stack.shape, FOREIGN, np.uint8)
+    for digit, code in legend.numbers.items():
+        cells[stack == int(digit)] = code
+    if not (cells == FOREIGN).any():
+        yield from checked_parts(cells, "case", first_case, PART_BYTES)
+        return
+    grid, row, col = map(int, np.unravel_index(cells.argmax(), cells.shape))
+    yield from checked_parts(cells[:grid], "case", first_case, PART_BYTES)
+    value, named = shown(stack[grid, row, col]), ", ".join(sorted(legend.numbers))
+    raise InputError(f"case {first_case + grid}: cell ({row}, {col}) is {value}, but the legend names only {named}")
 
 
 @contextlib.contextmanager

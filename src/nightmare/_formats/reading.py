@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from nightmare._formats.decoding import plain_text
-from nightmare._formats.sniffing import sniff
-from nightmare._formats.source import CHUNK_BYTES, GZIP_MAGIC, Source, Unzipped
+from nightmare._formats.detection import choose_reader
+from nightmare._formats.source import GZIP_MAGIC, Source, Unzipped
 from nightmare._formats.text import Text
 from nightmare._rules import InputError, placed
 
@@ -43,6 +43,7 @@ class Reading:
         self._file, self._name, self._format, self._legend = file, name, format, legend
         self._warn: Callable[[str], None] = lambda message: warn(f"{name}: {message}")
         self._text: Text | None = None
+        self.array: str | None = None  # in an .npz, the name of the one that the latest batch came from
         self._unchecked: list[Source] = []  # begun, and with a checksum at their end
 
     @property
@@ -68,7 +69,6 @@ class Reading:
             raise placed(error, self._name) from None
 
     def _read(self) -> Iterator[Batch]:
-        bytes(16 * CHUNK_BYTES)  # once glibc has freed this much, it stops returning its heap after each chunk
         source = Source(self._file)
         if source.peek(4).startswith(GZIP_MAGIC):
             source = Unzipped(source)
@@ -77,22 +77,26 @@ class Reading:
         if not (head := source.peek(4)):
             raise InputError("the file is empty")
         arrays = _ARRAY_MAGICS.get(head[:4])
-        format = self._format
-        if format == "auto":
-            format = "ascii" if self._legend else arrays or format
+        format = arrays if arrays and self._format == "auto" else self._format
         if format in ("npy", "npz") and arrays in (None, format):
-            from nightmare._formats.npy import read_npy, read_npz
-
-            if format == "npy":
-                return read_npy(source, self._warn)
-            return read_npz(source, self._warn, self._unchecked)
+            return self._read_arrays(source, format)
         if arrays:
             raise InputError(f"this is binary: {'a .npy file' if arrays == 'npy' else 'a zip archive'}, not {format}")
         for magic, kind in _BINARY_KINDS.items():
             if head.startswith(magic):
                 raise InputError(f"this is {kind}")
         self._text = Text(plain_text(source), self._legend, self._warn)
-        return self._text.batches(sniff(self._text, self._format))
+        return self._text.batches(choose_reader(self._text, format))
+
+    def _read_arrays(self, source: Source, format: str) -> Iterator[Batch]:
+        from nightmare._formats.npy import read_npy, read_npz
+
+        if format == "npy":
+            yield from read_npy(source, self._legend)
+        else:
+            for name, batch in read_npz(source, self._legend, self._warn, self._unchecked):
+                self.array = name
+                yield batch
 
 
 def _unpacks(file: IO[Any]) -> bool:

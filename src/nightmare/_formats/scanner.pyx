@@ -1,318 +1,208 @@
-"""The per-byte half of reading text: cases, read as a Dialect says.
+"""The cells of a batch as they are gathered, and the compiled loops that gather them from clean text.
 
-The Python beside it decides what a file is, and words the faults. No memory is ever sized by what the text
-claims: the cells grow as they are read.
+A `take_` method only ever accepts what the Python readers would, and leaves all else to them. No memory is sized by
+what the text claims: the cells grow as they are read.
 """
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memchr, memcpy, memmove, memset
+from libc.string cimport memchr, memcpy
 
-from nightmare._intake.bytearrays cimport PyByteArray_Resize, new_bytearray
 from nightmare._formats.answers cimport LONGEST_ANSWER, write_lines
-from nightmare._formats.clean cimport past_clean_header, past_clean_rows
-from nightmare._formats.floor cimport add_floor, read_floor_rows
-from nightmare._formats.lists cimport read_listed
-from nightmare._formats.repeats cimport Pattern, learn_pattern, take_repeats
-from nightmare._formats.rows cimport Gap, length_fault, read_clean_row, read_next_row, read_row, skip_gap
-from nightmare._formats.spaces cimport Frame, frame_block, frame_case, may_have_floor
-from nightmare._formats.stream cimport END, Cursor, Stream
-from nightmare._kernels.common cimport MAX_CELLS, ROAD, rarely
+from nightmare._formats.clean cimport (
+    GAP, Alphabet, gap_of, past_break, past_cells, past_row, past_rows, past_size, past_spaces, take_digits
+)
+from nightmare._formats.stream cimport PADDING, Stream
+from nightmare._intake.bytearrays cimport PyByteArray_Resize, new_bytearray
+from nightmare._kernels.common cimport MAX_CELLS, ROAD, Entry, rarely
 
-from nightmare._formats.dialect import DIGITS
-from nightmare._formats.stream import Fault, Starved
+from nightmare._rules import LimitError
 
 
 @cython.final
 cdef class Scanner:
-    def __cinit__(self, Stream text not None, dialect):
-        self.text, self.doubts = text, {}
-        self.size, self.has_rim, self.may_close = dialect.size, dialect.rim, dialect.may_close
-        self.numeric, self.label_end = dialect.numeric, ord(dialect.label_end or "\0")
-        self.has_usual_digits = dialect.symbols.items() >= DIGITS.items()
-        self.is_headless, self.is_listed = dialect.layout == "blocks", dialect.layout == "lists"
-        self.by_line, self.heading = dialect.by_line, dialect.heading
-        self.is_ordered, self.is_width_first = dialect.width_first is not None, bool(dialect.width_first)
-        self.promised = -1 if dialect.count is None else dialect.count
-        self.row.gap, self.is_space_named = c" ", " " in dialect.symbols
-        text.punctuate(dialect.separators)
-        memset(self.floor_codes, NO_SYMBOL, 256)
-        for symbol, code in ({" ": ROAD} | dialect.symbols).items():
-            self.floor_codes[symbol.encode("ascii")[0]] = code
-        memcpy(self.codes, self.floor_codes, 256)
-        self.codes[c" "] = NO_SYMBOL
+    cdef Stream stream
+    cdef Alphabet alphabet
+    cdef bytearray cells, table
+    cdef uint8_t* out  # the bytes of `cells`
+    cdef Py_ssize_t used, case_start  # in `cells`
+    cdef readonly Py_ssize_t count  # of cases in this batch
+    cdef readonly int64_t cases  # in the whole file so far
 
-    cdef Py_ssize_t take_run(self, const uint8_t* codes, Py_ssize_t most) except -1:
-        """Add up to `most` symbols that touch as cells, and give how many there were."""
-        cdef Py_ssize_t first = self.used, ready, at
-        cdef const uint8_t* data
-        cdef uint8_t* out
-        while self.used - first < most and codes[<uint8_t>self.text.peek(0)] != NO_SYMBOL:
-            ready = min(self.text.end - self.text.cursor.at, most - (self.used - first), 4096)
-            self.make_room(ready)
-            data, out, at = self.text.data + self.text.cursor.at, self.out + self.used, 0
-            while at < ready and codes[data[at]] != NO_SYMBOL:
-                out[at], at = codes[data[at]], at + 1
-            self.used += at
-            self.text.cursor.at += at
-        return self.used - first
+    def __cinit__(self, Stream stream not None):
+        self.stream, self.cells, self.table = stream, bytearray(), bytearray()
+        self.use(bytes([255]) * 256, False)
 
-    cdef int grow(self, Py_ssize_t more) except -1:
+    def use(self, bytes codes not None, bint is_digits):
+        """Take bytes as this table says. `is_digits` promises that the cells are the usual digits."""
+        if len(codes) != 256 or codes[0] <= GAP:
+            raise ValueError("expected a code for each byte, and none for the padding")
+        memcpy(self.alphabet.codes, <const char*>codes, 256)
+        self.alphabet.is_digits = is_digits
+
+    cdef int make_room(self, Py_ssize_t more) except -1:
         if self.used - self.case_start > MAX_CELLS:
-            raise self.text.fault("too large")
-        PyErr_CheckSignals()
-        PyByteArray_Resize(self.cells, self.used + self.used // 8 + more + 64)
+            raise LimitError(f"line {self.stream.line}: the grid is past the limit of {MAX_CELLS} (2^30) cells")
+        if self.used + more + PADDING > len(self.cells):
+            PyByteArray_Resize(self.cells, self.used + self.used // 8 + more + PADDING)
         self.out = <uint8_t*>PyByteArray_AS_STRING(self.cells)
         return 0
 
-    def read_batch(self):
-        """Give (cells, count, common shape or None, table) for the cases that are to hand, or None at the end.
+    cdef const uint8_t* begin(self) except NULL:
+        """Make room for all of the text to hand, and give it."""
+        self.stream.begin_line()
+        self.make_room(self.stream.end - self.stream.at)
+        return self.stream.data + self.stream.at
 
-        Only the first case may wait for input or raise a Fault. A later one is left for the next call.
-        """
-        cdef Cursor before = self.text.cursor
-        cdef Py_ssize_t index
+    cdef inline int add_entry(self, int64_t rows, int64_t cols, int64_t line) except -1:
+        if rarely((self.count + 1) * sizeof(Entry) > <size_t>len(self.table)):
+            PyByteArray_Resize(self.table, (2 * self.count + 64) * sizeof(Entry))
+        (<Entry*>PyByteArray_AS_STRING(self.table))[self.count] = Entry(self.case_start, rows, cols, line)
+        self.count += 1
+        self.cases += 1
+        self.case_start = self.used = self.case_start + rows * cols
+        return 0
+
+    def add_cells(self, bytes cells not None):
+        self.make_room(len(cells))
+        memcpy(self.out + self.used, <const char*>cells, len(cells))
+        self.used += len(cells)
+
+    def end_case(self, int64_t cols, int64_t line):
+        """The cells since the last case are one more."""
+        self.make_room(0)
+        if cols < 1 or self.used == self.case_start or (self.used - self.case_start) % cols:
+            raise ValueError("the cells make no rectangle")
+        self.add_entry((self.used - self.case_start) // cols, cols, line)
+
+    def drop_cells(self):
+        """Give up the cells since the last case."""
+        self.used = self.case_start
+
+    def end_batch(self):
+        """Give (cells, count, common shape or None, table) for one case or more, and begin another batch."""
+        cdef const Entry* entries = <const Entry*>PyByteArray_AS_STRING(self.table)
         cdef int64_t differences = 0
-        self.cells, self.table = bytearray(), bytearray()
-        self.used = self.case_start = self.count = 0
-        self.make_room((self.text.end - self.text.cursor.at) // 2)
-        try:
-            while True:
-                before, self.opening, self.doubt = self.text.cursor, True, None
-                if not read_case(self):
-                    break
-                if self.doubt:
-                    self.doubts.setdefault(self.doubt, self.doubt_line)
-                self.text.may_wait = False
-        except (Fault, Starved):
-            if not self.count:
-                raise
-            self.text.cursor = before
-        finally:
-            self.text.may_wait = True
-        if not self.count:
-            return None
+        cdef Py_ssize_t index
         for index in range(self.count):
-            differences |= self.entries[index].rows ^ self.entries[0].rows
-            differences |= self.entries[index].cols ^ self.entries[0].cols
-        shape = None if differences else (self.entries[0].rows, self.entries[0].cols)
+            differences |= (entries[index].rows ^ entries[0].rows) | (entries[index].cols ^ entries[0].cols)
+        shape = None if differences or not self.count else (entries[0].rows, entries[0].cols)
         PyByteArray_Resize(self.cells, self.case_start)
         batch = self.cells, self.count, shape, self.table
-        self.cells = self.table = None
+        self.cells, self.table = bytearray(), bytearray()
+        self.used = self.case_start = self.count = 0
         return batch
 
+    def take_rows(self, int64_t cols, int64_t most, bint may_have_gaps):
+        """Take up to `most` lines of `cols` cells, waiting for each, and give how many there were."""
+        cdef int64_t rows = 0, found
+        cdef const uint8_t* text
+        cdef Py_ssize_t length
+        while rows < most:
+            text = self.begin()
+            gap = gap_of(text, &self.alphabet) if may_have_gaps else 0
+            text = past_row(text, &self.alphabet, gap, self.out + self.used, &found)
+            if text and found == cols:
+                self.stream.move_to_line(text, self.stream.line + 1)
+                self.used += cols
+                rows += 1
+                continue
+            length = self.stream.end - self.stream.at
+            self.stream.distance_to(b"\r\n")
+            if length == self.stream.end - self.stream.at:  # the line was whole already
+                break
+        return rows
 
-cdef int read_case(Scanner scan) except -1:
-    """Read one case or more; False if there are no more."""
-    if scan.closed or scan.cases == scan.promised:
-        return False
-    if scan.is_headless:
-        return read_block(scan)
-    if scan.size:
-        return read_map(scan, scan.size[0], scan.size[1])
-    return read_listed(scan) if scan.is_listed else read_sized(scan)
+    def take_listed(self, int64_t cols):
+        """After a `[`: take a row with its `]`, and any more that follow on the line. False if there is none."""
+        cdef const uint8_t* text = self.begin()
+        cdef Py_ssize_t before = self.used
+        cdef int64_t found
+        while text := past_cells(text, &self.alphabet, c",", self.out + self.used, &found):
+            if text[0] != c"]" or found != cols:
+                break
+            self.stream.at = text + 1 - self.stream.data
+            self.used += cols
+            if text[1] != c"," or (text := past_spaces(text + 2))[0] != c"[":
+                break
+            text += 1
+        return self.used > before
 
+    def take_words(self, int64_t most):
+        """Take up to `most` cells that stand apart, on any lines, and give how many there were."""
+        cdef const uint8_t* text = self.begin()
+        cdef const uint8_t* past
+        cdef int64_t count = 0
+        cdef uint8_t* cells = self.out + self.used
+        while count < most:
+            if self.alphabet.is_digits and most - count >= 8 and not take_digits(text, c" ", cells + count):
+                text, count = text + 16, count + 8
+            elif self.alphabet.codes[text[0]] < GAP and text[1] in b" \t\r\n":
+                cells[count] = self.alphabet.codes[text[0]]
+                text, count = text + 1, count + 1
+            elif text[0] in b" \t":
+                text += 1
+            elif past := past_break(text):
+                self.stream.move_to_line(text := past, self.stream.line + 1)
+            else:
+                break
+        self.stream.at = text - self.stream.data
+        self.used += count
+        return count
 
-cdef int is_at_footer(Scanner scan) except -1:
-    """Whether this line closes a Markdown code block, or is a `# remark` below numbers."""
-    scan.text.begin_line()
-    cdef Py_ssize_t at = scan.text.past_spaces(0)
-    return scan.text.is_fence(at) or scan.numeric and scan.text.peek(at) == c"#" and scan.text.peek(at + 1) == c" "
+    def take_blocks(self):
+        """Take the grids to hand that have no size, and an empty line after them. False if there is none."""
+        cdef const uint8_t* text = self.begin()
+        cdef const uint8_t* past
+        cdef int64_t before = self.cases, rows, cols, found
+        cdef uint8_t gap
+        while True:
+            gap = gap_of(text, &self.alphabet)
+            past = past_row(text, &self.alphabet, gap, self.out + self.used, &cols)
+            rows = 0
+            while past and (not rows or found == cols):
+                text, rows = past, rows + 1
+                past = past_row(text, &self.alphabet, gap, self.out + self.used + rows * cols, &found)
+            if not rows or not (text := past_break(text)):
+                return self.cases > before
+            if gap and not self.alphabet.is_digits and not memchr(self.out + self.used, ROAD, rows * cols):
+                return self.cases > before  # its spaces may be floor
+            self.add_entry(rows, cols, self.stream.line)
+            self.stream.move_to_line(text, self.stream.line + rows + 1)
 
+    def take_cases(self, int64_t most, width_first):
+        """Take up to `most` cases to hand, each with its size; only squares if `width_first` is None.
 
-cdef int read_block(Scanner scan) except -1:
-    """Read rows up to a blank line as one grid; False if there is none."""
-    cdef Stream text = scan.text
-    cdef Frame frame
-    cdef int64_t cols = 0, rows = 1, above, line
-    cdef bint is_headed = scan.cases == 0
-    while cols == 0:
-        text.begin_line()
-        if scan.heading and next(text.peek_lines(), (None,))[0] == scan.heading:
-            is_headed = True
-            text.skip_line()
-            continue
-        if may_have_floor(scan) and not scan.label_end:
-            above, line = frame_block(scan, &frame), text.cursor.line
-            if frame.rows:
-                add_floor(scan, above * frame.cols)
-                read_floor_rows(scan, &frame)
-                text.skip_line()  # which parts it from the next
-                scan.add_case(above + frame.rows, frame.cols, line - above)
-                return True
-        cols = read_row(scan, 0)
-    if cols == END:
-        return False
-    if scan.label_end and not is_headed:
-        raise text.fault("labels", scan.row.line, 1)
-    line, scan.opening = scan.row.line, False
-    while not is_at_footer(scan) and read_next_row(scan, cols) > 0:
-        rows += 1
-    if scan.doubt == "quoted" and not scan.is_space_named and memchr(scan.out + scan.case_start, ROAD, rows * cols):
-        scan.doubt = None
-    scan.add_case(rows, cols, line)
-    return True
+        False if that gets no further.
+        """
+        cdef const uint8_t* text = self.begin()
+        cdef const uint8_t* body = NULL
+        cdef int64_t before = self.cases, line, rows, cols
+        cdef int64_t sides[2]
+        cdef bint is_ordered = width_first is not None, is_turned = width_first
+        while self.cases - before < most and (body := past_size(text, sides)):
+            rows, cols = sides[is_turned], sides[not is_turned]
+            text = past_rows(body, &self.alphabet, rows, cols, self.out + self.used)
+            if not text or not is_ordered and rows != cols:
+                break
+            self.add_entry(rows, cols, self.stream.line)
+            line = self.stream.line + rows + 1
+            while rarely(past_break(text) != NULL):
+                text, line = past_break(text), line + 1
+            self.stream.move_to_line(text, line)
+        if self.cases > before:
+            return True
+        return body != NULL and self.is_unfinished(body, sides[0] * sides[1]) and self.stream.refill()
 
-
-cdef int read_map(Scanner scan, int64_t rows, int64_t cols) except -1:
-    """Read the only case, whose size has been read already."""
-    cdef int64_t line = scan.text.cursor.line, row
-    scan.opening = False
-    read_by_line(scan, rows, cols)
-    if scan.has_rim:
-        rows, cols = rows - 1, cols - 1
-        for row in range(rows):
-            memmove(scan.out + row * cols, scan.out + row * (cols + 1), cols)
-        scan.used = rows * cols
-    scan.add_case(rows, cols, line)
-    return True
-
-
-cdef int read_sized(Scanner scan) except -1:
-    """Read cases that begin with their size."""
-    cdef Stream text = scan.text
-    cdef Frame frame = Frame(0, 0, 0, 0, 0)
-    cdef int64_t sides[2]
-    cdef int64_t rows, cols, width, line
-    if text.skip_gaps() == END:
-        return False
-    if scan.numeric and scan.has_usual_digits and read_clean_cases(scan):
-        return True
-    line = text.cursor.line
-    if not read_size(scan, sides):
-        scan.closed = True
-        return False
-    rows, cols = sides[scan.is_width_first], sides[not scan.is_width_first]
-    if scan.by_line or not scan.numeric and text.ends_line(text.past_spaces(0)):
-        text.skip_line()
-        if may_have_floor(scan):
-            text.begin_line()
-            frame_case(scan, &frame, rows, cols)
-    if frame.rows:
-        read_floor_rows(scan, &frame)
-        width = frame.cols
-    else:
-        width = read_by_line(scan, rows, cols) if scan.by_line else read_freely(scan, rows, cols)
-    if rows != cols and not scan.is_ordered:
-        scan.is_ordered, scan.is_width_first = True, width != cols
-    scan.add_case(rows + cols - width, width, line)
-    return True
-
-
-cdef int read_size(Scanner scan, int64_t* sides) except -1:
-    """False if it is the closing `0 0`."""
-    cdef Stream text = scan.text
-    cdef Gap gap
-    cdef int64_t column = text.column(), line = text.cursor.line
-    sides[0] = text.read_number("size", NULL)
-    if scan.by_line:
-        skip_gap(text, &gap)
-        if text.ends_line(0) and text.peek(0) != END:
-            raise text.fault("short header")
-        if gap.separators > 1:
-            raise text.fault("empty cell", line, text.column() - 1)
-    text.skip_gaps()
-    sides[1] = text.read_number("size", NULL)
-    if scan.by_line:
-        skip_gap(text, &gap)
-        if not text.ends_line(0):
-            raise text.fault("long header")
-    if sides[0] == sides[1] == 0 and scan.may_close:
-        return False
-    scan.opening = False
-    if min(sides[0], sides[1]) == 0:
-        raise text.fault("no cells", line, column, (sides[0], sides[1]))
-    if sides[0] > MAX_CELLS // sides[1]:
-        raise text.fault("too large", line, column)
-    return True
-
-
-cdef int64_t read_by_line(Scanner scan, int64_t rows, int64_t cols) except -1:
-    """Read the rows under a size, and give their width. Unless its order is known, the first row may turn it."""
-    cdef int64_t found = 0, done = 1
-    while found == 0:
-        found = read_row(scan, cols)
-    if found != END and found != cols:
-        if scan.is_ordered or rows == cols:
-            raise length_fault(scan, found, cols)
-        if found != rows:
-            raise scan.text.fault("neither side", scan.row.line, scan.row.end, (found, rows, cols))
-        rows, cols = cols, rows
-    while found != END and done < rows:
-        found = read_next_row(scan, cols)
-        done += found > 0
-    if found == END:
-        raise scan.text.fault("cut short")
-    return cols
-
-
-cdef int64_t read_freely(Scanner scan, int64_t rows, int64_t cols) except -1:
-    """As scanf does, with no regard to lines."""
-    for _ in range(rows):
-        scan.text.skip_gaps()
-        if read_clean_row(scan, cols):
-            continue
-        for _ in range(cols):
-            scan.text.skip_gaps()
-            if scan.numeric:
-                scan.take_number()
-            elif not scan.take_run(scan.codes, 1):
-                raise scan.text.unexpected("cell")
-    return cols
-
-
-cdef int read_clean_cases(Scanner scan) except -1:
-    """Read as many cases as the fast scanner takes; False if it takes none."""
-    cdef const uint8_t* done = scan.text.data + scan.text.cursor.at
-    cdef const uint8_t* end = scan.text.data + scan.text.end
-    cdef const uint8_t* body
-    cdef const uint8_t* text
-    cdef int64_t line = scan.text.cursor.line, lines, rows, cols, streak = 0
-    cdef int64_t sides[2]
-    cdef Pattern pattern
-    pattern.rows = pattern.cols = pattern.length = 0
-    if scan.row.lead:
-        return False
-    scan.make_room((end - done) // 2)
-    while scan.cases != scan.promised:
-        body = past_clean_header(done, scan.row.gap, sides)
-        if not body or not scan.is_ordered and sides[0] != sides[1]:
-            break
-        rows, cols = sides[scan.is_width_first], sides[not scan.is_width_first]
-        text = past_clean_rows(body, end, rows, cols, scan.row.gap, scan.out + scan.used)
-        if not text:
-            break
-        scan.used += rows * cols
-        scan.add_case(rows, cols, line)
-        lines = rows + 1
-        while text[0] == c"\n" or text[0] == c"\r" and text[1] == c"\n":
-            text, lines = text + 1 + (text[0] == c"\r"), lines + 1
-        line += lines
-
-        streak = streak + 1 if (rows == pattern.rows) & (cols == pattern.cols) else 0
-        pattern.rows, pattern.cols, pattern.lines = rows, cols, lines
-        if rarely(streak % 256 == 3) and learn_pattern(&pattern, done, body, text - done):
-            text += pattern.length * read_repeats(scan, &pattern, text, &line)
-        done = text
-    if line == scan.text.cursor.line:
-        return False
-    scan.text.cursor.at = scan.text.cursor.line_start = done - scan.text.data
-    scan.text.cursor.line = line
-    return True
-
-
-cdef Py_ssize_t read_repeats(Scanner scan, const Pattern* pattern, const uint8_t* text, int64_t* line) except -1:
-    cdef Py_ssize_t count = (scan.text.data + scan.text.end - text) // pattern.length
-    if scan.promised >= 0:
-        count = min(count, scan.promised - scan.cases)
-    count = take_repeats(pattern, text, count, scan.out + scan.used)
-    for _ in range(count):
-        scan.used += pattern.rows * pattern.cols
-        scan.add_case(pattern.rows, pattern.cols, line[0])
-        line[0] += pattern.lines
-    return count
+    cdef bint is_unfinished(self, const uint8_t* text, int64_t cells) noexcept:
+        """Whether a small case runs on into the next chunk. Waiting for it here keeps it from the slower readers."""
+        cdef Py_ssize_t length = self.stream.data + self.stream.end - text, at
+        if not self.alphabet.is_digits or length > 4096:
+            return False
+        for at in range(length):
+            cells -= self.alphabet.codes[text[at]] < GAP
+        return cells > 0
 
 
 def answer_lines(bytearray answers not None, Py_ssize_t count):

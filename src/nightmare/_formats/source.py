@@ -1,22 +1,24 @@
-"""An open file as bytes, unzipped, as soon as they arrive."""
+"""An open file as bytes, as soon as they arrive."""
 
 from __future__ import annotations
+
+import io
+import os
 
 from nightmare._rules import InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import IO, Any
+    from typing import Any
 
-CHUNK_BYTES = 1 << 17  # with its copy and its cells, this stays in the second-level cache
+CHUNK_BYTES = 1 << 18  # with its copy and its cells, this stays in the second-level cache
 GZIP_MAGIC = b"\x1f\x8b"
-GZIP_WINDOW = 16 + 15  # how zlib is told to expect a gzip header, and the largest window
 
 
 class Source:
-    def __init__(self, file: IO[Any] | Source) -> None:
-        self._file: Any = file
-        self._read = getattr(file, "read1", file.read)  # `read` on a buffered pipe would wait for a full chunk
+    def __init__(self, file: Any) -> None:
+        self._file = file
+        self._read = file.read1 if isinstance(file, io.BufferedIOBase) else file.read  # which waits for a full chunk
         self._ahead, self._has_ended = b"", False
 
     def peek(self, size: int) -> bytes:
@@ -26,9 +28,9 @@ class Source:
             self._ahead, self._has_ended = self._ahead + chunk, not chunk
         return self._ahead
 
-    def read(self, size: int = 4 * CHUNK_BYTES) -> bytes:
+    def read(self, size: int = CHUNK_BYTES) -> bytes:
         """Give up to `size` bytes, and none only at the end."""
-        ahead = self.peek(1)
+        ahead = self.peek(size if size == len(GZIP_MAGIC) else 1)  # the gzip module counts on getting that whole
         self._ahead = ahead[size:]
         return ahead[:size]
 
@@ -37,37 +39,37 @@ class Source:
             pass
 
     def _fetch(self) -> bytes:
-        while (chunk := self._read(CHUNK_BYTES)) is None:  # whoever started us left the pipe non-blocking
+        chunk = self._read(CHUNK_BYTES)
+        may_be_early = not chunk and _hides_waiting(self._file)
+        while chunk is None or may_be_early:
             import select
 
             select.select([self._file], [], [])
+            chunk, may_be_early = self._read(CHUNK_BYTES), False
         return chunk.encode(errors="backslashreplace") if isinstance(chunk, str) else bytes(chunk)
 
 
+def _hides_waiting(file: Any) -> bool:
+    """Whether this is a buffer over a non-blocking pipe. It says the same when nothing has come yet as at its end."""
+    try:
+        return isinstance(file, io.BufferedIOBase | io.TextIOBase) and not os.get_blocking(file.fileno())
+    except (OSError, AttributeError):  # it has no descriptor
+        return False
+
+
 class Unzipped(Source):
-    """Unlike the gzip module, zlib checks all of the header too, and never waits for more than it needs."""
+    def __init__(self, packed: Any) -> None:
+        import gzip
 
-    def __init__(self, file: Source) -> None:
-        import zlib
-
-        super().__init__(file)
-        self._member = zlib.decompressobj(GZIP_WINDOW)
+        super().__init__(gzip.GzipFile(fileobj=packed, mode="rb"))
 
     def _fetch(self) -> bytes:
+        import gzip
         import zlib
 
-        packed = self._member.unconsumed_tail
-        while True:
-            if self._member.eof:
-                packed = self._member.unused_data
-                while not (packed := packed.lstrip(b"\0")):  # padding
-                    if not (packed := self._read()):
-                        return b""
-                self._member = zlib.decompressobj(GZIP_WINDOW)
-            try:
-                if plain := self._member.decompress(packed, CHUNK_BYTES):
-                    return plain
-            except zlib.error:
-                raise InputError("the gzip data is damaged") from None
-            if not self._member.eof and not (packed := self._read()):
-                raise InputError("the gzip data is cut short")
+        try:
+            return super()._fetch()
+        except EOFError:
+            raise InputError("the gzip data is cut short") from None
+        except (gzip.BadGzipFile, zlib.error):
+            raise InputError("the gzip data is damaged") from None

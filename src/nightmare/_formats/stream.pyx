@@ -1,22 +1,16 @@
-"""Bytes, lines and numbers from a stream of chunks."""
+"""A cursor in text that arrives in chunks. It counts lines, and waits for no more input than it must."""
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memchr, memcpy, memmove, memset
+from libc.string cimport memchr, memcpy, memmove, memset, strcspn
 
 from nightmare._intake.bytearrays cimport PyByteArray_Resize
-from nightmare._formats.tokens cimport is_break, is_quote, is_space
+from nightmare._kernels.common cimport MAX_CELLS
 
-cdef enum:
-    FARTHEST_LINE = 1 << 20  # bytes ahead
-
-LONGEST_PEEK = LONGEST_LINE
-
-
-class Fault(Exception):
-    """Something unreadable: its kind, line, column and details, which faults.py puts into words."""
+from nightmare._rules import LimitError
 
 
 class Starved(Exception):
@@ -29,128 +23,112 @@ cdef class Stream:
         self.chunks = iter(chunks)
         self.storage = bytearray(PADDING)
         self.data = <const uint8_t*>PyByteArray_AS_STRING(self.storage)
-        self.may_wait = True
-        self.cursor.line = 1
-        self.punctuate(b",;")
-
-    cdef int punctuate(self, bytes separators) except -1:
-        cdef int byte
-        for byte in range(256):
-            self.marks[byte] = is_space(byte) or is_quote(byte)
-        for byte in separators:
-            self.marks[byte] = SEPARATOR
-        return 0
+        self.line, self.held, self.may_wait = 1, PY_SSIZE_T_MAX, True
 
     cdef int refill(self) except -1:
-        """Add a chunk, dropping what has been read; False at the end of the input."""
-        if self.exhausted:
-            return False
+        """Add a chunk, and drop what is neither ahead nor held. False at the end of the input."""
         if not self.may_wait:
             raise Starved
         cdef bytes chunk = next(self.chunks, None)
         if chunk is None:
-            self.exhausted = True
             return False
         PyErr_CheckSignals()
-        cdef Py_ssize_t dropped = self.cursor.at
-        if self.cursor.line_start >= 0 and self.cursor.at - self.cursor.line_start < LONGEST_LINE:
-            dropped = self.cursor.line_start
-        cdef Py_ssize_t kept = self.end - dropped, size = kept + len(chunk)
-        if size + PADDING > len(self.storage):
-            PyByteArray_Resize(self.storage, size + size // 8 + PADDING)
+        cdef Py_ssize_t length = len(chunk), spent = min(self.at, self.held), kept = self.end - spent
+        if kept + length + PADDING > len(self.storage):
+            PyByteArray_Resize(self.storage, kept + kept // 8 + length + PADDING)
         cdef char* text = PyByteArray_AS_STRING(self.storage)
-        if dropped:
-            memmove(text, text + dropped, kept)
-        memcpy(text + kept, <const char*>chunk, len(chunk))
-        memset(text + size, 0, PADDING)
-        self.data, self.end = <const uint8_t*>text, size
-        self.has_spaces = memchr(text, c" ", size) or memchr(text, c"\t", size)
-        self.cursor.at -= dropped
-        self.cursor.line_start -= dropped
+        if spent:
+            memmove(text, text + spent, kept)
+        memcpy(text + kept, <const char*>chunk, length)
+        memset(text + kept + length, 0, PADDING)
+        self.data, self.end = <const uint8_t*>text, kept + length
+        self.dropped += spent
+        self.at -= spent
+        self.line_start -= spent
+        if self.held != PY_SSIZE_T_MAX:
+            self.held -= spent
         return True
 
-    cdef fault(self, kind, int64_t line=0, int64_t column=0, tuple details=()):
-        """It is at the cursor, unless a place is given."""
-        return Fault(kind, line or self.cursor.line, column or self.column(), details)
-
-    cdef unexpected(self, kind):
-        """A fault that quotes the input from here to the next gap."""
-        cdef Py_ssize_t length = 1
-        if self.peek(0) == END:
-            return self.fault("cut short")
-        while length < 24 and not self.ends_cell(length) and self.peek(length) > c" ":  # or a legend's stand-in
-            length += 1
-        return self.fault(kind, 0, 0, (self.data[self.cursor.at : self.cursor.at + length],))
-
-    cdef int rest_of_break(self, Py_ssize_t ahead) except -1:
-        """The bytes there that belong to a CR just before. CR CR LF is what a second conversion makes of CR LF."""
-        if self.peek(ahead) == c"\r" and self.peek(ahead + 1) == c"\n":
-            return 2
-        return self.peek(ahead) == c"\n"
-
-    cdef Py_ssize_t next_line(self, Py_ssize_t ahead) except -1:
-        """How far ahead the line after that one begins, or the input ends."""
-        while self.peek(ahead) != END and not is_break(self.peek(ahead)):
-            ahead += 1
-        if self.peek(ahead) == c"\r":
-            return ahead + 1 + self.rest_of_break(ahead + 1)
-        return ahead + (self.peek(ahead) != END)
-
-    cpdef int skip_line(self) except -1:
-        """Move past the next line end, with no look beyond it."""
-        self.begin_line()
-        while self.peek(0) != END and not is_break(self.peek(0)):
-            self.cursor.at += 1
-        if self.peek(0) != END:
-            self.cursor.after_cr = self.peek(0) == c"\r"
-            self.cursor.at += 1
-            self.cursor.line, self.cursor.line_start = self.cursor.line + 1, self.cursor.at
+    cdef int begin_line(self) except -1:
+        """Finish a line end that began with CR. CR CR LF is what a second conversion makes of CR LF."""
+        if self.after_cr:
+            if byte_at(self, 0) == c"\r" and byte_at(self, 1) == c"\n":
+                self.at += 2
+            elif byte_at(self, 0) == c"\n":
+                self.at += 1
+            self.after_cr, self.line_start = False, self.at
         return 0
 
-    cpdef int skip_gaps(self, bint with_marks=True) except -2:
-        """Move past spaces, line ends, comments and, if asked, separators and quotes. Give the next byte, or -1."""
+    cdef Py_ssize_t distance_to(self, bytes stops) except -1:
+        """How far ahead the first of `stops` is, or else the end of the input."""
+        cdef Py_ssize_t ahead = 0
         cdef int byte
-        while True:
-            self.begin_line()
-            byte = self.peek(0)
-            if self.marks[<uint8_t>byte] and (with_marks or is_space(byte)):
-                self.cursor.at += 1
-            elif byte != END and self.ends_line(0):
-                self.skip_line()
-            else:
-                return byte
-
-    def read_count(self):
-        self.skip_gaps()
-        return self.read_number("count", NULL)
-
-    @property
-    def line(self):
-        return self.cursor.line
-
-    def rewind_line(self):
-        """Go back to the start of this line; False if that is too far back."""
-        if self.cursor.line_start < 0 or self.cursor.at - self.cursor.line_start >= LONGEST_LINE:
-            return False
-        self.cursor.at = self.cursor.line_start
-        return True
-
-    def peek_bytes(self, Py_ssize_t least):
-        """Give what has arrived, up to LONGEST_PEEK bytes, after waiting for `least` of them."""
-        self.peek(max(least, 1) - 1)
-        return self.data[self.cursor.at : self.cursor.at + min(self.end - self.cursor.at, LONGEST_LINE)]
-
-    def peek_lines(self):
-        """Give the lines from here on, with their numbers and whether their ends were seen. None is consumed."""
-        cdef Py_ssize_t first = 0, last
-        number = self.line
         self.begin_line()
-        while self.peek(first) != END:
-            last = first
-            while last - first < LONGEST_LINE and self.peek(last) != END and not is_break(self.peek(last)):
-                last += 1
-            is_whole = is_break(self.peek(last))
-            yield self.data[self.cursor.at + first : self.cursor.at + last], number, is_whole
-            if not is_whole or last > FARTHEST_LINE:
-                return
-            first, number = self.next_line(last), number + 1
+        while (byte := byte_at(self, ahead)) != END and not is_among(byte, stops):
+            ahead += max(1, <Py_ssize_t>strcspn(<const char*>self.data + self.at + ahead, stops))
+            if ahead // 2 > MAX_CELLS + PADDING:
+                raise LimitError(f"line {self.line}: the row is past the limit of {MAX_CELLS} (2^30) cells")
+        return ahead
+
+    def until(self, bytes stops not None):
+        """Read up to the first of `stops`, which must include the line ends."""
+        cdef Py_ssize_t length = self.distance_to(stops)
+        self.at += length
+        return (<const char*>self.data)[self.at - length : self.at].decode("utf-8", "replace")
+
+    def read_line(self):
+        """Read the rest of this line; None at the end of the input."""
+        text = self.until(b"\r\n")
+        if self.at == self.end:
+            return text or None
+        self.move_to_line(self.data + self.at + 1, self.line + 1)
+        return text
+
+    def skip(self, bytes gaps not None):
+        """Move past any of `gaps`, and give the next byte as a character, or "" at the end of the input."""
+        cdef int byte
+        self.begin_line()
+        while is_among(byte := byte_at(self, 0), gaps):
+            self.at += 1
+            if byte == c"\r" or byte == c"\n":
+                self.move_to_line(self.data + self.at, self.line + 1)
+                self.begin_line()
+        return "" if byte == END else chr(byte)
+
+    def peek(self, Py_ssize_t ahead):
+        """A byte as a character, or "" past the end of the input."""
+        cdef int byte = byte_at(self, max(ahead, 0))
+        return "" if byte == END else chr(byte)
+
+    def step(self):
+        """Move past the byte that `skip` gave."""
+        self.at = min(self.at + 1, self.end)
+
+    def column(self):
+        return self.at - self.line_start + 1
+
+    def mark(self):
+        """Give this place, for `go_to`. The text from here on is held until `release`."""
+        self.held = min(self.held, self.at)
+        return self.dropped + self.at, self.dropped + self.line_start, self.line, self.after_cr
+
+    def go_to(self, place):
+        cdef int64_t at, line_start
+        at, line_start, self.line, self.after_cr = place
+        if not 0 <= at - self.dropped <= self.end:
+            raise ValueError("that place is no longer held")
+        self.at, self.line_start = at - self.dropped, line_start - self.dropped
+
+    def release(self):
+        self.held = PY_SSIZE_T_MAX
+
+
+cdef inline int byte_at(Stream stream, Py_ssize_t ahead) except -2:
+    while stream.at + ahead >= stream.end:
+        if not stream.refill():
+            return END
+    return stream.data[stream.at + ahead]
+
+
+cdef inline bint is_among(int byte, bytes choices) noexcept:
+    return byte != END and memchr(<const char*>choices, byte, len(choices)) != NULL

@@ -1,16 +1,16 @@
-"""A text file: looking ahead in it, and reading its cases once its Dialect is known."""
+"""A text file being read: its lines, its titles, and rows of cells. Each layout has a reader that builds on this."""
 
 from __future__ import annotations
 
-from itertools import dropwhile, islice, takewhile
+from itertools import takewhile
 
-from nightmare._formats.dialect import USUAL, Dialect
-from nightmare._formats.faults import DOUBTS, explain, quoted
-from nightmare._formats.lines import Line
+from nightmare._formats.lines import GAPS, Line
 from nightmare._formats.scanner import Scanner
-from nightmare._formats.stream import Fault, Stream
+from nightmare._formats.stream import Starved, Stream
+from nightmare._formats.symbols import DIGITS, DRAWN, FOREIGN, LEGEND_HINT, Symbols
+from nightmare._formats.titles import announces_answers, ends_grid, is_title
 from nightmare._intake.batch import Batch
-from nightmare._rules import CELL_RULE, InputError
+from nightmare._rules import InputError, counted, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,92 +18,186 @@ if TYPE_CHECKING:
 
     from nightmare._formats.legend import Legend
 
+Shape = tuple[int, int]
+
 MOST_SKIP_NOTES = 3
+CUT_SHORT = "the file is cut short, in the middle of this case"
+FLOOR_HINT = "for spaces as floor, use --legend 'road= '"
 
 
 class Text:
-    """A text file being read. Errors and warnings name the line; the caller adds the file."""
+    """Errors and notes name the line; the caller adds the file."""
 
     def __init__(self, chunks: Iterator[bytes], legend: Legend | None, warn: Callable[[str], None]) -> None:
-        self.stream = Stream(legend.swapped(chunks) if legend and (legend.swaps or legend.escapes) else chunks)
-        self.legend, self.symbols, self.warn = legend, legend.symbols if legend else USUAL, warn
-        self.cases = self.skipped = self.looked_at = 0
-        self.may_have_holes = False  # what passed for a header may be a spreadsheet's row, with empty cells
-        self.layout_hint = ""  # for faults that another --format may cure
-        self.start_hint = ""  # likewise for a missing or doubled start
+        self.stream = Stream(chunks)
+        self.scanner = Scanner(self.stream)
+        self.legend, self.warn = legend, warn
+        self.drawn = legend.symbols if legend else DRAWN
+        self.symbols, self.has_symbols = self.drawn, False  # the first row settles them for the whole file
+        self.title: Line | None = None  # the last one skipped since the last case
+        self.start_hint = ""  # for an error about a case's start, in case the file was not meant as it was read
+        self._noted: list[tuple[int, str]] = []
 
-    def note(self, remark: str) -> None:
-        self.warn(f"line {max(self.stream.line, self.looked_at)}: {remark}")
+    def batches(self, read_cases: Callable[[], bool]) -> Iterator[Batch]:
+        """`read_cases` reads one or more, or gives False at the end.
 
-    def error(self, cause: str) -> InputError:
-        return InputError(f"line {max(self.stream.line, self.looked_at)}, column 1, case {self.cases + 1}: {cause}")
+        Only the first case of a batch may wait for input or raise an error. A later one is begun again for the next
+        batch, so a reader must not change its own state until it has a whole case.
+        """
+        stream, scanner, has_more = self.stream, self.scanner, True
+        while has_more:
+            stream.may_wait = True
+            try:
+                while has_more:
+                    place = stream.mark()
+                    stream.release()
+                    has_more = read_cases()
+                    self.title, stream.may_wait = None, not scanner.count
+            except (InputError, Starved):
+                if not scanner.count:
+                    raise
+                stream.go_to(place)
+                self.title = None
+            if scanner.count:
+                yield Batch(*scanner.end_batch())
 
-    def lines(self) -> Iterator[Line]:
-        """The lines from the next that holds anything, with none consumed."""
-        lines = (Line(raw, self.symbols, number, ended) for raw, number, ended in self.stream.peek_lines())
-        return dropwhile(lambda line: not line.fields, lines)
+    def error(self, line: int, cause: str, column: int = 1, kind: type[InputError] = InputError) -> InputError:
+        if "\ufffd" in cause:
+            cause += "; if the text looks right, save the file as UTF-8"
+        return kind(f"line {line}, column {column}, case {self.scanner.cases + 1}: {cause}")
 
-    def filled_lines(self) -> Iterator[Line]:
-        return (line for line in self.lines() if line.fields and not line.is_fence)
+    def note_skipped(self, line: int, what: str) -> None:
+        if len(self._noted) < MOST_SKIP_NOTES and (line, what) not in self._noted:
+            self._noted.append((line, what))
+            more = "; any more such lines are skipped with no note" if len(self._noted) == MOST_SKIP_NOTES else ""
+            self.warn(f"line {line}: skipped the {what}{more}")
 
-    def block(self, most: int) -> Iterator[Line]:
-        """Up to `most` lines, as far as the first blank one."""
-        return islice((line for line in takewhile(lambda line: not line.is_blank, self.lines()) if line.fields), most)
+    def lines(self, after: Line | None = None) -> Iterator[Line]:
+        """Look at the lines from here on, or from `after` on, but for those that hold only a comment."""
+        stream = self.stream
+        place = after.end if after else stream.mark()
+        while True:
+            here = stream.mark()
+            stream.go_to(place)
+            number, raw = stream.line, stream.read_line()
+            place = stream.mark()
+            stream.go_to(here)
+            if raw is None:
+                return
+            line = Line(raw, self.legend.swapped(raw) if self.legend else raw, number, place)
+            if not line.is_comment:
+                yield line
 
-    def next_line(self) -> Line | None:
-        """Look at the next line that holds anything. Lines of spaces above it may be floor, so they stay unread."""
-        if (line := next(self.lines(), None)) is None and self.stream.skip_gaps() >= 0:  # it is too far ahead
-            line = next(self.lines(), None)
-        self.looked_at = line.number if line else 0
-        return line
+    def filled_lines(self, after: Line | None = None) -> Iterator[Line]:
+        follows_blank = False
+        for line in self.lines(after):
+            if line.words:
+                line.follows_blank = follows_blank
+                yield line
+            follows_blank = not line.words
+
+    def rest_of_block(self, after: Line) -> Iterator[Line]:
+        """Look at the lines below, as far as a blank one or a title."""
+        symbols = self.symbols_of(after.words)
+        return takewhile(lambda line: not ends_grid(line, after, symbols), self.lines(after))
 
     def skip(self, line: Line, what: str = "") -> None:
         """Move past `line`. If it is named, say so."""
-        if what and self.skipped < MOST_SKIP_NOTES and not line.raw.lstrip().startswith((b"```", b"~~~")):
-            self.skipped += 1
-            more = "; any more such lines are skipped with no note" if self.skipped == MOST_SKIP_NOTES else ""
-            self.note(f"skipped the {what} {quoted(line.raw, self.legend)}{more}")
-        for _ in range(self.stream.line, line.number + 1):
-            self.stream.skip_line()
+        if what and len(self._noted) < MOST_SKIP_NOTES:
+            self.note_skipped(line.number, f"{what} {shown(line.raw.strip())}")
+        self.stream.go_to(line.end)
+        self.stream.release()
 
-    def read_count(self) -> int:
-        try:
-            return self.stream.read_count()
-        except Fault as fault:
-            raise explain(fault, 1, Dialect(), self.legend, "") from None
+    def next_line(self, has_sizes: bool = False) -> Line | None:
+        """Skip blank lines, titles and pasted answers, and look at what follows. Spaces above it may be floor."""
+        self.stream.skip(b"\r\n")
+        for line in self.lines():
+            if not line.words:
+                if not line.is_spaces:
+                    self.skip(line)
+            elif self._is_title(line):
+                self.skip(line, "title")
+                self.title = line
+            elif line.bare.removeprefix("-").isdigit() and self._is_below_answers(has_sizes):
+                self.skip(line, "answer")
+            else:
+                return line
+        return None
 
-    def batches(self, dialect: Dialect) -> Iterator[Batch]:
-        """The cases, less any titles between them."""
-        scanner, noted = Scanner(self.stream, dialect), 0
-        while (batch := self._read_batch(scanner, dialect)) is not None:
-            for doubt, line in list(scanner.doubts.items())[noted:]:
-                self.warn(f"line {line}: {DOUBTS[doubt]}")
-            self.cases, noted = scanner.cases, len(scanner.doubts)
-            yield batch
-        if dialect.count is not None and self.cases < dialect.count:
-            raise self.error(f"the count promises {dialect.count} cases, but the file ends after {self.cases}")
-        if self.stream.skip_gaps() >= 0 and any(self.filled_lines()):
-            if self.may_have_holes and (rest := self.next_line()) and not rest.is_title():
-                raise self.error(f"the first line does not fit as a header, and as a row a cell is empty; {CELL_RULE}")
-            self.note(f"ignored the data after the last case ({self.cases} read)")
-        elif scanner.is_width_first and not scanner.closed:
-            self.warn("the sizes were read as zoj's `width height`, but no `0 0` ends the file; it may be cut short")
+    def take(self, compiled_loop: Callable[[], bool]) -> bool:
+        """Try a compiled loop here, or else below a title."""
+        begins_word = self.stream.skip(b"\r\n").isalpha()
+        if compiled_loop():
+            return True
+        line = next(self.lines(), None) if begins_word else None
+        if line is None or announces_answers(line) or not self._is_title(line):
+            return False
+        self.skip(line, "title")
+        self.title = line
+        return compiled_loop()
 
-    def _read_batch(self, scanner: Scanner, dialect: Dialect) -> Batch | None:
-        while True:
-            try:
-                return Batch(*found) if (found := scanner.read_batch()) else None
-            except Fault as fault:
-                begins_case = scanner.opening and fault.args[1] == self.stream.line and self.stream.rewind_line()
-                line = self.next_line() if begins_case else None
-                if line and line.is_title() and not line.announces_answers():
-                    self.skip(line, "title")
-                    continue
-                is_lone = self.cases == 1 and dialect.width_first is None and not scanner.is_width_first
-                if line and self.cases and (line.is_title() or (is_lone and self._is_spare(line))):
-                    return None
-                raise explain(fault, self.cases + 1, dialect, self.legend, self.layout_hint) from None
+    def _is_below_answers(self, has_sizes: bool) -> bool:
+        return self.title is not None and self.scanner.cases > 0 and (has_sizes or announces_answers(self.title))
 
-    def _is_spare(self, line: Line) -> bool:
-        """Whether what follows a lone case is spare rows or a pasted answer, rather than a damaged header."""
-        return bool(line.numbers()) and (len(line.fields) > 2 or not any(islice(self.filled_lines(), 1, None)))
+    def _is_title(self, line: Line) -> bool:
+        """Words among the walls of a drawing are a row with unknown symbols."""
+        if not is_title(line, self.drawn) or line.opens_map():
+            return False
+        if all(symbol.isalnum() or symbol == " " for symbol in self.drawn.codes.keys() & line.bare):
+            return True
+        below = next(self.rest_of_block(line), None)
+        return below is None or len(below.bare) != len(line.bare) or self.symbols_of(below.words).is_numeric
+
+    def symbols_of(self, words: list[str]) -> Symbols:
+        """The symbols of the file, if these were the cells of its first row."""
+        if self.has_symbols or self.legend:
+            return self.symbols
+        return DRAWN if 2 * sum(word[0] in DRAWN.codes for word in words) > len(words) else DIGITS
+
+    def use(self, symbols: Symbols) -> None:
+        if not self.has_symbols:
+            self.symbols, self.has_symbols = symbols, True
+            self.scanner.use(symbols.scanner_table(self.legend.swaps if self.legend else ()), symbols is DIGITS)
+
+    def cells(self, line: Line, labels: int = 0) -> bytes:
+        """The cells of a row in which no space is floor, less so many labels."""
+        body, symbols = line.text.strip(GAPS), self.symbols
+        if not labels and len(body) > 1 and body[1] in GAPS and body[1::2] == body[1] * (len(body) // 2):
+            cells = body[::2].encode().translate(symbols.table)  # a long row is not worth a string for each cell
+            if FOREIGN not in cells and " " not in body[::2]:
+                return cells
+        fields = line.fields()
+        is_packed = len(fields) == 1 and not labels
+        cells = symbols.run(fields[0]) if is_packed else bytes(map(symbols.__getitem__, fields))
+        if (bad := cells.find(FOREIGN, labels)) < 0:
+            return cells[labels:]
+        if is_packed and len(cells) > 1:
+            raise self.foreign(line.number, line.text.find(fields[0]) + bad + 1, fields[0][bad])
+        at = line.text.find(body)
+        for field in fields[:bad]:
+            at = line.text.find(field, at) + len(field)
+        raise self.foreign(line.number, line.text.find(fields[bad], at) + 1 + (not fields[bad]), fields[bad])
+
+    def add_row(self, line: Line, cols: int, labels: int = 0, hint: str = "") -> None:
+        cells = self.cells(line, labels)
+        if len(cells) != cols:
+            raise self.wrong_width(line.number, len(line.text.rstrip()) + 1, len(cells), cols, hint)
+        self.scanner.add_cells(cells)
+        self.stream.go_to(line.end)
+
+    def wrong_width(self, line: int, column: int, found: int, cols: int, hint: str = "") -> InputError:
+        expected = f"{cols} {'was' if cols == 1 else 'were'} expected"
+        return self.error(line, f"this row has {counted(found, 'cell')}, but {expected}{hint}", column)
+
+    def foreign(self, line: int, column: int, field: str) -> InputError:
+        """The error for a field that is no cell."""
+        rule = self.symbols.rule
+        if not field:
+            return self.error(line, f"a cell is empty; {rule}", column)
+        if set(field) <= {" ", *self.symbols.codes} and not field.lstrip("-").isdigit():
+            rule = f"part all the cells of a row in one way, or none; {FLOOR_HINT}"
+        elif self.symbols is DIGITS and not any(map(str.isdigit, field)):
+            rule += f"; {LEGEND_HINT}"
+        for symbol, stand_in in self.legend.swaps.items() if self.legend else ():
+            field = field.replace(stand_in, symbol)
+        return self.error(line, f"{shown(field)} is not a cell; {rule}", column)

@@ -79,6 +79,21 @@ def test_json_lines():
     assert trivial == {"case": 1, "answer": 0, "route": [[0, 1]], "timer_left": None}
 
 
+def test_json_names_the_file_and_the_array(tmp_path):
+    (tmp_path / "é 1.txt").write_text("SE")
+    np.savez(tmp_path / "b.npz", easy=[[2, 3]], hard=[[[2, 0, 3]], [[1, 1, 3]]])
+    status, out, err = run("--json", "é 1.txt", "b.npz", cwd=tmp_path)
+    lines = [json.loads(line) for line in out.splitlines()]
+    assert [(line["file"], line.get("array"), line["case"]) for line in lines] == [
+        ("é 1.txt", None, 1),
+        ("b.npz", "easy", 1),
+        ("b.npz", "hard", 2),
+    ]
+    assert status == 2 and "b.npz: array 'hard', case 3: the grid has no start" in err
+    piped = json.loads(run("--json", stdin=(tmp_path / "b.npz").read_bytes())[1].splitlines()[0])
+    assert (piped["array"], "file" in piped) == ("easy", False)
+
+
 def test_an_exit_takes_the_place_of_a_reset():
     assert json.loads(run("--json", "--exit", "0,2", stdin="S.R.E")[1])["timer_left"] == [6, 5, 4]
     assert "E4" in run("show", "-", "--exit", "0,2", stdin="S.R.E")[1]

@@ -8,7 +8,7 @@ from nightmare._cli.console import note
 from nightmare._formats.reading import Reading
 from nightmare._intake.batch import Batch
 from nightmare._intake.cells import find_starts
-from nightmare._rules import InputError, check_end, placed, start_error
+from nightmare._rules import InputError, check_end, placed, shown, start_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ class Part:
 
     def __init__(self, batch: Batch, name: str, before: int, reading: Reading) -> None:
         self.batch, self.name, self.before, self.reading = batch, name, before, reading
+        self.array = reading.array
 
 
 def file_name(path: str) -> str:
@@ -51,7 +52,10 @@ class Case:
         self.reading, self.cells = part.reading, part.batch.grid(index)
         self.number = part.before + index + 1
         line = part.batch.line(index)
-        self.place = f"{part.name}: {'' if line is None else f'line {line}, '}case {self.number}"
+        within = "" if line is None else f"line {line}, "
+        if part.array is not None:
+            within = f"array {shown(part.array)}, "
+        self.place = f"{part.name}: {within}case {self.number}"
         try:
             self.exit = exit and check_end("--exit", exit, self.cells)
             self.starts = [check_end("--start", start, self.cells)] if start else find_starts(self.cells)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nightmare._cli.cases import Case, read_parts
+from nightmare._cli.cases import Case, Part, read_parts
 from nightmare._cli.console import emit
 from nightmare._core.questions import Question, Results
 from nightmare._core.searcher import Refused, Searcher
@@ -77,15 +77,14 @@ class Answerer:
         bytes(1 << 22)  # once glibc has freed this much, it keeps its heap between batches; the process is ours
         for path in paths:
             for part in read_parts(path, format, legend):
-                if refusal := self._solve_batch(part.batch, part.before + 1):
-                    case = Case(
-                        part, refusal.index, self.start, self.exit, self.ends
-                    )  # raises if its ends are at fault
+                if refusal := self._solve_batch(part, path):
+                    case = Case(part, refusal.index, self.start, self.exit, self.ends)  # which may raise, for its ends
                     raise placed(refusal.error or InputError("it changed while being read"), case.place)
         return 0
 
-    def _solve_batch(self, batch: Batch, first_case: int) -> Refused | None:
+    def _solve_batch(self, part: Part, path: str) -> Refused | None:
         """Print up to the first grid that is refused."""
+        batch = part.batch
         results, refusal = Results(bytearray(8 * batch.count)), None
         if self.steps.is_classic or not self.as_json:
             refusal = self._ask(self.steps, batch, results)
@@ -97,9 +96,8 @@ class Answerer:
         unrouted = self._ask(self.route, batch, results)
         refusal = refusal or unrouted
         count = refusal.index if refusal else batch.count
-        for piece in json_lines(
-            bytes(results.answers), results.trails, count, first_case, self.timer, self.start_timer
-        ):
+        answers, origin = bytes(results.answers), _json_origin(path, part.array)
+        for piece in json_lines(answers, results.trails, count, part.before + 1, self.timer, self.start_timer, origin):
             emit(piece)
         return refusal
 
@@ -109,3 +107,11 @@ class Answerer:
         except Refused as refusal:
             return refusal
         return None
+
+
+def _json_origin(path: str, array: str | None) -> bytes:
+    """The members of a JSON line that say where its case came from."""
+    import json
+
+    names = {"file": None if path == "-" else path, "array": array}
+    return "".join(f'"{key}": {json.dumps(name)}, ' for key, name in names.items() if name is not None).encode()

@@ -7,4 +7,5 @@ def json_lines(
     first_case: int,
     timer: int | None,
     start_timer: int | None,
+    origin: bytes,
 ) -> Iterator[bytes]: ...

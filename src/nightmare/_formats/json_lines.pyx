@@ -21,11 +21,22 @@ cdef inline char* put_number(char* text, int64_t number, const char* after) noex
     return put_text(text + write_line(number, text) - 1, after)
 
 
-def json_lines(bytes answers not None, list trails not None, Py_ssize_t count, int64_t first_case, timer, start_timer):
-    """Yield the text for the first `count` grids. `answers` holds int64, and `trails` is from `Searcher.answer`."""
+def json_lines(
+    bytes answers not None,
+    list trails not None,
+    Py_ssize_t count,
+    int64_t first_case,
+    timer,
+    start_timer,
+    bytes origin not None,
+):
+    """Yield the text for the first `count` grids. `answers` holds int64, and `trails` is from `Searcher.answer`.
+
+    `origin` is the members that each line has before its own, with a comma after each.
+    """
     cdef const int64_t* steps = <const int64_t*><const char*>answers
     cdef Py_ssize_t known = len(answers) // sizeof(int64_t), first, index
-    cdef bytearray places = bytearray(known * sizeof(void*)), piece = bytearray(PIECE + 4 * LONGEST_ITEM)
+    cdef bytearray places = bytearray(known * sizeof(void*)), piece = bytearray(PIECE + 4 * LONGEST_ITEM + len(origin))
     cdef const uint8_t** moves_of = <const uint8_t**>PyByteArray_AS_STRING(places)
     cdef char* begin = PyByteArray_AS_STRING(piece)
     cdef char* text = begin
@@ -49,7 +60,8 @@ def json_lines(bytes answers not None, list trails not None, Py_ssize_t count, i
 
     for index in range(min(count, known)):
         moves = moves_of[index]
-        text = put_number(put_text(text, '{"case": '), first_case + index, ', "answer": ')
+        text = put_text(put_text(text, "{"), origin)
+        text = put_number(put_text(text, '"case": '), first_case + index, ', "answer": ')
         text = put_number(text, steps[index], ', "route": ')
         if moves:
             memcpy(&track, moves - sizeof(Track), sizeof(Track))

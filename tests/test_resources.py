@@ -92,7 +92,7 @@ def test_hops_fail_cleanly_wherever_memory_runs_out():
 import resource, numpy as np, nightmare
 from nightmare import route
 from nightmare._kernels import hooks
-grid = np.full((60, 60), 4, np.uint8)
+grid = np.full((40, 40), 4, np.uint8)
 grid[0, 0], grid[-1, -1] = 2, 3
 hooks.force_kernel("hops")
 size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
@@ -106,7 +106,7 @@ for room in range(18, 31):
             outcomes.add(0)
 print(*sorted(outcomes))
 """
-    assert python(program) == ["0", "59", "118"]
+    assert python(program) == ["0", "39", "78"]
 
 
 COUNTING_SIGNALS = """

@@ -17,7 +17,7 @@ from nightmare._kernels import hooks
 NEVER = 2**30
 WAYS = {
     "both ends": {"beam_way": NEVER, "head_start": 1},
-    "beam": {"beam_way": 1, "beam_cells": 1024, "beam_pace": 1},
+    "beam": {"beam_way": 1, "beam_cells": 1024, "beam_pace": 1, "beam_work": 8},
     "beam, then both ends": {"beam_way": 1, "beam_work": 8, "beam_pace": 95, "detour_share": NEVER},
 }
 TILES = ["bit-tiles", "byte-tiles", "short-tiles"]

@@ -90,11 +90,13 @@ cdef inline int64_t try_hops(Workspace* work, const Trip* trip, Py_ssize_t index
     return found.steps
 
 
-cdef inline Found search_one_colour(Workspace* work, const Trip* trip) noexcept nogil:
+cdef inline Found search_one_colour(Workspace* work, const Trip* trip, bint only_tiles) noexcept nogil:
     cdef int kind = tiles_for(work, trip.grid.rows, trip.grid.cols, trip.timer)
     cdef Found found = only_outcome(HANDED_ON, kind)
     if kind != BEST_TIMER and not is_small_maze(work, &trip.grid):
         found = search_on_tiles(work, trip, kind)
+    if found.steps == HANDED_ON and only_tiles:
+        return found
     if found.steps == HANDED_ON:
         found = best_timer(work, trip)
     if found.steps == PAST_BOUND and trip.bound == UNBOUNDED:  # the route that a beam found is no longer there
@@ -103,7 +105,7 @@ cdef inline Found search_one_colour(Workspace* work, const Trip* trip) noexcept 
     return found
 
 
-cdef inline int64_t search_each_colour(Workspace* work, const Trip* trip, Py_ssize_t index) noexcept nogil:
+cdef inline int64_t search_each_colour(Workspace* work, const Trip* trip, bint only_tiles, Py_ssize_t index) noexcept nogil:
     """Tiles and the scalar search take starts of one chessboard colour at a time."""
     cdef Trip part = trip[0]
     cdef Points starts = trip.starts
@@ -113,8 +115,9 @@ cdef inline int64_t search_each_colour(Workspace* work, const Trip* trip, Py_ssi
     cdef int failure
     while starts.count and outcome != 0:
         part.starts = take_colour(&starts)
-        found = search_one_colour(work, &part)
-        if is_failure(found.steps):
+        found = search_one_colour(work, &part, only_tiles)
+        if is_failure(found.steps) or found.steps == HANDED_ON:
+            work.trail.size = trail_size
             return found.steps
         if found.steps == PAST_BOUND and outcome == NO_ROUTE:
             outcome = PAST_BOUND
@@ -133,11 +136,11 @@ cdef inline int64_t search(Workspace* work, const Trip* trip, Py_ssize_t index) 
     work.did_hop = False
     if not trip.exits.count and trip.notes != ARRIVALS:
         return NO_ROUTE
-    # A way that is shorter than the timer on the start needs no reset, and is found sooner with no timer.
+    # A way that is shorter than the timer on the start needs no reset, and tiles find it sooner with no timer.
     if work.forced == AUTO and untimed_steps(trip.timer) >= max(work.tuning.bit_timer, least):
         untimed.timer, untimed.bound = no_timer(), untimed_steps(trip.timer)
-        if (outcome := search_each_colour(work, &untimed, index)) != PAST_BOUND:
+        if (outcome := search_each_colour(work, &untimed, True, index)) not in (PAST_BOUND, HANDED_ON):
             return outcome
     if (outcome := try_hops(work, trip, index)) != HANDED_ON:
         return outcome
-    return search_each_colour(work, trip, index)
+    return search_each_colour(work, trip, False, index)

@@ -11,7 +11,7 @@ cdef extern from "platform.h" nogil:
     void pages_free(void* pages, size_t size)
 
 cdef enum:
-    SPARE_BYTES = 8 << 20  # the most that is worth keeping for a search that may not come
+    SPARE_BYTES = 16 << 20  # the most that is worth keeping for a search that may not come
     BURST = 512  # queue entries handled between checks for room and for Ctrl-C
 
 cdef struct Buffer:

@@ -42,11 +42,11 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.fewest_reviewed = 16  # grids, for a run of row lanes to say anything about the next
     tuning.lane_rest = 2048  # grids that go without them, after they have not paid
     # Hops, or tiles. A density is the resets in a hundred squares of the timer's side; the threshold is about 300.
-    tuning.hop_timer = 5  # the smallest
-    tuning.hop_ends = 64  # the most, since each takes a flood
-    tuning.word_density = 420  # the most for hops, at timers up to 6
-    tuning.narrow_density = 700  # up to 16
-    tuning.wide_density = 1200  # and above that
+    tuning.hop_timer = 6  # the smallest
+    tuning.hop_ends = 32  # the most, since each takes a flood
+    tuning.word_density = 460  # the most for hops, at timers up to 6
+    tuning.narrow_density = 760  # up to 16
+    tuning.wide_density = 1100  # and above that
     tuning.spare_resets = 4  # that may be seen beyond those, by chance
     tuning.slot_cells = 4  # the fewest cells read for each slot of a queue, beyond a few
     tuning.flood_step_cost = 2  # states that take as long as a step of a narrow flood, or as four vectors of a wide one

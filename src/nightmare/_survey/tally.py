@@ -57,5 +57,5 @@ def tally_of(answers: NDArray[np.int64], straight: NDArray[np.int64]) -> Tally:
         fewest=int(answers.view(np.uint64).min()),
         most=most,
         squares=int(exact @ exact) - unsolved,
-        straight=int(straight.sum() + straight @ signs),
+        straight=int((straight & ~signs).sum()),
     )

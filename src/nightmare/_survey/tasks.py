@@ -17,7 +17,7 @@ from nightmare._threads import answer_batch
 
 LANE_CELLS = 96 * 96  # grids of no more are made whole and solved side by side
 THINNEST_ON_DEMAND = 32  # a thinner grid fills too little of its tiles
-GRIDS_AT_A_TIME = 4096
+GRIDS_AT_A_TIME = 8192
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ def run_task(task: Task, searcher: Searcher) -> Result:
     recipe, grids = task.recipe, task.recipe.random_grids()
     questions = [Question("steps", timer, ends="edges" if recipe.ends == "none" else None) for timer in task.timers]
     is_whole = task.question == "steps" and _is_best_whole(recipe)
-    at_a_time = recipe.stack_count if is_whole else GRIDS_AT_A_TIME
-    cells = recipe.empty(min(task.count, at_a_time) if is_whole else 0)
+    at_a_time = min(task.count, GRIDS_AT_A_TIME, recipe.stack_count if is_whole else task.count)
+    cells = recipe.empty(at_a_time if is_whole else 0)
     tallies = [Tally()] * len(questions)
     for first in range(task.first, task.last, at_a_time):
         count = min(at_a_time, task.last - first)

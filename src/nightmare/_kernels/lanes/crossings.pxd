@@ -15,7 +15,8 @@ from nightmare._kernels.workspace cimport Workspace
 
 cdef inline uint8_t recoded(uint8_t cell, uint8_t code) noexcept nogil:
     """A wall stays, and so does a bad code, for the lanes to refuse."""
-    return code if <uint8_t>(cell - ROAD) <= RESET - ROAD else cell
+    cdef uint8_t is_open = -(<uint8_t>(cell - ROAD) <= RESET - ROAD)  # a mask, since a branch would be mispredicted
+    return code & is_open | cell & ~is_open
 
 
 cdef inline void mark_exits(const Stack* stack, uint8_t* marked) noexcept nogil:

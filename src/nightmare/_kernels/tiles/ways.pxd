@@ -94,16 +94,23 @@ cdef inline Found search_by_beam(Workspace* work, const Trip* trip, int kind) no
     return sweep_once(work, trip, &sweep)
 
 
-cdef inline Found search_on_tiles(Workspace* work, const Trip* trip, int kind) noexcept nogil:
-    """A way that is long and proves nearly straight gets a beam. Any other is searched from both ends."""
+cdef inline Found search_from_both_ends(Workspace* work, const Trip* trip, int kind, int64_t pause) noexcept nogil:
+    """With many exits, or none, it is from the starts alone."""
     cdef Sweep sweep
-    cdef Found found
-    if is_long_way(work, trip, 1):
+    plan_sweep(work, trip, kind, &sweep)
+    sweep.from_both_ends, sweep.pause = has_few_exits(trip), pause
+    cdef Found found = sweep_once(work, trip, &sweep)
+    work.ran |= (sweep.from_both_ends and found.steps != UNDECIDED) << FROM_BOTH_ENDS
+    return found
+
+
+cdef inline Found search_on_tiles(Workspace* work, const Trip* trip, int kind) noexcept nogil:
+    """A long way gets a beam, once both ends are seen not to die out at once. If the beam winds, they begin again."""
+    cdef int64_t pause = work.tuning.beam_work if is_long_way(work, trip, 1) else UNBOUNDED
+    cdef Found found = search_from_both_ends(work, trip, kind, pause)
+    if found.steps == UNDECIDED:
         work.ran |= 1 << BY_BEAM
         found = search_by_beam(work, trip, kind)
-        if found.steps != UNDECIDED:
-            return found
-    plan_sweep(work, trip, kind, &sweep)
-    sweep.from_both_ends = has_few_exits(trip)
-    work.ran |= sweep.from_both_ends << FROM_BOTH_ENDS
-    return sweep_once(work, trip, &sweep)
+    if found.steps == UNDECIDED:
+        found = search_from_both_ends(work, trip, kind, UNBOUNDED)
+    return found

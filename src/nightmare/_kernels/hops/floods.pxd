@@ -9,16 +9,22 @@ from libc.string cimport memcpy
 
 from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, USUAL_TIMER, count_bits, load64, lowest_bit, magnitude
 from nightmare._kernels.hops.planes cimport NARROW_REACH, OPEN, WORD_REACH, Flood, Layout, Planes, read_near
-from nightmare._kernels.hops.queue cimport Buckets, Hop, enqueue, key_of
+from nightmare._kernels.hops.queue cimport FINE, Buckets, Hop, enqueue, key_of, put_in_bucket
 from nightmare._kernels.hops.window cimport LANES, corner_of, hop_to, shift_of, take_bit
 from nightmare._kernels.vector.simd cimport (
-    VECTOR_BYTES, VECTOR_SHIFT, Vector, lanes_double, lanes_fill, lanes_halve, lanes_left, lanes_right, lanes_set,
-    lanes_shift, turned_rows, turned_words, v_and, v_andnot, v_load, v_or, v_slide,
+    VECTOR_BYTES, VECTOR_SHIFT, Vector, fours_split, lanes_double, lanes_fill, lanes_halve, lanes_left, lanes_right,
+    lanes_set, lanes_shift, turned_rows, turned_words, v_and, v_andnot, v_load, v_or, v_slide,
 )
 
 cdef enum:
     WORDS = VECTOR_BYTES >> 3  # windows in a vector
     GROUP = 8  # windows whose steps have a bit each in one word
+
+# What the arrivals from each hop of a group share.
+cdef struct Origins:
+    uint64_t places[GROUP]  # a Hop's first two fields
+    uint64_t rests[GROUP]  # and its last two
+    uint32_t keys[GROUP]
 
 
 cdef inline Vector spread_words(Vector reached, int colour) noexcept nogil:
@@ -30,20 +36,25 @@ cdef inline Vector spread_words(Vector reached, int colour) noexcept nogil:
 
 
 cdef inline int queue_words(
-    const Planes* planes, const Hop* origins, uint64_t* touched, uint64_t filled, Buckets* shared
+    const Planes* planes, const Origins* origins, uint64_t* touched, uint64_t filled, Buckets* shared
 ) noexcept nogil:
     """Queue an arrival for each bit of `touched`, which has a word for each step and origin. Give 0 or NO_MEMORY."""
-    cdef Buckets queue = shared[0]  # a copy, which no store to a slot can change
+    cdef Buckets queue  # a copy, which no store to a slot can change
     cdef uint64_t halves[2]  # of a hop, so that one sum moves two of its fields
-    cdef size_t word
+    cdef size_t word, bit, step
+    cdef uint32_t key
     cdef int outcome = 0
     cdef Hop hit
+    queue.slots, queue.depth, queue.room, queue.waiting = shared.slots, shared.depth, shared.room, shared.waiting
+    queue.ends, queue.ring, queue.shift, queue.down = shared.ends, shared.ring, shared.shift, shared.down
     while filled:
         word = <unsigned>lowest_bit(filled)
-        halves[0] = load64(origins + word % GROUP) + planes.moves[take_bit(touched, word, &filled)] + word // GROUP % 2
-        halves[1] = load64(&origins[word % GROUP].steps) + word // GROUP
+        bit, step = take_bit(touched, word, &filled), word // GROUP
+        key = origins.keys[word % GROUP] + step * FINE - step % 2 * queue.down + shared.word_keys[bit]
+        halves[0] = origins.places[word % GROUP] + step % 2 + planes.moves[bit]
+        halves[1] = origins.rests[word % GROUP] + step
         memcpy(&hit, halves, sizeof(Hop))
-        if not enqueue(&queue, key_of(&queue, hit), hit):
+        if not put_in_bucket(&queue, key >> queue.shift, hit):
             outcome = NO_MEMORY
             break
     shared.slots, shared.depth, shared.room, shared.waiting = queue.slots, queue.depth, queue.room, queue.waiting
@@ -51,40 +62,40 @@ cdef inline int queue_words(
 
 
 cdef inline int flood_group(Planes* planes, const Flood* flood, int first, int count, int reach) noexcept nogil:
-    cdef Vector windows[4][64 >> VECTOR_SHIFT]  # the open cells of each colour, and then the sought
+    cdef uint64_t windows[GROUP][4]  # the open cells of each colour, and then the sought
     cdef Vector touched[WORD_REACH + 1][64 >> VECTOR_SHIFT]
-    cdef Vector sought[2]
+    cdef Vector some[4]
     cdef Vector reached
-    cdef Hop origins[GROUP]
-    cdef Hop hop
+    cdef Origins origins
+    cdef const Hop* hop = flood.log + first
     cdef Layout layout = planes.layout
     cdef uint64_t filled = 0
     cdef int index, step, at
     for index in range(count):
-        hop = flood.log[first + index]
-        if not read_near(planes, hop, 8):
+        if not read_near(planes, hop[index], 8):
             return HANDED_ON
-        origins[index] = flood.log[first + index]
-        origins[index].last = first + index
         turned_words(
-            corner_of(layout, OPEN, hop, 8), flood.plane * layout.width, layout.pitch, shift_of(hop, 8),
-            <uint64_t*>windows + index,
+            corner_of(layout, OPEN, hop[index], 8), flood.plane * layout.width, layout.pitch, shift_of(hop[index], 8),
+            windows[index],
         )
+        origins.places[index], origins.keys[index] = load64(hop + index), key_of(flood.queue, hop[index])
+        origins.rests[index] = <uint64_t>(first + index) << 32 | <uint32_t>hop[index].steps
     for at in range(GROUP // WORDS):
         if at and at * WORDS >= count:
             break
-        reached, sought[0], sought[1] = lanes_fill(<uint64_t>1 << (8 * 4 + 4), 8), windows[2][at], windows[3][at]
+        fours_split(windows[at * WORDS], some)
+        reached = lanes_fill(<uint64_t>1 << (8 * 4 + 4), 8)
         for step in range(1, WORD_REACH + 1):
             if step > reach:
                 break
-            reached = v_and(spread_words(reached, step & 1), windows[step & 1][at])
-            touched[step][at] = v_and(reached, sought[step & 1])
-            sought[step & 1] = v_andnot(sought[step & 1], reached)
+            reached = v_and(spread_words(reached, step & 1), some[step & 1])
+            touched[step][at] = v_and(reached, some[2 + step % 2])
+            some[2 + step % 2] = v_andnot(some[2 + step % 2], reached)
             filled |= <uint64_t>lanes_set(touched[step][at]) << (GROUP * step + WORDS * at)
         touched[0][at] = reached
     planes.balance += count * (count_bits(load64(touched)) - (reach + 1) * planes.step_cost)
     filled &= ((1U << count) - 1) * 0x0101010101010101ULL
-    return queue_words(planes, origins, <uint64_t*>touched, filled, flood.queue)
+    return queue_words(planes, &origins, <uint64_t*>touched, filled, flood.queue)
 
 
 cdef inline int flood_words(Planes* planes, const Flood* flood) noexcept nogil:
@@ -153,7 +164,7 @@ cdef inline int flood_rows(Planes* planes, const Flood* flood, int index, int si
         while not (<uint32_t*>reached[step])[row] >> (at & 31) & 1:
             step += 2
         hit.steps += step
-        if not enqueue(flood.queue, key_of(flood.queue, hit), hit):
+        if not enqueue(flood.queue, hit):
             return NO_MEMORY
     return 0
 

@@ -10,7 +10,9 @@ from libc.stdint cimport int64_t, uint32_t
 from nightmare._kernels.common cimport NO_MEMORY, NO_ROUTE, UNDECIDED, CellStream, Trip, drawn_number
 from nightmare._kernels.hops.edges cimport find_first_legs
 from nightmare._kernels.hops.planes cimport WORD_REACH, HopSearch, Side
-from nightmare._kernels.hops.queue cimport Buckets, Hop, append, enqueue, lowest_bucket, make_room_for, open_buckets
+from nightmare._kernels.hops.queue cimport (
+    Buckets, Hop, append, lowest_bucket, make_room_for, open_buckets, put_in_bucket,
+)
 from nightmare._kernels.hops.sides cimport FROM_STARTS, flood_from, is_unsettled, mark_settled, open_search
 from nightmare._kernels.workspace cimport Workspace
 
@@ -38,7 +40,7 @@ cdef inline int offer(HopSearch* hops, const Hop* touched, Py_ssize_t count, int
         below = ~drawn_number(stream, hop.row * cols + hop.col)
         if below < level:
             append(&side.log, hop)
-        elif not enqueue(&side.queue, <uint32_t>(below * bucket_of), Hop(hop.row, hop.col, 0, below)):
+        elif not put_in_bucket(&side.queue, <uint32_t>(below * bucket_of), Hop(hop.row, hop.col, 0, below)):
             return NO_MEMORY
     return UNDECIDED
 

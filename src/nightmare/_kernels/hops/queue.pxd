@@ -6,7 +6,8 @@ from libc.stdlib cimport free, malloc, realloc
 from nightmare._kernels.common cimport rarely
 
 cdef enum:
-    AIM_BITS = 8
+    FINE_BITS = 8
+    FINE = 1 << FINE_BITS
 
 # An arrival on a reset or an end.
 cdef struct Hop:
@@ -18,16 +19,20 @@ cdef struct Hops:
     Hop* at
     Py_ssize_t count, room
 
-# The keys that wait at one time span less than `ring`, so a key's bucket is its remainder. With a ring of 1, the
-# slots are a plain list.
+# The buckets in use at one time span less than `ring`, so they go round in it. With a ring of 1, the slots are a
+# plain list.
 cdef struct Buckets:
     Hop* slots  # entry k of bucket b is at b + k * ring, so that all grow at once, and nothing moves
     Py_ssize_t depth, room  # slots: more than this search has used, and all that there are
     Py_ssize_t* ends  # for each bucket, the slot after its last entry
     Py_ssize_t ring  # a power of two
     Py_ssize_t waiting
-    uint32_t lowest  # no key that waits is lower
-    uint32_t down, across  # the progress that a step each way makes, from -1 to 1, times 2^AIM_BITS
+    uint32_t lowest  # no bucket that waits is lower
+    # A hop's key is its steps less its progress, in units of 1/FINE. Only the low bits count, so all this may wrap.
+    uint32_t down, across  # the progress that a step each way makes, from -FINE to FINE
+    uint32_t bias  # added to every key
+    int shift  # from a key to its bucket
+    uint32_t word_keys[64]  # for a flood in a word: what the way from the hop to each bit adds to the key
 
 
 cdef inline bint grow(Hop** hops, Py_ssize_t* room, Py_ssize_t least) noexcept nogil:
@@ -54,7 +59,7 @@ cdef inline void release_buckets(Buckets* queue) noexcept nogil:
 
 
 cdef inline bint open_buckets(Buckets* queue, Py_ssize_t span) noexcept nogil:
-    """Empty the queue, for keys that are less than `span` apart, and with no aim. False if there is no memory."""
+    """Empty the queue, for buckets that are less than `span` apart. False if there is no memory."""
     cdef Py_ssize_t ring = 1, bucket
     while ring < span:
         ring *= 2
@@ -62,20 +67,24 @@ cdef inline bint open_buckets(Buckets* queue, Py_ssize_t span) noexcept nogil:
         free(queue.ends)
         queue.ends = <Py_ssize_t*>malloc(ring * sizeof(Py_ssize_t))
     queue.ring = ring if queue.ends else 0
-    queue.waiting = queue.depth = queue.lowest = queue.down = queue.across = 0
+    queue.waiting = queue.depth = queue.lowest = 0
     for bucket in range(queue.ring):
         queue.ends[bucket] = bucket
     return queue.ring != 0
 
 
 cdef inline uint32_t key_of(const Buckets* queue, Hop hop) noexcept nogil:
-    """The steps less the progress. Only its low bits count, so it may wrap."""
-    return hop.steps - ((hop.row * queue.down + hop.col * queue.across) >> AIM_BITS)
+    return <uint32_t>hop.steps * FINE - hop.row * queue.down - hop.col * queue.across + queue.bias
 
 
-cdef inline bint enqueue(Buckets* queue, uint32_t key, Hop hop) noexcept nogil:
+cdef inline bint enqueue(Buckets* queue, Hop hop) noexcept nogil:
     """False if there is no memory."""
-    cdef Py_ssize_t* end = queue.ends + (key & (queue.ring - 1))
+    return put_in_bucket(queue, key_of(queue, hop) >> queue.shift, hop)
+
+
+cdef inline bint put_in_bucket(Buckets* queue, uint32_t bucket, Hop hop) noexcept nogil:
+    """Likewise."""
+    cdef Py_ssize_t* end = queue.ends + (bucket & (queue.ring - 1))
     cdef Py_ssize_t slot = end[0]
     if rarely(slot >= queue.depth):
         if 2 * slot + 256 > queue.room and not grow(&queue.slots, &queue.room, slot + 128):
@@ -87,7 +96,7 @@ cdef inline bint enqueue(Buckets* queue, uint32_t key, Hop hop) noexcept nogil:
 
 
 cdef inline Py_ssize_t lowest_bucket(Buckets* queue) noexcept nogil:
-    """The first slot of the lowest key that waits. There must be one."""
+    """The first slot of the lowest bucket that has any. There must be one."""
     while queue.ends[queue.lowest & (queue.ring - 1)] < queue.ring:
         queue.lowest += 1
     return queue.lowest & (queue.ring - 1)

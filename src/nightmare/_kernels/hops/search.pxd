@@ -6,20 +6,19 @@ makes at most one of progress, so keys never fall along a route, and a node's fi
 
 Say that both sides have settled one node. Every node of a shorter route has then been settled by one side or the
 other. So on that route, the first node that the starts' side has not settled waits in its queue with its true steps,
-and the exits' side has settled it. One look through that queue ends the search. (The two sides round their progress
-apart by up to one. That hides nothing, since routes between the same two cells differ by at least two steps.)
+and the exits' side has settled it. One look through that queue ends the search.
 """
 
 from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
-    HANDED_ON, HOPS, NO_MEMORY, NO_ROUTE, UNBOUNDED, Found, Point, Trip, is_steps, magnitude, only_outcome,
+    HANDED_ON, HOPS, NO_MEMORY, NO_ROUTE, UNBOUNDED, Found, Point, Trip, is_steps, magnitude, manhattan, only_outcome,
     timer_on_start,
 )
 from nightmare._kernels.hops.edges cimport find_first_legs
 from nightmare._kernels.hops.planes cimport HopSearch, Side
 from nightmare._kernels.hops.queue cimport (
-    AIM_BITS, Buckets, Hop, Hops, enqueue, key_of, lowest_bucket, make_room_for, open_buckets,
+    FINE, FINE_BITS, Buckets, Hop, Hops, enqueue, key_of, lowest_bucket, make_room_for, open_buckets,
 )
 from nightmare._kernels.hops.settling cimport meet
 from nightmare._kernels.hops.sides cimport (
@@ -31,11 +30,21 @@ cdef enum:
     MOST_STEPS = 1 << 30  # of one side, so that a hop's steps never overflow
 
 
-cdef inline void aim(Buckets* queue, Point own, Point other) noexcept nogil:
+cdef inline void aim(Buckets* queue, int side, Point own, Point other, bint are_single) noexcept nogil:
+    """Between one start and one exit, two arrivals on a cell differ by two steps or more, so a bucket spans two.
+
+    The bias makes the two sides round in opposite ways, so that their buckets have the same sum all along a route.
+    """
     cdef int64_t down = other.row - own.row, across = other.col - own.col
     cdef int64_t longer = max(magnitude(down), magnitude(across), 1)
-    queue.down, queue.across = down * (1 << AIM_BITS) // longer, across * (1 << AIM_BITS) // longer
-    queue.lowest = key_of(queue, hop_on(own))
+    cdef int bit
+    queue.down, queue.across = down * FINE // longer, across * FINE // longer
+    queue.shift, queue.bias = FINE_BITS + are_single, 0
+    if side == FROM_EXITS:
+        queue.bias = (1 << queue.shift) - 1 - (manhattan(own, other) & are_single) * FINE
+    queue.lowest = key_of(queue, hop_on(own)) >> queue.shift
+    for bit in range(64):
+        queue.word_keys[bit] = (8 - bit // 8 - bit % 8) * queue.down + (bit % 8 - bit // 8) * queue.across
 
 
 cdef inline int advance(Workspace* work, int side) noexcept nogil:
@@ -70,7 +79,7 @@ cdef inline int leave_edge(Workspace* work, const Trip* trip) noexcept nogil:
     cdef Py_ssize_t at
     cdef int outcome = find_first_legs(work, trip)
     for at in range(0 if outcome else legs.count):
-        if not enqueue(queue, key_of(queue, legs.at[at]), legs.at[at]):
+        if not enqueue(queue, legs.at[at]):
             return NO_MEMORY
     return outcome
 
@@ -91,18 +100,19 @@ cdef inline int leave_ends(Workspace* work, const Trip* trip) noexcept nogil:
 cdef inline int64_t hop_until_met(Workspace* work, const Trip* trip, int64_t density) noexcept nogil:
     cdef HopSearch* hops = &work.hops
     cdef Point ends[2]
+    cdef bint are_single = trip.starts.count == trip.exits.count == 1 and not trip.is_crossing
     cdef int side, outcome
     ends[FROM_STARTS] = ends[FROM_EXITS] = Point(0, 0)  # with several ends there is no aim
     if trip.is_crossing:
         ends[FROM_EXITS].col = trip.grid.cols - 1
-    elif trip.starts.count == trip.exits.count == 1:
+    elif are_single:
         ends[FROM_STARTS], ends[FROM_EXITS] = trip.starts.at[0], trip.exits.at[0]
     if outcome := open_search(work, trip, density):
         return outcome
     for side in range(2):
         if not open_buckets(&hops.sides[side].queue, 2 * trip.timer.full - 1):
             return NO_MEMORY
-        aim(&hops.sides[side].queue, ends[side], ends[1 - side])
+        aim(&hops.sides[side].queue, side, ends[side], ends[1 - side], are_single)
     outcome = leave_edge(work, trip) if trip.is_crossing else leave_ends(work, trip)
     while not outcome and hops.fewest == UNBOUNDED:
         side = not trip.is_crossing and hops.sides[FROM_EXITS].queue.waiting < hops.sides[FROM_STARTS].queue.waiting

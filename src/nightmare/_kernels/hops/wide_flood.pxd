@@ -8,7 +8,7 @@ from libc.string cimport memset
 
 from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, count_bits, load64, lowest_bit, magnitude, rarely
 from nightmare._kernels.hops.planes cimport BLOCK, OPEN, Flood, Layout, Planes, read_around
-from nightmare._kernels.hops.queue cimport Hop, Hops, enqueue, key_of, make_room_for
+from nightmare._kernels.hops.queue cimport Hop, Hops, enqueue, make_room_for
 from nightmare._kernels.hops.window cimport LANES, corner_of, hop_to, shift_of, take_bit
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.vector.simd cimport (
@@ -182,7 +182,7 @@ cdef inline int flood_window(Planes* planes, const Flood* flood, int index) noex
         for at in range(found, near):
             if rarely(is_reached(&window, sought[at], hop)):
                 sought[at].steps += step
-                if not enqueue(flood.queue, key_of(flood.queue, sought[at]), sought[at]):
+                if not enqueue(flood.queue, sought[at]):
                     return NO_MEMORY
                 sought[at] = sought[found]
                 found += 1

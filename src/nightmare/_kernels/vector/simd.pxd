@@ -58,6 +58,7 @@ cdef extern from "vector/simd.h" nogil:
     void bytes_to_words(const Vector* bytes, uint32_t* target)
     void turned_rows(const uint32_t* words, Py_ssize_t pitch, int shift, int size, Vector* even, Vector* odd)
     void turned_words(const uint32_t* words, Py_ssize_t further, Py_ssize_t pitch, int shift, uint64_t* target)
+    void fours_split(const uint64_t* words, Vector* target)
     void cell_planes(const uint8_t* source, void* target, int stride)
 
 

@@ -45,6 +45,11 @@ PRIMITIVE void unzip_lanes(Vector a, Vector b, Vector *even, Vector *odd) {
     *odd = _mm256_permute4x64_epi64(_mm256_castps_si256(_mm256_shuffle_ps(first, second, 0xDD)), 0xD8);
 }
 
+PRIMITIVE Vector every_other_row(const uint8_t *from, ptrdiff_t stride) {
+    Vector rows = _mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)from));
+    return _mm256_inserti128_si256(rows, _mm_loadu_si128((const __m128i *)(from + 2 * stride)), 1);
+}
+
 #include "simd_x86.h"
 
 PRIMITIVE Vector words_times(Vector v, uint64_t factor) {
@@ -87,11 +92,6 @@ PRIMITIVE unsigned rim_of_shorts(const Vector *plane) {
     Vector parts = v_and(rows, _mm256_setr_epi32(low, -1, high, low, high, low, -1, high));
     unsigned rim = 255 ^ _mm256_movemask_ps(_mm256_castsi256_ps(lanes_are_zero(parts, 4)));
     return (rim & 0x0F) | v_any(v) << 4 | (rim & 0xF0) << 1;
-}
-
-PRIMITIVE Vector every_other_row(const uint8_t *from, ptrdiff_t stride) {
-    Vector rows = _mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)from));
-    return _mm256_inserti128_si256(rows, _mm_loadu_si128((const __m128i *)(from + 2 * stride)), 1);
 }
 
 PRIMITIVE void rows_split(const uint8_t *from, ptrdiff_t stride, Vector *even, Vector *odd) {

@@ -45,6 +45,13 @@ PRIMITIVE void unzip_lanes(Vector a, Vector b, Vector *even, Vector *odd) {
     *odd = _mm512_permutex2var_epi32(a, v_load(evens) | lanes_fill(1, 4), b);
 }
 
+PRIMITIVE Vector every_other_row(const uint8_t *from, ptrdiff_t stride) {
+    Vector rows = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)from));
+    rows = _mm512_inserti32x4(rows, _mm_loadu_si128((const __m128i *)(from + 2 * stride)), 1);
+    rows = _mm512_inserti32x4(rows, _mm_loadu_si128((const __m128i *)(from + 4 * stride)), 2);
+    return _mm512_inserti32x4(rows, _mm_loadu_si128((const __m128i *)(from + 6 * stride)), 3);
+}
+
 #include "simd_x86.h"
 
 PRIMITIVE Vector words_times(Vector v, uint64_t factor) { return _mm512_mullo_epi64(v, lanes_fill(factor, 8)); }
@@ -72,13 +79,6 @@ PRIMITIVE unsigned rim_of_shorts(const Vector *plane) {
     Vector rows = _mm512_permutex2var_epi64(v, _mm512_setr_epi64(0, 0, 0, 8, 8, 7, 7, 7), all);
     unsigned rim = _mm512_test_epi64_mask(rows, _mm512_setr_epi64(low, -1, high, low, high, low, -1, high));
     return (rim & 0x0F) | v_any(v) << 4 | (rim & 0xF0) << 1;
-}
-
-PRIMITIVE Vector every_other_row(const uint8_t *from, ptrdiff_t stride) {
-    Vector rows = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)from));
-    rows = _mm512_inserti32x4(rows, _mm_loadu_si128((const __m128i *)(from + 2 * stride)), 1);
-    rows = _mm512_inserti32x4(rows, _mm_loadu_si128((const __m128i *)(from + 4 * stride)), 2);
-    return _mm512_inserti32x4(rows, _mm_loadu_si128((const __m128i *)(from + 6 * stride)), 3);
 }
 
 PRIMITIVE void rows_split(const uint8_t *from, ptrdiff_t stride, Vector *even, Vector *odd) {

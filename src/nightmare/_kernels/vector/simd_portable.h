@@ -205,7 +205,11 @@ PRIMITIVE void turned_words(const uint32_t *words, ptrdiff_t further, ptrdiff_t 
                             lanes_left(lanes_double(v_load(words + pitch + 4 * at), 4), 31 - shift, 4));
         memcpy(bits, rows, 64);
         for (int i = 0; i < 16; i++) colours[i % 2] |= (uint64_t)(bits[i] >> (i + 1) / 2 & 0xFF) << i / 2 * 8;
-        out[16 * plane] = colours[0];
-        out[16 * plane + 8] = colours[1];
+        out[2 * plane] = colours[0];
+        out[2 * plane + 1] = colours[1];
     }
+}
+
+PRIMITIVE void fours_split(const uint64_t *words, Vector *out) {
+    for (int at = 0; at < 4; at++) out[at] = from_halves(words[at], words[4 + at]);
 }

@@ -96,12 +96,17 @@ PRIMITIVE void turned_words(const uint32_t *words, ptrdiff_t further, ptrdiff_t 
         rows[at] = HALF(srlv_epi32)(rows[at], at ? HALF(setr_epi32)(4, 5, 5, 6, 6, 7, 7, 8) : HALF(setr_epi32)(0, 1, 1, 2, 2, 3, 3, 4));
         rows[at] = HALF(shuffle_epi8)(rows[at], HALF(set1_epi64x)(0x0E060A020C040800));
     }
-    __m256i pairs = HALF(unpacklo_epi64)(rows[0], rows[1]);
-    __m128i low = HALF(castsi256_si128)(pairs), high = HALF(extracti128_si256)(pairs, 1);
-    __m128 first = _mm_castsi128_ps(_mm_unpacklo_epi16(low, high)), second = _mm_castsi128_ps(_mm_unpackhi_epi16(low, high));
-    for (int plane = 0; plane < 2; plane++) {
-        __m128 both = plane ? _mm_unpackhi_ps(first, second) : _mm_unpacklo_ps(first, second);
-        _mm_storel_pi((__m64 *)(out + 16 * plane), both);
-        _mm_storeh_pi((__m64 *)(out + 16 * plane + 8), both);
+    __m256i pairs = HALF(unpacklo_epi32)(rows[0], rows[1]); /* each word's rows come two at a time, from both halves */
+    pairs = HALF(permute4x64_epi64)(pairs, 0xD8);
+    pairs = HALF(shuffle_epi8)(pairs, HALF(broadcastsi128_si256)(_mm_setr_epi16(0x0100, 0x0908, 0x0504, 0x0D0C, 0x0302, 0x0B0A, 0x0706, 0x0F0E)));
+    HALF(storeu_si256)((__m256i *)out, pairs);
+}
+
+PRIMITIVE void fours_split(const uint64_t *words, Vector *out) {
+    for (int half = 0; half < 2; half++) {
+        const uint8_t *from = (const uint8_t *)(words + 2 * half);
+        Vector even = every_other_row(from, 32), odd = every_other_row(from + 32, 32);
+        out[2 * half] = OP(unpacklo_epi64)(even, odd);
+        out[2 * half + 1] = OP(unpackhi_epi64)(even, odd);
     }
 }

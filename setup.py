@@ -47,6 +47,8 @@ def extension(source: Path) -> Extension:
         flags += ["-Xarch_x86_64", flag] if UNIVERSAL else [flag]
     if BUILD == "fast" and source.stem in SPECIALISED:
         flags.append("-DCYTHON_INLINE=inline __attribute__((always_inline))")
+    if BUILD == "fast" and source.stem in WIDE_FLAGS:  # packing a hop's fields into a vector delays its key
+        flags.append("-fno-tree-slp-vectorize")
     if BUILD == "fast" and source.stem in GLUE:
         flags.append("-O1")
     return Extension(

@@ -16,8 +16,8 @@ from nightmare._survey.pace import Pace
 from nightmare._survey.plan import cut_tasks
 from nightmare._survey.study import check_study
 from nightmare._survey.table import rows_of, wilson_interval
-from nightmare._survey.tally import tally_of
 from nightmare._survey.tasks import run_task
+from nightmare._survey.totals import totals_of
 
 COLUMNS = "rows,cols,walls,resets,timer,count,solved,share,share_low,share_high,mean_steps,min_steps,max_steps"
 COLUMNS += ",sd_steps,mean_straight,ends,seed,exact_shares"
@@ -52,7 +52,7 @@ def test_with_nothing_in_the_way_every_route_is_straight(isa, shape):
 
 def test_totals_stay_exact_past_64_bits():
     answers = np.array([2**33, -1, 2**33 + 2])
-    assert tally_of(answers, np.array([5, 100, 7])) == (2, 2**34 + 2, 2**33, 2**33 + 2, 2**67 + 2**35 + 4, 12)
+    assert totals_of(answers, np.array([5, 100, 7])) == (2, 2**34 + 2, 2**33, 2**33 + 2, 2**67 + 2**35 + 4, 12)
 
 
 @pytest.mark.parametrize(("solved", "count"), [(1, 2), (6, 100), (81, 263), (999, 1000), (3, 10**9)])

@@ -61,7 +61,7 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.probe_cells = 65536  # the most cells for a grid that looks like corridors to skip the tiles
     tuning.allowance = 600  # states that tiles may fall behind the scalar search, before they hand the grid on
     tuning.allowance_share = 256  # cells of the grid for each further state
-    tuning.lines_ahead = 4  # of the next grid, that are fetched for each tile in a round
+    tuning.lines_ahead = 4  # of the next grid, that are fetched for each tile in a round, or eight steps of a flood
     # A beam, or both ends
     tuning.head_start = 16  # steps from the start, before a search from the exits joins in
     tuning.longest_lead = 8  # times as many steps as the other side has taken

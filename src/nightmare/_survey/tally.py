@@ -3,9 +3,6 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 
 class Tally(NamedTuple):
     """Over the grids that have an answer. The extremes mean nothing while `solved` is 0."""
@@ -42,20 +39,3 @@ class Tally(NamedTuple):
 
 def _sum(first: int | None, second: int | None) -> int | None:
     return None if first is None or second is None else first + second
-
-
-def tally_of(answers: NDArray[np.int64], straight: NDArray[np.int64]) -> Tally:
-    # Picking out the solved answers would cost a good part of solving them, so each -1 is made up for instead.
-    signs = answers >> 63
-    unsolved, most = -int(signs.sum()), int(answers.max())
-    if unsolved == len(answers):
-        return Tally()
-    exact = answers if most**2 * len(answers) < 2**63 else answers.astype(object)
-    return Tally(
-        solved=len(answers) - unsolved,
-        total=int(answers.sum()) + unsolved,
-        fewest=int(answers.view(np.uint64).min()),
-        most=most,
-        squares=int(exact @ exact) - unsolved,
-        straight=int((straight & ~signs).sum()),
-    )

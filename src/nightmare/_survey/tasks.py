@@ -12,12 +12,13 @@ from nightmare._generators.recipe import Recipe
 from nightmare._generators.shares import least_halves
 from nightmare._intake.batch import Batch
 from nightmare._intake.questions import Question, Results
-from nightmare._survey.tally import Tally, tally_of
+from nightmare._survey.tally import Tally
+from nightmare._survey.totals import totals_of
 from nightmare._threads import answer_batch
 
 LANE_CELLS = 96 * 96  # grids of no more are made whole and solved side by side
 THINNEST_ON_DEMAND = 32  # a thinner grid fills too little of its tiles
-GRIDS_AT_A_TIME = 8192
+GRIDS_AT_A_TIME = 15_000  # their answers are not so large that each part takes fresh pages
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def run_task(task: Task, searcher: Searcher) -> Result:
                 answer_batch(question, batch, Results(row), threads=1, searcher=searcher)
         else:  # only the cells that a search needs are drawn
             grids.answer(searcher, questions, first, answers, straight)
-        tallies = [tally.plus(tally_of(row, straight)) for tally, row in zip(tallies, answers, strict=True)]
+        tallies = [tally.plus(Tally(*totals_of(row, straight))) for tally, row in zip(tallies, answers, strict=True)]
     return Result(tallies, time.perf_counter() - began)
 
 

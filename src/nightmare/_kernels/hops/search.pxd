@@ -110,7 +110,7 @@ cdef inline int64_t hop_until_met(Workspace* work, const Trip* trip, int64_t den
     if outcome := open_search(work, trip, density):
         return outcome
     for side in range(2):
-        if not open_buckets(&hops.sides[side].queue, 2 * trip.timer.full - 1):
+        if not open_buckets(&hops.sides[side].queue, trip.timer.full if are_single else 2 * trip.timer.full - 1):
             return NO_MEMORY
         aim(&hops.sides[side].queue, side, ends[side], ends[1 - side], are_single)
     outcome = leave_edge(work, trip) if trip.is_crossing else leave_ends(work, trip)

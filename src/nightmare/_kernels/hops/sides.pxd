@@ -11,6 +11,7 @@ from nightmare._kernels.hops.planes cimport (
 )
 from nightmare._kernels.hops.queue cimport Buckets, Hop, append, make_room_for
 from nightmare._kernels.hops.settling cimport meet
+from nightmare._kernels.tiles.state cimport fetch_ahead
 from nightmare._kernels.workspace cimport Workspace
 
 cdef enum:
@@ -97,5 +98,6 @@ cdef inline int flood_from(
             return HANDED_ON
         if must_stop(&work.watch, (flood.last - flood.first) * reach * reach):
             return STOPPED
+        fetch_ahead(&work.tiles, (flood.last - flood.first) * reach * work.tuning.lines_ahead // 8)
         outcome = hops.flood(&hops.planes, &flood)
     return outcome

@@ -1,6 +1,6 @@
 """Independent random cells, a vector at a time. `drawn_cell` in common.pxd gives the same cells one by one."""
 
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
 from nightmare._kernels.common cimport (
@@ -118,26 +118,24 @@ cdef inline int draw_grids(const Series* asked, int width, uint8_t* cells, Watch
     cdef uint64_t keys[KEYED_TOGETHER]
     cdef int32_t starts[KEYED_TOGETHER]
     cdef int32_t exits[KEYED_TOGETHER]
-    cdef int64_t straight[KEYED_TOGETHER]
-    cdef Py_ssize_t size = series.rows * series.cols, done = 0, index
+    cdef Py_ssize_t size = series.rows * series.cols, done = 0, count, index
     cdef uint8_t* end = cells + series.count * size
     while done < series.count:
+        count = min(<Py_ssize_t>KEYED_TOGETHER, series.count - done)
         for index in range(KEYED_TOGETHER):
             keys[index] = draw(key, series.first + done + index)
             pick_two(keys[index], size, &start, &exit)
             starts[index] = 0 if series.dice.corners else start
             exits[index] = size - 1 if series.dice.corners else exit
         if series.straight:
-            for index in range(KEYED_TOGETHER):
-                straight[index] = straight_between(&series, starts[index], exits[index])
-        for index in range(min(<Py_ssize_t>KEYED_TOGETHER, series.count - done)):
+            for index in range(count):
+                series.straight[done + index] = straight_between(&series, starts[index], exits[index])
+        for index in range(count):
             stream.key = keys[index]
             if draw_grid(&stream, size, width, cells, end, watch):
                 return STOPPED
             if not series.dice.bare:
                 cells[starts[index]], cells[exits[index]] = START, EXIT
-            if series.straight:
-                series.straight[done + index] = straight[index]
             cells += size
         done += KEYED_TOGETHER
     return 0

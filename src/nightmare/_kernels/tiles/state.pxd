@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uintptr_t
 
 from nightmare._kernels.common cimport (
-    BIT_TILES, BYTE_TILES, BYTE_TIMER, SHORT_TIMER, UNBOUNDED, WAVE_TIMER, Grid, Point, Trip, colour_of,
+    BIT_TILES, BYTE_TILES, BYTE_TIMER, LINE, SHORT_TIMER, UNBOUNDED, WAVE_TIMER, Grid, Point, Trip, colour_of, prefetch,
 )
 from nightmare._kernels.memory cimport Buffer
 from nightmare._kernels.tuning cimport Tuning
@@ -106,3 +106,15 @@ cdef inline int64_t steps_to_go(const Front* front) noexcept nogil:
     for index in range(front.count):
         fewest = min(fewest, <int64_t>front.awake[index].distance)
     return fewest
+
+
+cdef inline void fetch_ahead(Tiles* tiles, int64_t lines) noexcept nogil:
+    """A search leaves the memory idle, and the check of the next grid waits for nothing else."""
+    cdef uintptr_t place = tiles.next_place, end = min(tiles.next_end, place + <uintptr_t>lines * LINE)
+    while place < end:
+        prefetch(<const void*>place, 0)
+        prefetch(<const void*>place, LINE)
+        prefetch(<const void*>place, 2 * LINE)
+        prefetch(<const void*>place, 3 * LINE)
+        place += 4 * LINE
+    tiles.next_place = place

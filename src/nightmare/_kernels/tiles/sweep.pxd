@@ -6,13 +6,13 @@ route shows itself so at every f and b that sum to its length. That sum grows by
 each step, so the first meeting is on a shortest route, whichever side is stepped when.
 """
 
-from libc.stdint cimport UINT32_MAX, int64_t, uint16_t, uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport UINT32_MAX, int64_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, BIT_TILES, BYTE_TILES, HANDED_ON, LINE, NO_MEMORY, NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, STOPPED,
+    ARRIVALS, BIT_TILES, BYTE_TILES, HANDED_ON, NO_MEMORY, NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, STOPPED,
     UNBOUNDED, UNDECIDED, Grid, Point, Points, Trip, Watch, colour_of, full_timer, has_few_exits, have_one_colour,
-    is_sound, must_stop, nearest_exit, prefetch, rarely, require, reversed_trip, straight_way, take_colour,
+    is_sound, must_stop, nearest_exit, rarely, require, reversed_trip, straight_way, take_colour,
 )
 from nightmare._kernels.memory cimport SPARE_BYTES, release, reserve
 from nightmare._kernels.tiles.bit_tiles cimport bit_record_planes, bit_refilled_at, meet_bit_tiles
@@ -25,7 +25,9 @@ from nightmare._kernels.tiles.layout cimport (
 )
 from nightmare._kernels.tiles.number_tiles cimport meet_number_tiles, number_refilled_at
 from nightmare._kernels.tiles.stamps cimport clear_stamps, renew_stamps, write_map, write_tile
-from nightmare._kernels.tiles.state cimport Front, Offsets, Sweep, Tile, Tiles, colour_now, largest_timer, steps_taken
+from nightmare._kernels.tiles.state cimport (
+    Front, Offsets, Sweep, Tile, Tiles, colour_now, fetch_ahead, largest_timer, steps_taken,
+)
 from nightmare._kernels.vector.simd cimport Vector
 
 
@@ -170,18 +172,6 @@ cdef inline bint is_turn_of_exits(const Sweep* sweep) noexcept nogil:
         return fronts[1].step < fronts[0].step
     cdef Py_ssize_t count = fronts[1].count + (fronts[2].count if sweep.front_count > 2 else 0)
     return count < fronts[0].count or (count == fronts[0].count and fronts[1].step < fronts[0].step)
-
-
-cdef inline void fetch_ahead(Tiles* tiles, int64_t lines) noexcept nogil:
-    """A search leaves the memory idle, and the check of the next grid waits for nothing else."""
-    cdef uintptr_t place = tiles.next_place, end = min(tiles.next_end, place + <uintptr_t>lines * LINE)
-    while place < end:
-        prefetch(<const void*>place, 0)
-        prefetch(<const void*>place, LINE)
-        prefetch(<const void*>place, 2 * LINE)
-        prefetch(<const void*>place, 3 * LINE)
-        place += 4 * LINE
-    tiles.next_place = place
 
 
 cdef inline int64_t run_round(Sweep* sweep, int first, int last, bint may_meet, int kind) noexcept nogil:

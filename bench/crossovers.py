@@ -46,11 +46,6 @@ def mazes(side, timer) -> Workload:
     )
 
 
-def surveyed(side, timers) -> Workload:
-    study = {"shapes": [(side, side)], "walls": [0.2], "resets": [0.1], "timers": timers, "seed": 1, "threads": 1}
-    return f"survey of {side}, {len(timers)} timers", lambda: lambda: nightmare.survey(30, **study)
-
-
 def critical(side, timer, walls=0.2) -> Workload:
     options = {"seed": 1, "walls": walls, "timer": timer, "threads": 1}
     return (
@@ -95,7 +90,6 @@ def smallest_timers(grids, timer, threads):
 
 
 LANES_OR_NOT = [batch(32, 32, 6), batch(48, 48, 12), batch(48, 48, 24), batch(128, 128, 6), batch(128, 128, 12)]
-SOON_OVER = [batch(side, side, 6, "below") for side in (24, 48, 64)]
 SOME_LONG = [built("1 in 8 a serpentine", lambda: families.some_serpentines(512, 64)), batch(64, 64, 6, "threshold")]
 CORRIDORS = [built("serpentine", lambda: families.serpentine(1024)), built("H tree", lambda: families.h_tree(2048))]
 THIN = [*CORRIDORS, mazes(1023, 6), batch(512, 512, 6, "threshold")]
@@ -124,16 +118,12 @@ WORKLOADS = {
     "tile_cell_cost": LANES_OR_NOT,
     "scalar_cell_cost": [batch(8, 100, 30), batch(16, 16, 16), mazes(31, 8), mazes(63, 16)],
     "scalar_search_cost": [batch(side, side, 30) for side in (6, 11, 16)],
-    "census_cells": SOON_OVER,
     "question_cost": [batch(side, side, 16, ask=nightmare.route_many) for side in (16, 24, 48)],
     "usual_reach": LANES_OR_NOT,
     "corridor_cells": [mazes(21, 6), mazes(63, 6), mazes(63, 16)],
     "lane_cap": SOME_LONG,
     "lane_reach": SOME_LONG,
     "lane_room": [batch(side, side, 6, ask=nightmare.route_many) for side in (64, 100)],
-    "trial_grids": SOON_OVER,
-    "fewest_reviewed": SOON_OVER,
-    "lane_rest": SOON_OVER + SOME_LONG,
     "first_timer": [batch(512, 512, timer, "threshold", ask=smallest_timers) for timer in (4, 6, 20)],
     "lane_history": [batch(side, side, 6, ask=nightmare.route_many) for side in (32, 64, 100)],
     "tile_side": [batch(side, 4000, 6, "dense") for side in (4, 8, 16, 32)],
@@ -144,9 +134,7 @@ WORKLOADS = {
     "number_tile_cost": [mazes(1023, 20), batch(512, 512, 20, "threshold"), batch(1024, 1024, 200, "threshold")],
     "allowance": [*THIN, batch(128, 128, 6, "threshold")],
     "allowance_share": THIN,
-    "short_search_cost": SOON_OVER,
     "head_start": [batch(128, 128, 6, "below"), batch(128, 128, 6, "threshold"), batch(128, 128, 6)],
-    "demand_share": [surveyed(512, [6]), surveyed(512, [5, 6, 7, 8]), surveyed(512, range(5, 25))],
     "probe_cells": [mazes(63, 16), mazes(255, 16), built("H tree", lambda: families.h_tree(512), copies=8)],
     "beam_cells": BEAMS,
     "beam_timer_cells": [batch(1024, 1024, 100), batch(2048, 2048, 500), batch(2048, 2048, 500, "threshold")],

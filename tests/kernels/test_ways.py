@@ -9,9 +9,6 @@ import pytest
 from support import random_grids
 
 import nightmare
-from nightmare._core import Searcher
-from nightmare._intake.batch import Batch
-from nightmare._intake.questions import Question, Results
 from nightmare._kernels import hooks
 
 NEVER = 2**30
@@ -76,18 +73,6 @@ def test_open_ground_stays_on_tiles(force, timer):
     force("auto", hop_timer=NEVER)
     nightmare.solve_many(grids, timer=timer)
     assert hooks.kernels_run() == {"byte-tiles" if timer == 100 else "short-tiles"}
-
-
-def test_lanes_rest_when_they_hand_most_grids_on(force):
-    """Open rows at the places where a grid is probed make these look like rooms."""
-    grid = hard_grids.serpentine(63, 63)
-    grid[20:22, 30:32] = grid[40:42, 30:32] = 1
-    stack = np.tile(grid, (100, 1, 1))
-    searcher, answers = Searcher(), np.empty(100, np.int64)
-    force("auto")
-    for has_lanes in (True, False):
-        searcher.answer(Question("steps", 6), Batch(stack, 100, (63, 63)), 0, 100, Results(answers))
-        assert ("row-lanes" in hooks.kernels_run(), set(answers)) == (has_lanes, {oracle.solve(grid)})
 
 
 @pytest.mark.parametrize("kernel", [*TILES, "hops"])

@@ -50,7 +50,7 @@ def crossed(shape, timer):
 @pytest.mark.parametrize("kernel", ["auto", "best-timer", "bit-tiles", "byte-tiles", "short-tiles", "hops"])
 def test_crossings_against_the_oracle(force, kernel, shape):
     timers = [None, 1, 4, 9]
-    force(kernel, demand_share=10**6)
+    force(kernel)
     rows = survey(8, shapes=[shape], walls=[0.3], resets=[0.15], timers=timers, seed=2, ends="edges")
     assert [(row["solved"], row["mean_steps"], row["min_steps"], row["max_steps"]) for row in rows] == [
         (len(steps), sum(steps) / len(steps), min(steps), max(steps)) if steps else (0, None, None, None)

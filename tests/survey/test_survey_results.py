@@ -107,10 +107,9 @@ def totals(grids, timer):
 
 @pytest.mark.parametrize("exact_shares", [False, True])
 @pytest.mark.parametrize("ends", ["random", "corners"])
-@pytest.mark.parametrize("demand_share", [1, 10**6], ids=["soon whole", "always on demand"])
 @pytest.mark.parametrize("shape", [(301, 33), (35, 291), (129, 127), (202, 165)], ids=str)
-def test_cells_drawn_on_demand_are_those_of_generate(force, shape, demand_share, ends, exact_shares):
-    force("auto", demand_share=demand_share, beam_way=40)
+def test_cells_drawn_on_demand_are_those_of_generate(force, shape, ends, exact_shares):
+    force("auto", beam_way=40, beam_work=16)
     timers, series = [6, None, 1, 2, 11, 40, 130, 40_000], {"seed": 5, "ends": ends, "exact_shares": exact_shares}
     for walls, resets in [(0.2, 0.1), (0.38, 0.02), (0, 0.002), (0.3, 0.7), (1, 0), (0, 1)]:
         grids = generate(12, shape, walls=walls, resets=resets, **series)
@@ -124,7 +123,7 @@ def test_cells_on_demand_settle_a_rare_share_as_generate_does(force, kernel):
     """Every reset here is from the one draw in 65,536 that needs further bits."""
     grids = generate(12, (300, 300), seed=2, resets=0.9 / 65536, ends="corners")
     expected = totals(grids, 400)
-    force(kernel, demand_share=10**6)
+    force(kernel)
     (row,) = survey(12, shapes=[(300, 300)], walls=[0.2], resets=[0.9 / 65536], timers=[400], seed=2, ends="corners")
     assert 0 < row["solved"] < 12 and "drawn whole" not in hooks.ways_run()
     assert [row[name] for name in ("solved", "mean_steps", "min_steps", "max_steps")] == expected
@@ -133,7 +132,7 @@ def test_cells_on_demand_settle_a_rare_share_as_generate_does(force, kernel):
 def test_the_scalar_search_draws_the_same_cells(force):
     study = {"shapes": [(141, 67)], "walls": [0.2], "resets": [0.12], "seed": 2}
     expected = survey(50, **study)
-    force("auto", demand_share=10**6, hop_timer=100, allowance=1, round_cost=10**6)
+    force("auto", hop_timer=100, allowance=1, round_cost=10**6)
     assert (survey(50, **study), hooks.kernels_run()) == (expected, {"best-timer"})
 
 

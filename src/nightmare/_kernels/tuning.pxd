@@ -7,9 +7,9 @@ A state is one entry of the scalar search's queue. Work is counted in steps of o
 from libc.stdint cimport int64_t
 
 cdef struct Tuning:
-    int64_t wave_cost, lane_step_cost, tile_search_cost, tile_cell_cost, scalar_cell_cost, short_search_cost
-    int64_t scalar_search_cost, census_cells, question_cost, usual_reach, corridor_cells
-    int64_t lane_cap, lane_reach, lane_room, lane_history, trial_grids, fewest_reviewed, lane_rest
+    int64_t wave_cost, lane_step_cost, tile_search_cost, tile_cell_cost, scalar_cell_cost
+    int64_t scalar_search_cost, question_cost, usual_reach, corridor_cells
+    int64_t lane_cap, lane_reach, lane_room, lane_history
     int64_t hop_timer, hop_ends, word_density, narrow_density, wide_density, spare_resets
     int64_t slot_cells, flood_step_cost
     int64_t tile_side, tile_cells, bit_timer
@@ -17,7 +17,7 @@ cdef struct Tuning:
     int64_t allowance, allowance_share
     int64_t lines_ahead, head_start, longest_lead
     int64_t least_beam, beam_way, beam_widening, beam_cells, beam_timer_cells, beam_work, beam_pace, detour_share
-    int64_t first_timer, demand_share, first_ceiling, ceiling_rise, ceiling_room
+    int64_t first_timer, first_ceiling, ceiling_rise, ceiling_room
 
 
 cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
@@ -28,9 +28,7 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.tile_search_cost = 6000  # cycles to begin and end a search on tiles
     tuning.tile_cell_cost = max(2, 64 // vector_bytes)  # cycles a cell
     tuning.scalar_cell_cost = 12  # cycles a cell
-    tuning.short_search_cost = 1200  # cycles for a search of one grid that ends at once
     tuning.scalar_search_cost = 768  # cycles to begin and end a scalar search
-    tuning.census_cells = 4  # checked in a cycle
     tuning.question_cost = 2  # searches that a route, a map or a smallest timer is worth
     tuning.usual_reach = 50  # steps of a usual way, for each hundred rows and columns
     tuning.corridor_cells = 8  # of a grid of corridors, for each step of its way
@@ -38,9 +36,6 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.lane_reach = 2  # steps for each row and column that they may take in any case
     tuning.lane_room = 120  # steps that they must have room to note, for each hundred that are expected
     tuning.lane_history = 1 << 20  # bytes of waves that lanes may keep for routes
-    tuning.trial_grids = 64  # that row lanes get at a time, until they have paid
-    tuning.fewest_reviewed = 16  # grids, for a run of row lanes to say anything about the next
-    tuning.lane_rest = 2048  # grids that go without them, after they have not paid
     # Hops, or tiles. A density is the resets in a hundred squares of the timer's side; the threshold is about 300.
     tuning.hop_timer = 6  # the smallest
     tuning.hop_ends = 32  # the most, since each takes a flood
@@ -75,9 +70,8 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.detour_share = 8  # the straight way over the detour that a beam is forgiven
     # The smallest timer
     tuning.first_timer = 8  # that is tried on tiles
-    # Random grids
-    tuning.demand_share = 70  # of a hundred cells, the most that searches may read for drawing on demand to pay
+    # Thresholds
     tuning.first_ceiling = 350  # the density of resets up to which a threshold is first sought
-    tuning.ceiling_rise = 140  # hundredths of a ceiling that proved too low, for the next
+    tuning.ceiling_rise = 40  # hundredths that are added to a ceiling that proved too low
     tuning.ceiling_room = 112  # hundredths of the usual threshold, towards which the ceiling drifts
     return tuning

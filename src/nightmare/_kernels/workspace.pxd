@@ -22,8 +22,8 @@ cdef struct Plane:
 cdef struct Kernels:
     const char* name
     int vector_bytes
-    int64_t (*word_lanes)(const Stack*, const Job*, int64_t cap, Buffer* scratch, Trail*) noexcept nogil
-    int64_t (*row_lanes)(const Stack*, const Job*, int64_t cap, Buffer* scratch, Trail*) noexcept nogil
+    int (*word_lanes)(const Stack*, const Job*, int64_t cap, Buffer* scratch, Trail*) noexcept nogil
+    int (*row_lanes)(const Stack*, const Job*, int64_t cap, Buffer* scratch, Trail*) noexcept nogil
     int (*census)(const Grid*, Ends*, Watch*) noexcept nogil
     int (*begin_sweep)(Sweep*, const Trip*, Tiles*) noexcept nogil
     int64_t (*run_sweep)(Sweep*, Watch*) noexcept nogil
@@ -38,10 +38,7 @@ cdef struct Workspace:
     const Tuning* tuning
     int forced  # the kernel that `auto` is to use wherever it can, or AUTO
     unsigned ran  # a bit for each kernel that has settled a trip, and each way that was tried
-    int64_t cells_read  # into tiles or planes, by all searches so far
     bint did_hop  # whether hops settled the last one
-    bint lanes_paid  # on the last grids that row lanes had
-    Py_ssize_t lane_rest  # grids to solve one by one, before row lanes are tried again
     Plane plane
     Tiles tiles
     HopSearch hops

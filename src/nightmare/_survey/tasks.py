@@ -17,6 +17,7 @@ from nightmare._survey.totals import totals_of
 from nightmare._threads import answer_batch
 
 LANE_CELLS = 96 * 96  # grids of no more are made whole and solved side by side
+UNTIMED_LANE_SIDE = 128  # with no timer, so are those of no longer side
 THINNEST_ON_DEMAND = 32  # a thinner grid fills too little of its tiles
 GRIDS_AT_A_TIME = 15_000  # their answers are not so large that each part takes fresh pages
 
@@ -49,7 +50,7 @@ def run_task(task: Task, searcher: Searcher) -> Result:
     began = time.perf_counter()
     recipe, grids = task.recipe, task.recipe.random_grids()
     questions = [Question("steps", timer, ends="edges" if recipe.ends == "none" else None) for timer in task.timers]
-    is_whole = task.question == "steps" and _is_best_whole(recipe)
+    is_whole = task.question == "steps" and _is_best_whole(recipe, task.timers)
     at_a_time = min(task.count, GRIDS_AT_A_TIME, recipe.stack_count if is_whole else task.count)
     cells = recipe.empty(at_a_time if is_whole else 0)
     tallies = [Tally()] * len(questions)
@@ -71,5 +72,7 @@ def run_task(task: Task, searcher: Searcher) -> Result:
     return Result(tallies, time.perf_counter() - began)
 
 
-def _is_best_whole(recipe: Recipe) -> bool:
+def _is_best_whole(recipe: Recipe, timers: tuple[int | None, ...]) -> bool:
+    if None in timers and max(recipe.rows, recipe.cols) <= UNTIMED_LANE_SIDE:
+        return True
     return recipe.size <= LANE_CELLS or min(recipe.rows, recipe.cols) < THINNEST_ON_DEMAND

@@ -129,7 +129,6 @@ cdef inline Found search_by_hops(Workspace* work, const Trip* trip, int64_t dens
     """Give an answer, a failure or HANDED_ON. `density` is as for open_search."""
     cdef Found found = only_outcome(hop_until_met(work, trip, density), HOPS)
     cdef Hop meeting = work.hops.meeting[FROM_EXITS]
-    work.cells_read += work.hops.planes.cells
     if is_steps(found.steps):
         found.arrival, found.steps_back, found.front_back = Point(meeting.row, meeting.col), meeting.steps, FROM_EXITS
     return found

@@ -5,12 +5,11 @@ from libc.string cimport memcpy, memset
 
 from nightmare._kernels.answers cimport answer_grid
 from nightmare._kernels.common cimport (
-    AUTO, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, ROW_CELLS, ROW_LANES, STEPS, STOPPED, UNDECIDED, USUAL_TIMER, WALL,
-    WAVE_TIMER, WORD_CELLS, Entry, Grid, Job, Stack, is_answer, is_failure, is_steps, load64, must_stop, packed_grid,
-    rarely, store64, whole_timer,
+    AUTO, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, ROW_CELLS, STEPS, STOPPED, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER,
+    Entry, Grid, Job, Stack, is_answer, is_steps, load64, must_stop, packed_grid, rarely, store64, whole_timer,
 )
 from nightmare._kernels.lanes.crossings cimport cross_in_lanes, run_kernel
-from nightmare._kernels.lanes.plan cimport LanePlan, did_lanes_pay, plan_lanes
+from nightmare._kernels.lanes.plan cimport LanePlan, plan_lanes
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.workspace cimport Workspace
 
@@ -22,20 +21,13 @@ cdef enum:
     SHAPE_CLASSES = 2 + SIDE_CLASSES * SIDE_CLASSES
 
 
-cdef int run_plan(Workspace* work, const Stack* stack, Job job, LanePlan plan, bint may_review) noexcept nogil:
+cdef int run_plan(Workspace* work, const Stack* stack, Job job, LanePlan plan) noexcept nogil:
+    """Give 0 or NO_MEMORY."""
     work.ran |= 1 << plan.kernel
     job.timer = plan.timer
-    cdef int64_t steps
     if job.is_crossing:
-        steps = cross_in_lanes(work, stack, job, plan)
-    else:
-        steps = run_kernel(work, stack, &job, plan)
-    if is_failure(steps):
-        return steps
-    if may_review and plan.kernel == ROW_LANES and work.forced == AUTO and stack.count >= work.tuning.fewest_reviewed:
-        work.lanes_paid = did_lanes_pay(work, stack, &job, plan, steps)
-        work.lane_rest = 0 if work.lanes_paid else work.tuning.lane_rest
-    return 0
+        return cross_in_lanes(work, stack, job, plan)
+    return run_kernel(work, stack, &job, plan)
 
 
 cdef int run_lanes(Workspace* work, const Stack* stack, const Job* job) noexcept nogil:
@@ -43,9 +35,8 @@ cdef int run_lanes(Workspace* work, const Stack* stack, const Job* job) noexcept
     cdef LanePlan plan = plan_lanes(work, stack, job)
     cdef int16_t numbers[PART_GRIDS]
     cdef Py_ssize_t index
-    work.lane_rest = max(0, work.lane_rest - stack.count)
     if plan.kernel != AUTO and job.question != MIN_TIMER:
-        return run_plan(work, stack, job[0], plan, True)
+        return run_plan(work, stack, job[0], plan)
     for index in range(stack.count):
         job.answers[index], numbers[index] = UNDECIDED, index
     return 0 if plan.kernel == AUTO else bisect_timers(work, stack, numbers, stack.count, 1, NO_TIMER, job)
@@ -71,7 +62,7 @@ cdef int try_timer(
         some.end = some.cells + count * cells
         for at in range(count):
             memcpy(<uint8_t*>some.cells + at * cells, stack.cells + numbers[at] * cells, cells)
-    return STOPPED if must_stop(&work.watch, count * cells // 4) else run_plan(work, &some, job, plan, False)
+    return STOPPED if must_stop(&work.watch, count * cells // 4) else run_plan(work, &some, job, plan)
 
 
 cdef int bisect_timers(
@@ -163,8 +154,6 @@ cdef Py_ssize_t answer_stack(Workspace* work, const Stack* stack, const Job* job
     cdef int failure
     while done < stack.count:
         part.cells, part.count = stack.cells + done * cells, min(most, stack.count - done)
-        if cells > WORD_CELLS and job.question != MIN_TIMER and not work.lanes_paid:
-            part.count = min(part.count, work.tuning.trial_grids)
         rest = job_from(work, job, first + done, cells)
         failure = run_lanes(work, &part, &rest)
         if failure or must_stop(&work.watch, part.count * cells // 4):

@@ -5,9 +5,7 @@ Lanes take starts of one colour. So each grid is searched twice: from the even r
 
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 
-from nightmare._kernels.common cimport (
-    EXIT, NO_MEMORY, RESET, ROAD, START, UNDECIDED, WALL, WORD_LANES, Job, Stack, is_failure,
-)
+from nightmare._kernels.common cimport EXIT, NO_MEMORY, RESET, ROAD, START, UNDECIDED, WALL, WORD_LANES, Job, Stack
 from nightmare._kernels.lanes.plan cimport LanePlan
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.workspace cimport Workspace
@@ -39,18 +37,17 @@ cdef inline void mark_starts(const Stack* stack, int parity, uint8_t* marked) no
             at += cols
 
 
-cdef inline int64_t run_kernel(Workspace* work, const Stack* stack, const Job* job, LanePlan plan) noexcept nogil:
-    """Give the steps that the vectors of row lanes took, or a failure."""
+cdef inline int run_kernel(Workspace* work, const Stack* stack, const Job* job, LanePlan plan) noexcept nogil:
+    """Give 0 or NO_MEMORY."""
     if plan.kernel == WORD_LANES:
         return work.kernels.word_lanes(stack, job, plan.cap, &work.scratch, &work.trail)
     return work.kernels.row_lanes(stack, job, plan.cap, &work.scratch, &work.trail)
 
 
-cdef inline int64_t cross_in_lanes(Workspace* work, const Stack* stack, Job job, LanePlan plan) noexcept nogil:
+cdef inline int cross_in_lanes(Workspace* work, const Stack* stack, Job job, LanePlan plan) noexcept nogil:
     """As run_kernel, for steps alone, and with a full timer on the starts."""
     cdef Py_ssize_t size = stack.count * stack.rows * stack.cols, at
     cdef int64_t* answers = job.answers
-    cdef int64_t steps
     cdef int parity
     if not reserve(&work.crossed, size + stack.count * sizeof(int64_t), False):
         return NO_MEMORY
@@ -61,11 +58,11 @@ cdef inline int64_t cross_in_lanes(Workspace* work, const Stack* stack, Job job,
     for parity in range(2):
         mark_starts(stack, parity, marked)
         job.answers = others if parity else answers
-        if is_failure(steps := run_kernel(work, &copies, &job, plan)):
-            return steps
+        if run_kernel(work, &copies, &job, plan):
+            return NO_MEMORY
     for at in range(stack.count):
         if answers[at] == UNDECIDED or others[at] == UNDECIDED:
             answers[at] = UNDECIDED
         else:
             answers[at] = min(<uint64_t>answers[at], <uint64_t>others[at])  # NO_ROUTE is the largest so
-    return steps
+    return 0

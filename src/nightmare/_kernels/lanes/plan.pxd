@@ -4,8 +4,8 @@ from libc.stdint cimport INT32_MAX, INT8_MAX, int64_t
 
 from nightmare._kernels.choice cimport looks_like_corridors, tiles_for
 from nightmare._kernels.common cimport (
-    AUTO, BEST_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, UNDECIDED, WAVE_TIMER,
-    WORD_CELLS, WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer, packed_grid, untimed_steps,
+    AUTO, BEST_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, WAVE_TIMER, WORD_CELLS,
+    WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer, packed_grid, untimed_steps,
 )
 from nightmare._kernels.workspace cimport Workspace
 
@@ -13,7 +13,7 @@ cdef struct LanePlan:
     int kernel  # or AUTO, for no lanes
     Timer timer  # may be none: a way that is shorter than the timer on the start needs no reset
     int64_t cap  # the steps after which lanes hand a grid on
-    double alone  # the cycles that a grid is expected to take without them
+
 
 
 cdef inline double lane_step_cycles(const Workspace* work, const Stack* stack, Timer timer) noexcept nogil:
@@ -54,15 +54,13 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
     cdef Py_ssize_t cells = stack.rows * stack.cols, reach = stack.rows + stack.cols
     cdef Timer timer = job.timer
     cdef int64_t affordable
-    cdef LanePlan plan = LanePlan(WORD_LANES if cells <= WORD_CELLS else ROW_LANES, timer, 0, 0)
+    cdef LanePlan plan = LanePlan(WORD_LANES if cells <= WORD_CELLS else ROW_LANES, timer, 0)
     if not stack.count or max(stack.rows, stack.cols) > ROW_CELLS or timer.first == 1 or job.method != AUTO:
-        return LanePlan(AUTO, timer, 0, 0)
+        return LanePlan(AUTO, timer, 0)
     if job.starts.at or job.exits.at:
-        return LanePlan(AUTO, timer, 0, 0)
+        return LanePlan(AUTO, timer, 0)
     if job.is_crossing and (job.question == ROUTE or timer.first != timer.full or stack.cols == 1):
-        return LanePlan(AUTO, timer, 0, 0)
-    if work.forced == AUTO and plan.kernel == ROW_LANES and work.lane_rest > 0:
-        return LanePlan(AUTO, timer, 0, 0)
+        return LanePlan(AUTO, timer, 0)
     if work.forced != AUTO:
         plan.kernel = work.forced if work.forced in (plan.kernel, ROW_LANES) and timer.full <= WAVE_TIMER else AUTO
         plan.cap = max(2, room_for_steps(work, stack, job, timer))
@@ -76,7 +74,6 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
         alone = work.tuning.tile_search_cost + work.tuning.tile_cell_cost * cells
     if job.question != STEPS:
         alone *= work.tuning.question_cost
-    plan.alone = alone
     cdef double cycles = steps * lane_step_cycles(work, stack, timer)
     cdef double longer = max(0, 1 - (untimed_steps(timer) + 1) / (2 * steps))  # cubed, the share that need a reset
     cdef double untimed = steps * lane_step_cycles(work, stack, no_timer()) + longer * longer * longer * alone
@@ -86,26 +83,10 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
     plan.cap = room_for_steps(work, stack, job, plan.timer)
     cycles += cells  # a lane is loaded at a cycle a cell
     if cycles > alone or plan.cap < work.tuning.lane_room * steps * 0.01 + 2:
-        return LanePlan(AUTO, timer, 0, 0)
+        return LanePlan(AUTO, timer, 0)
     if plan.kernel == ROW_LANES:  # give up on a corridor once it has cost a part of what the scalar search will
         affordable = <int64_t>(work.tuning.lane_cap * cells / step_cycles)
         plan.cap = min(plan.cap, max(work.tuning.lane_reach * reach, affordable))
     if plan.timer.full != timer.full:
         plan.cap = min(plan.cap, untimed_steps(timer))
     return plan
-
-
-cdef inline bint did_lanes_pay(
-    const Workspace* work, const Stack* stack, const Job* job, LanePlan plan, int64_t vector_steps
-) noexcept nogil:
-    """Judge a run of row lanes by the steps that it took, and by the grids that it handed on."""
-    cdef double cells = stack.rows * stack.cols, handed_on = 0
-    cdef double steps = vector_steps * <double>min(stack.count, work.kernels.vector_bytes // 8) / stack.count
-    cdef double alone = plan.alone, searched
-    cdef Py_ssize_t index
-    for index in range(stack.count):
-        handed_on += job.answers[index] == UNDECIDED
-    if job.question != DISTANCES:  # a search that ends soon reads little of its grid
-        searched = work.tuning.scalar_cell_cost * steps * steps / 2
-        alone = min(alone, work.tuning.short_search_cost + cells / work.tuning.census_cells + searched)
-    return steps * lane_step_cycles(work, stack, plan.timer) + cells < alone * (1 - handed_on / stack.count)

@@ -232,7 +232,7 @@ cdef inline Point exit_entered(const RowLayout* layout, int newest, int colour, 
     return Point(row, lowest_bit(exits) % layout.field_bits * 2 + (row + colour & 1))
 
 
-cdef inline int64_t search_rows(
+cdef inline int search_rows(
     const Stack* stack, const Job* job, int64_t cap, RowLayout* layout, Trail* trail
 ) noexcept nogil:
     cdef Lane lanes[LANES]
@@ -258,7 +258,7 @@ cdef inline int64_t search_rows(
                 idle ^= 1 << index
                 waiting[colour] |= 1 << index
         if idle == (1 << LANES) - 1:
-            return step
+            return 0
         while waiting[step & 1]:
             index = lowest_bit(waiting[step & 1])
             waiting[step & 1] ^= 1 << index
@@ -333,10 +333,10 @@ cdef inline void put_sources(const RowLayout* layout, Timer timer, int oldest, i
             layout.waves[wave * words + word] = v_or(layout.waves[wave * words + word], sources)
 
 
-cdef inline int64_t map_lanes(
+cdef inline void map_lanes(
     const RowLayout* layout, Timer timer, int64_t cap, Vector late, unsigned* alive
 ) noexcept nogil:
-    """Search from the sources of colour 0, or in the `late` lanes of colour 1. Give the steps taken."""
+    """Search from the sources of colour 0, or in the `late` lanes of colour 1."""
     cdef Py_ssize_t words = layout.words
     cdef int64_t step = 0
     cdef int index, oldest = 0
@@ -353,14 +353,13 @@ cdef inline int64_t map_lanes(
         alive[0] = step_for_map(layout, oldest, 1) if step & 1 else step_for_map(layout, oldest, 0)
         oldest = oldest + 1 if oldest + 1 < layout.notes.waves else 0
     stamps_to_bytes(&layout.notes, late)
-    return step
 
 
-cdef inline int64_t map_rows(const Stack* stack, const Job* job, int64_t cap, RowLayout* layout) noexcept nogil:
+cdef inline void map_rows(const Stack* stack, const Job* job, int64_t cap, RowLayout* layout) noexcept nogil:
     """Every map takes about as many steps as another, so here the lanes all begin together."""
     cdef Lane lane
     cdef Py_ssize_t first = 0, count
-    cdef int64_t all_steps = 0, outcome
+    cdef int64_t outcome
     cdef unsigned alive = 0, invalid, has_both
     cdef bint is_second = False
     cdef Vector late
@@ -372,20 +371,19 @@ cdef inline int64_t map_rows(const Stack* stack, const Job* job, int64_t cap, Ro
             invalid |= (load_lane(layout, job, index, &lane) < 0) << index
         late = lacks_sources(layout, 0)
         has_both = lanes_set(lanes_are_zero(v_or(late, lacks_sources(layout, 1)), 8))
-        all_steps += map_lanes(layout, job.timer, cap, lanes_fill(~<uint64_t>0, 8) if is_second else late, &alive)
+        map_lanes(layout, job.timer, cap, lanes_fill(~<uint64_t>0, 8) if is_second else late, &alive)
         for index in range(count):
             if not is_second or has_both >> index & 1:
                 outcome = UNDECIDED if (invalid | alive) >> index & 1 else NO_ROUTE
                 note_lane_map(stack, job, &layout.notes, first + index, 8 * index, outcome, is_second)
         is_second = not is_second and has_both != 0
         first += 0 if is_second else count
-    return all_steps
 
 
-cdef inline int64_t row_lanes(
+cdef inline int row_lanes(
     const Stack* stack, const Job* job, int64_t cap, Buffer* scratch, Trail* trail
 ) noexcept nogil:
-    """As word_lanes, but give the steps that the vectors took, or NO_MEMORY."""
+    """As word_lanes."""
     cdef RowLayout layout
     require(stack.count > 0 and max(stack.rows, stack.cols) <= ROW_CELLS and cap >= 2)
     require(2 <= first_timer(job.timer) <= full_timer(job.timer) <= WAVE_TIMER)
@@ -393,4 +391,5 @@ cdef inline int64_t row_lanes(
         return NO_MEMORY
     if job.question != DISTANCES:
         return search_rows(stack, job, cap, &layout, trail)
-    return map_rows(stack, job, cap, &layout)
+    map_rows(stack, job, cap, &layout)
+    return 0

@@ -256,7 +256,7 @@ cdef inline int ask_words_of_width(
     return ask_words(stack, job, cap, &notes, trail, DISTANCES, width)
 
 
-cdef inline int64_t word_lanes(
+cdef inline int word_lanes(
     const Stack* stack, const Job* job, int64_t cap, Buffer* scratch, Trail* trail
 ) noexcept nogil:
     """Answer each grid, or leave it UNDECIDED if it is invalid or may take over `cap` steps. Give 0 or NO_MEMORY."""

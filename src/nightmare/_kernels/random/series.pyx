@@ -33,19 +33,15 @@ cdef inline bint is_for_scalar_search(const Workspace* work, const Trip* trip) n
 
 
 cdef int answer_series(Workspace* work, const Series* series, int64_t* answers) noexcept nogil:
-    """Write the steps of every grid at the first timer, then at the second, and so on. Give 0 or a failure.
-
-    Each search draws its cells anew. So once they read most of a grid between them, it is cheaper to draw it whole.
-    """
+    """Write the steps of every grid at the first timer, then at the second, and so on. Give 0 or a failure."""
     cdef CellStream stream = stream_for(&series.dice)
     cdef Py_ssize_t rows = series.rows, cols = series.cols, index, at
     cdef Point start, exit
     cdef Grid drawn = packed_grid(NULL, rows, cols)
     cdef Job job = plain_job(STEPS, no_timer())
     cdef Trip trip = trip_between(&drawn, job.timer, Points(&start, 1), Points(&exit, 1))
-    cdef int64_t outcome, affordable = 0
+    cdef int64_t outcome
     drawn.stream = &stream
-    work.cells_read = 0
     for index in range(series.count):
         open_grid_stream(&stream, &series.dice, series.first + index, rows * cols)
         trip.grid = drawn
@@ -55,10 +51,9 @@ cdef int answer_series(Workspace* work, const Series* series, int64_t* answers) 
         elif outcome := list_edges(work, &trip):
             return outcome
         series.straight[index] = straight_between(series, stream.ends[0], stream.ends[1])
-        affordable += <int64_t>rows * cols * work.tuning.demand_share // 100
         for at in range(series.timer_count):
             trip.timer = series.timers[at]
-            if trip.grid.stream and (work.cells_read > affordable or is_for_scalar_search(work, &trip)):
+            if trip.grid.stream and is_for_scalar_search(work, &trip):
                 if outcome := draw_whole(work, series, index, &trip):
                     return outcome
             outcome = STOPPED if must_stop(&work.watch, 256) else answer_trip(work, &trip, &job, 0)

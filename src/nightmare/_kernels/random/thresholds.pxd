@@ -53,4 +53,4 @@ cdef inline int64_t threshold_by_invasion(
             return outcome
         if not fails and not is_steps(outcome := cross(work, trip, no_timer())):  # or the ceiling would rise in vain
             return outcome
-        fails, ceiling = ceiling, ceiling * work.tuning.ceiling_rise // 100 + 1
+        fails, ceiling = ceiling, ceiling + ceiling * work.tuning.ceiling_rise // 100 + 1

@@ -3,8 +3,8 @@
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint8_t
 
 from nightmare._kernels.common cimport (
-    EXIT, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, RESET, ROAD, START, STOPPED, WALL, Grid, Point, Trip, Watch,
-    cell_at, full_timer, is_sound, must_stop, require, timer_on_start,
+    EXIT, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, RESET, ROAD, STOPPED, WALL, Grid, Point, Trip, Watch, cell_at,
+    full_timer, is_sound, must_stop, rarely, require, timer_on_start,
 )
 from nightmare._kernels.memory cimport Buffer, Queue, make_room, push, release, reserve, restart
 from nightmare._kernels.scalar.borders cimport bordered, bordered_size, list_moves
@@ -28,6 +28,7 @@ cdef int copy_bordered(const Trip* trip, Buffer* target, Watch* watch) noexcept 
     """
     cdef const Grid* grid = &trip.grid
     cdef uint8_t road = RESET if trip.timer.full == NO_TIMER else ROAD, cell
+    cdef uint8_t[5] codes = [WALL, road, road, EXIT if trip.marked else road, RESET]  # a branch would be mispredicted
     cdef uint8_t* cells
     cdef Py_ssize_t row, col, index
     require(is_sound(trip) and trip.starts.count == 1)
@@ -37,8 +38,8 @@ cdef int copy_bordered(const Trip* trip, Buffer* target, Watch* watch) noexcept 
         cells = target.data + bordered(grid, Point(row, 0))
         for col in range(grid.cols):
             cell = cell_at(grid, row, col) if 0 <= row < grid.rows else <uint8_t>WALL
-            cells[col] = road if cell in (ROAD, START) or (cell == EXIT and not trip.marked) else cell
-            if must_stop(watch, 1):
+            cells[col] = codes[min(cell, <uint8_t>RESET)]
+            if rarely(col % 4096 == 0) and must_stop(watch, min(grid.cols, 4096)):
                 return STOPPED
         cells[grid.cols] = WALL
     if not trip.marked:

@@ -39,7 +39,7 @@ cdef struct Tiles:
     Tile* awake_lists  # two for each front
     Py_ssize_t loaded_count, free_count, slot_count  # of those lists, and the slots that have ever been used
     Py_ssize_t pitch, layer_size, most  # places in a row and in a layer of the directory, and tiles in a layer
-    Py_ssize_t tile_cells, record_bytes, slot_bytes  # of one tile
+    Py_ssize_t record_bytes, slot_bytes  # of one tile
     uintptr_t next_place, next_end  # what is still to be fetched of the grid that comes next
     int kernel  # the kind of tile
     bint mirrored  # upside down, so that the search heads along the shear

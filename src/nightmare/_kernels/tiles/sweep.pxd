@@ -39,7 +39,7 @@ cdef inline bint prepare_tiles(Tiles* tiles, const Trip* trip, int fronts, int k
     for index in range(tiles.loaded_count):
         tiles.offsets[tiles.loaded[index]], tiles.flags[tiles.loaded[index]] = Offsets(0, 0, 0), 0
     tiles.loaded_count = tiles.free_count = tiles.slot_count = 0
-    tiles.kernel, tiles.tile_cells, tiles.pitch = kind, height * width, (3 * height + cols) // width + 4
+    tiles.kernel, tiles.pitch = kind, (3 * height + cols) // width + 4
     tiles.layer_size = (down + 3) * tiles.pitch + rows // width + 8
     tiles.most = down * ((height + cols) // width + 2) + 1
     if kind == BIT_TILES:

@@ -31,9 +31,8 @@ cdef inline void plan_sweep(const Workspace* work, const Trip* trip, int kind, S
         sweep.tile_cost = tuning.bit_tile_cost + full_timer(trip.timer)
 
 
-cdef inline Found outcome_of(Workspace* work, const Sweep* sweep, int64_t outcome) noexcept nogil:
+cdef inline Found outcome_of(const Sweep* sweep, int64_t outcome) noexcept nogil:
     cdef Found found = only_outcome(outcome, sweep.kernel)
-    work.cells_read += work.tiles.loaded_count * work.tiles.tile_cells
     if is_steps(outcome):
         found.arrival, found.front_back = sweep.arrival, sweep.met
         found.steps_back = outcome - sweep.fronts[0].step
@@ -43,7 +42,7 @@ cdef inline Found outcome_of(Workspace* work, const Sweep* sweep, int64_t outcom
 cdef inline Found sweep_once(Workspace* work, const Trip* trip, Sweep* sweep) noexcept nogil:
     if work.kernels.begin_sweep(sweep, trip, &work.tiles):
         return only_outcome(NO_MEMORY, sweep.kernel)
-    return outcome_of(work, sweep, work.kernels.run_sweep(sweep, &work.watch))
+    return outcome_of(sweep, work.kernels.run_sweep(sweep, &work.watch))
 
 
 cdef inline bint is_long_way(const Workspace* work, const Trip* trip, int64_t width) noexcept nogil:
@@ -84,7 +83,7 @@ cdef inline Found search_by_beam(Workspace* work, const Trip* trip, int kind) no
     plan_sweep(work, trip, kind, &sweep)
     while found.steps == PAST_BOUND and is_long_way(work, trip, width):
         sweep.beam = width * (work.tuning.beam_cells + trip.timer.full * work.tuning.beam_timer_cells)
-        found = outcome_of(work, &sweep, follow_beam(work, &scout, &sweep))
+        found = outcome_of(&sweep, follow_beam(work, &scout, &sweep))
         width *= work.tuning.beam_widening
     if found.steps == PAST_BOUND:
         found.steps = UNDECIDED

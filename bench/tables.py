@@ -11,6 +11,7 @@ FIRST_TABLES = (
     "Judge file",
     "Random grids",
     "Near the threshold",
+    "Thresholds",
     "Surveys",
     "Real maps",
     "Hard families",

@@ -75,6 +75,12 @@ def many_exits(count) -> Workload:
     return f"{count} exits, timer 30", prepare
 
 
+def lattice():
+    grid = np.ones((2048, 2048), np.uint8)
+    grid[::3, ::3], grid[0, 0], grid[-1, -1] = 4, 2, 3
+    return grid
+
+
 def clump():
     grid = nightmare.generate(1, (2048, 2048), seed=1, resets=4e-4, ends="corners")[0]
     grid[1000:1060, 1000:1060] = 4
@@ -106,6 +112,7 @@ WORKLOADS = {
     "spare_resets": [times_threshold(1024, 100, times) for times in (2, 12)],
     "slot_cells": [built("a clump of resets", clump, timer=100), times_threshold(512, 8, 2)],
     "flood_step_cost": [built("serpentine", lambda: families.serpentine(1024)), times_threshold(512, 6, 1.1)],
+    "straight_hops": [built("a lattice of resets", lattice), times_threshold(1024, 8, 2)],
     "first_ceiling": CRITICAL,
     "ceiling_rise": CRITICAL,
     "ceiling_room": CRITICAL,

@@ -15,7 +15,7 @@ from nightmare import InputError, generate
         ({"count": 10**5000}, "past its end"),
         ({"first": -1}, "first must be a whole number"),
         ({"first": 2**64 - 1}, "past its end"),
-        ({"shape": (1, 1)}, "a 1x1 grid has no room for both a start and an exit"),
+        ({"shape": (1, 1)}, "needs at least two cells"),
         ({"shape": (0, 5)}, "rows must be a whole number from 1 to .*, not 0"),
         ({"shape": (-2, -2)}, "rows must be"),
         ({"shape": (4, 2.5)}, "cols must be"),

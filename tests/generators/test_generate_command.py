@@ -51,7 +51,7 @@ def test_an_endless_stream_ends_quietly_when_its_reader_does():
     [
         ("", "required: --size"),
         ("--size 8", "expected ROWSxCOLS"),
-        ("--size 1x1", "no room for both"),
+        ("--size 1x1", "at least two cells"),
         ("--size 0x4", "rows must be"),
         ("--size 8x8 --count -1", "--count: expected a whole number"),
         ("--size 8x8 --walls 20", "--walls: expected a share from 0 to 1"),

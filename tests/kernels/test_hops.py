@@ -146,3 +146,19 @@ def test_hops_hand_on_in_a_clump_that_would_swell_their_queue(force):
     assert (nightmare.solve(grid, timer=400), hooks.kernels_run()) == (3998, {"hops"})
     grid[1800:1830, 1800:1830] = 4
     assert (nightmare.solve(grid, timer=400), hooks.kernels_run()) == (3998, {"short-tiles"})
+
+
+def test_a_straight_way_over_regular_resets_goes_to_a_beam(force):
+    grid = np.ones((1000, 1000), np.uint8)
+    grid[::3, ::3] = 4
+    grid[0, 0], grid[-1, -1] = 2, 3
+    force("auto")
+    assert (nightmare.solve(grid), hooks.ways_run(), hooks.kernels_run()) == (1998, {"beam"}, {"bit-tiles"})
+
+
+def test_a_crossing_no_wider_than_the_timer_is_not_for_hops(force):
+    grid = nightmare.generate(1, (300, 200), seed=1, resets=1e-4, ends="none")[0]
+    force("auto")
+    for timer, hops in [(199, True), (200, False)]:
+        assert nightmare.solve(grid, timer=timer, ends="edges") > timer
+        assert ("hops" in hooks.kernels_run()) == hops

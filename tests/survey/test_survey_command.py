@@ -140,3 +140,12 @@ def test_one_varying_share_gives_curves(varied):
     (axes,) = plot_survey(rows).axes
     assert axes.get_xlabel() == f"share of {varied}"
     assert axes.lines[0].get_xydata().tolist() == [[0.1, rows[1]["share"]], [0.3, rows[0]["share"]]]
+
+
+@pytest.mark.parametrize(("least", "scale"), [(0.01, "linear"), (1e-5, "log"), (0, "symlog")])
+@pytest.mark.parametrize("walls", [[0.2], [0.1, 0.2]], ids=["curves", "phases"])
+def test_shares_over_a_wide_range_get_a_logarithmic_axis(walls, least, scale):
+    pytest.importorskip("matplotlib")
+    resets = [least, 0.1] if least else [0, 1e-4, 0.1]
+    axes = plot_survey(survey(20, shapes=[(8, 8)], walls=walls, resets=resets, seed=1)).axes[0]
+    assert axes.get_xscale() == scale and axes.get_xlim()[0] < least < 0.1 < axes.get_xlim()[1]

@@ -46,7 +46,7 @@ def by_bisection(number, shape, walls, timer):
         ((40, 60), 0.39, 9, True),
         ((3, 90), 0.003, 17, True),
         ((70, 130), 0.2, 33, True),
-        ((20, 20), 0.35, 20, True),
+        ((20, 21), 0.35, 20, True),
         ((40, 12), 0.38, 15, False),
         ((2, 3000), 0, 1100, False),
         ((5, 1), 0.8, 6, False),
@@ -164,7 +164,7 @@ def test_the_command_resumes_and_keeps_its_work_from_a_survey(tmp_path, monkeypa
     [
         ({"timers": [30, 3, 8]}, "timer", [3, 8, 30]),
         ({"walls": [0, 0.3, 0.05]}, "share of walls", [0, 0.05, 0.3]),
-        ({"shapes": [(20, 20), (50, 50)]}, "columns", [20, 50]),
+        ({"shapes": [(10, 20), (25, 50)]}, "columns", [20, 50]),
         ({"shapes": [(20, 50), (30, 50)]}, "rows", [20, 30]),
     ],
     ids=str,

@@ -116,7 +116,7 @@ def check_shape(shape: Any) -> tuple[int, int]:
     rows, cols = whole_number("rows", rows, 1, MAX_CELLS), whole_number("cols", cols, 1, MAX_CELLS)
     check_size(rows, cols)
     if rows * cols < 2:
-        raise InputError("a 1x1 grid has no room for both a start and an exit; with any ends, the least is two cells")
+        raise InputError("a random grid needs at least two cells, whatever its ends, so it cannot be 1x1")
     return rows, cols
 
 

@@ -69,6 +69,8 @@ cdef inline int64_t hop_density(const Workspace* work, const Trip* trip) noexcep
     cdef int64_t timer = trip.timer.full
     if timer < tuning.hop_timer or 2 * min(trip.grid.rows, trip.grid.cols) < timer:
         return 0
+    if trip.is_crossing and timer >= trip.grid.cols:  # every exit would be near the first column, and take a flood
+        return 0
     if not trip.is_crossing and trip.starts.count + trip.exits.count > tuning.hop_ends:
         return 0
     if tiles_for(work, trip.grid.rows, trip.grid.cols, trip.timer) == BEST_TIMER or is_small_maze(work, &trip.grid):
@@ -105,7 +107,9 @@ cdef inline Found search_one_colour(Workspace* work, const Trip* trip, bint only
     return found
 
 
-cdef inline int64_t search_each_colour(Workspace* work, const Trip* trip, bint only_tiles, Py_ssize_t index) noexcept nogil:
+cdef inline int64_t search_each_colour(
+    Workspace* work, const Trip* trip, bint only_tiles, Py_ssize_t index
+) noexcept nogil:
     """Tiles and the scalar search take starts of one chessboard colour at a time."""
     cdef Trip part = trip[0]
     cdef Points starts = trip.starts

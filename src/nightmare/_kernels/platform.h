@@ -33,7 +33,8 @@ PRIMITIVE int lowest_bit(uint64_t bits) { return count_bits((bits & (0 - bits)) 
 /* A kernel's precondition. Only the sanitized build tests it. */
 #if defined(NIGHTMARE_CHECKED)
 #include <stdio.h>
-#define require(condition) ((condition) ? (void)0 : (fprintf(stderr, "a precondition of %s failed\n", __func__), abort()))
+#define require(condition) \
+    ((condition) ? (void)0 : (fprintf(stderr, "a precondition of %s failed\n", __func__), abort()))
 #else
 #define require(condition) ((void)0)
 #endif

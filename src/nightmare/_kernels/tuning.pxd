@@ -11,7 +11,7 @@ cdef struct Tuning:
     int64_t scalar_search_cost, question_cost, usual_reach, corridor_cells
     int64_t lane_cap, lane_reach, lane_room, lane_history
     int64_t hop_timer, hop_ends, word_density, narrow_density, wide_density, spare_resets
-    int64_t slot_cells, flood_step_cost
+    int64_t slot_cells, flood_step_cost, straight_hops
     int64_t tile_side, tile_cells, bit_timer
     int64_t round_cost, bit_tile_cost, number_tile_cost, probe_cells
     int64_t allowance, allowance_share
@@ -45,6 +45,7 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.spare_resets = 4  # that may be seen beyond those, by chance
     tuning.slot_cells = 4  # the fewest cells read for each slot of a queue, beyond a few
     tuning.flood_step_cost = 2  # states that take as long as a step of a narrow flood, or as four vectors of a wide one
+    tuning.straight_hops = 8  # for each step, the most that a side may settle while its way is quite straight
     # Which tiles, if any
     tuning.tile_side = 12  # cells; thinner grids are mostly padding
     tuning.tile_cells = 400  # the fewest cells

@@ -2,11 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nightmare._drawing.charts import new_figure
 from nightmare._survey.table import Row
@@ -46,17 +46,19 @@ def plot_survey(rows: list[Row]) -> Any:
 def plot_thresholds(rows: list[Row]) -> Any:
     """Against whatever takes the most values, with a curve for each combination of the rest."""
     varied = max(("timer", "walls", "cols", "rows"), key=lambda name: len({row[name] for row in rows}))
+    ratio = Fraction(rows[0]["rows"], rows[0]["cols"])
+    is_one_shape = all(Fraction(row["rows"], row["cols"]) == ratio for row in rows)
     series: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
         size = f"{row['rows']}x{row['cols']}"
         if varied in ("rows", "cols"):
             other = "rows" if varied == "cols" else "cols"
-            size = "square" if all(r["rows"] == r["cols"] for r in rows) else f"{row[other]} {LABELS[other]}"
+            size = f"shaped {ratio.numerator}:{ratio.denominator}" if is_one_shape else f"{row[other]} {LABELS[other]}"
         names = {"size": size, "walls": f"walls {row['walls']:g}", "timer": f"timer {row['timer']}"}
         series[", ".join(text for name, text in names.items() if name != varied)].append(row)
     figure = new_figure()
     axes = draw_curves(figure, series, varied, "threshold")
-    axes.set_yscale(scale_for([row["threshold"] for row in rows if row["crossed"]]))
+    set_scale(axes.set_yscale, [row["threshold"] for row in rows if row["crossed"]])
     if varied != "walls":  # thresholds go by powers of these
         places = sorted({row[varied] for row in rows})
         axes.set_xscale("log")
@@ -69,17 +71,22 @@ def plot_thresholds(rows: list[Row]) -> Any:
     return figure
 
 
-def scale_for(values: Sequence[float]) -> str:
-    return "log" if values and 0 < WIDE_RANGE * min(values) <= max(values) else "linear"
+def set_scale(set_axis: Callable[..., None], values: Sequence[float]) -> None:
+    """A logarithmic axis that must also show 0 is linear up to the least other value."""
+    least = min((value for value in values if value > 0), default=math.inf)
+    if WIDE_RANGE * least > max(values, default=0):
+        set_axis("linear")
+    elif 0 in values:
+        set_axis("symlog", linthresh=least)
+    else:
+        set_axis("log")
 
 
-def cell_edges(values: list[float]) -> NDArray[np.float64]:
-    """Halfway between the values, on their own scale."""
-    is_log = scale_for(values) == "log"
-    places = np.log(values) if is_log else np.array(values)
-    padded = np.pad(places, 1, "reflect", reflect_type="odd")
-    edges: NDArray[np.float64] = (padded[1:] + padded[:-1]) / 2
-    return np.exp(edges) if is_log else edges
+def cell_edges(axis: Any, values: list[float]) -> Any:
+    """Halfway between the values, on the axis's scale."""
+    scale = axis.get_transform()
+    padded = np.pad(scale.transform(np.array(values)), 1, "reflect", reflect_type="odd")
+    return scale.inverted().transform((padded[1:] + padded[:-1]) / 2)
 
 
 def draw_phases(figure: Any, series: dict[str, list[Row]], walls: list[float], resets: list[float]) -> None:
@@ -91,8 +98,9 @@ def draw_phases(figure: Any, series: dict[str, list[Row]], walls: list[float], r
         share_at = {(row["walls"], row["resets"]): row["share"] for row in rows}
         shares = [[share_at[wall, reset] for reset in resets] for wall in walls]
         axes = figure.add_subplot(down, across, place, title=name, xlabel=LABELS["resets"], ylabel=LABELS["walls"])
-        axes.set(xscale=scale_for(resets), yscale=scale_for(walls))
-        mesh = axes.pcolormesh(cell_edges(resets), cell_edges(walls), shares, vmin=0, vmax=1)
+        set_scale(axes.set_xscale, resets)
+        set_scale(axes.set_yscale, walls)
+        mesh = axes.pcolormesh(cell_edges(axes.xaxis, resets), cell_edges(axes.yaxis, walls), shares, vmin=0, vmax=1)
         if min(share_at.values()) < 0.5 < max(share_at.values()):
             axes.contour(resets, walls, shares, levels=[0.5], colors="white")
     figure.colorbar(mesh, ax=figure.axes, label=LABELS["share"])
@@ -110,7 +118,7 @@ def draw_curves(figure: Any, series: dict[str, list[Row]], varied: str, measured
             name += " (none crossed)"
         (line,) = axes.plot(places, values, marker="o", markersize=3, label=name)
         axes.vlines(places, lows, highs, color=line.get_color())
-    axes.set_xscale(scale_for(places.tolist()))
+    set_scale(axes.set_xscale, places.tolist())
     axes.grid(alpha=0.3)
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return axes

@@ -43,7 +43,7 @@ def thresholds(
         InputError: An argument is invalid.
 
     A grid takes about as long as two crossings at its threshold, and only the cells that are needed are drawn.
-    A timer above 1024, or above the count of columns, takes up to 34 crossings, as does a long and very thin grid.
+    A timer above 1024, or as large as the count of columns, takes up to 34, as does a long and very thin grid.
 
     >>> thresholds(3, (64, 64), seed=1).round(4).tolist()
     [0.0973, 0.0738, 0.0827]

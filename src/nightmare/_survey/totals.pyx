@@ -1,4 +1,4 @@
-"""The one pass over a survey's answers. NumPy would need eight, which takes a quarter as long as solving small grids."""
+"""The one pass over a survey's answers. NumPy would need eight, which is slow beside small grids."""
 
 from cpython.buffer cimport PyBUF_SIMPLE
 from libc.stdint cimport int64_t, uint64_t

@@ -13,7 +13,7 @@ from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
     HANDED_ON, HOPS, NO_MEMORY, NO_ROUTE, UNBOUNDED, Found, Point, Trip, is_steps, magnitude, manhattan, only_outcome,
-    timer_on_start,
+    rarely, timer_on_start,
 )
 from nightmare._kernels.hops.edges cimport find_first_legs
 from nightmare._kernels.hops.planes cimport HopSearch, Side
@@ -58,6 +58,14 @@ cdef inline int advance(Workspace* work, int side) noexcept nogil:
         return HANDED_ON
     work.kernels.settle_bucket(&work.hops, side, slot)
     return flood_from(work, side, first, log.count, work.hops.planes.reach, queue)
+
+
+cdef inline bint suits_a_beam(const Workspace* work, const Hops* log) noexcept nogil:
+    """Whether a side is wide, and has yet to make any detour. Hops would settle every reset between the ends."""
+    cdef Hop end = log.at[0], latest = log.at[log.count - 1]
+    if not rarely(log.count > work.tuning.straight_hops * (latest.steps + 64)):
+        return False
+    return latest.steps == manhattan(Point(end.row, end.col), Point(latest.row, latest.col))
 
 
 cdef inline void meet_in_queue(HopSearch* hops) noexcept nogil:
@@ -119,6 +127,8 @@ cdef inline int64_t hop_until_met(Workspace* work, const Trip* trip, int64_t den
         if not hops.sides[side].queue.waiting:
             break
         outcome = advance(work, side)
+        if not outcome and density and are_single and suits_a_beam(work, &hops.sides[side].log):
+            return HANDED_ON
     if outcome:
         return outcome
     meet_in_queue(hops)

@@ -15,7 +15,6 @@ cdef struct LanePlan:
     int64_t cap  # the steps after which lanes hand a grid on
 
 
-
 cdef inline double lane_step_cycles(const Workspace* work, const Stack* stack, Timer timer) noexcept nogil:
     cdef Py_ssize_t cells = stack.rows * stack.cols, waves = full_timer(timer) - 1
     cdef Py_ssize_t lane_bytes = 4 if cells <= 64 else 8  # for a bit of each cell of one colour

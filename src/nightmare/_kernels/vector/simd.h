@@ -25,12 +25,12 @@
  * copy_between(to, from, first, last, n)  copy n (16 or 32) bytes, as zeros outside first <= i < last; each of
  *                           those is from -32 to 64
  * rows_split(p, stride, ..) read 16 bytes for each 8-byte lane; give the even and the odd bytes
- * bytes_to_words(v, out)    write a number of 4 bytes for each of up to 32 places: its byte of v[0], v[1], v[2] and v[3]
- * turned_rows(p, pitch, n, size, even, odd)  take p[i], p[i + pitch] and p[i + 2 * pitch] as one long number. Lane k of
- *                           `even` gets `size` (16 or 32) bits of it for i = 2k, from bit n + k; lane k of `odd` gets
- *                           those for i = 2k + 1, from bit n + k + 1. n + k is under 32 + size, and any further bits are junk.
- * turned_words(p, d, pitch, n, out)  likewise 8 bits of 8 lanes, as a word, for n < 32. out[0] and out[1] get the even
- *                           and the odd of p, and out[2] and out[3] those of p + d.
+ * bytes_to_words(v, out)    for each of up to 32 places, write its byte of v[0] to v[3] as one number
+ * turned_rows(p, pitch, n, size, even, odd)  take p[i], p[i + pitch] and p[i + 2 * pitch] as one long number. Lane k
+ *                           of `even` gets `size` (16 or 32) bits of it for i = 2k, from bit n + k; lane k of `odd`
+ *                           gets those for i = 2k + 1, from bit n + k + 1. n + k is under 32 + size.
+ * turned_words(p, d, pitch, n, out)  likewise 8 bits of 8 lanes, as a word, for n < 32. out[0] and out[1] get the
+ *                           even and the odd of p, and out[2] and out[3] those of p + d.
  * fours_split(p, out)       read four words for each 8-byte lane; out[k] gets word k of each four
  * cell_planes(p, out, n)    read 64 cells; the 4 bytes at out + (2 * bit + parity) * n get that bit of
  *                           the 32 cells at even or odd places. A cell above 7 reads as 7.

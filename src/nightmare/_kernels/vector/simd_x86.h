@@ -93,12 +93,14 @@ PRIMITIVE void turned_words(const uint32_t *words, ptrdiff_t further, ptrdiff_t 
     for (int at = 0; at < 2; at++) { /* both planes share a lane, with 16 bits each */
         __m256i second = HALF(slli_epi32)(words_from_bit(words + further + 8 * at, pitch, shift), 16);
         rows[at] = HALF(blend_epi16)(words_from_bit(words + 8 * at, pitch, shift), second, 0xAA);
-        rows[at] = HALF(srlv_epi32)(rows[at], at ? HALF(setr_epi32)(4, 5, 5, 6, 6, 7, 7, 8) : HALF(setr_epi32)(0, 1, 1, 2, 2, 3, 3, 4));
+        __m256i turn = HALF(add_epi32)(HALF(setr_epi32)(0, 1, 1, 2, 2, 3, 3, 4), HALF(set1_epi32)(4 * at));
+        rows[at] = HALF(srlv_epi32)(rows[at], turn);
         rows[at] = HALF(shuffle_epi8)(rows[at], HALF(set1_epi64x)(0x0E060A020C040800));
     }
     __m256i pairs = HALF(unpacklo_epi32)(rows[0], rows[1]); /* each word's rows come two at a time, from both halves */
     pairs = HALF(permute4x64_epi64)(pairs, 0xD8);
-    pairs = HALF(shuffle_epi8)(pairs, HALF(broadcastsi128_si256)(_mm_setr_epi16(0x0100, 0x0908, 0x0504, 0x0D0C, 0x0302, 0x0B0A, 0x0706, 0x0F0E)));
+    __m128i order = _mm_setr_epi16(0x0100, 0x0908, 0x0504, 0x0D0C, 0x0302, 0x0B0A, 0x0706, 0x0F0E);
+    pairs = HALF(shuffle_epi8)(pairs, HALF(broadcastsi128_si256)(order));
     HALF(storeu_si256)((__m256i *)out, pairs);
 }
 

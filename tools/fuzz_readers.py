@@ -20,7 +20,6 @@ with atheris.instrument_imports(include=["nightmare"]):
     import nightmare._formats.lists
     import nightmare._formats.movingai
     import nightmare._formats.npy
-    import nightmare._formats.scanf
     from nightmare._formats import READ_FORMATS, WRITE_FORMATS
 
 LEGENDS = (

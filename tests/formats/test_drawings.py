@@ -241,7 +241,9 @@ def test_a_row_longer_than_a_look_ahead():
 
 @pytest.mark.parametrize("format", ["hdu", "luogu"])
 def test_a_named_judge_over_characters(format):
-    assert outcome("1 " * (format == "hdu") + "2 3 S.#..\nE", format) == (cells(["S.#", "..E"]), [], None)
+    size = "1 " * (format == "hdu") + "2 3"
+    assert outcome(f"{size}\nS.#\n..E", format) == (cells(["S.#", "..E"]), [], None)
+    assert "a line for each row" in outcome(f"{size} S.#..\nE", format)[2]
 
 
 @pytest.mark.parametrize(("command", "begins"), [("solve", "2\n"), ("show", "case 1: 2 steps")])

@@ -261,7 +261,11 @@ def test_naming_matrix_settles_doubtful_labels_as_cells():
         ("1 2\n1 3", 0, "'1 2' may be a size or a row; name --format"),
         ("a,b,c\n2,1\n1,3", 0, "line 1, .* 3 labels, but the row below has 2 cells"),
         ("name,size,age\n2,1\n1,3", 0, "line 1, .* 3 labels, but the row below has 2 cells"),
-        ("   0\n0  2\n1  1\n2  3", 0, "line 2, .*data after the last case"),
+        ("   0\n0  2\n1  1\n2  3", 0, "line 2, .*if 0 labels a column, remove the labels"),
+        ("Title\u20282 1 3\n1 1 1", 0, "line 1, column 6, .*Unicode line separator"),
+        ("[[2, 3]][[3, 2]]", 1, "line 1, column 9, .*expected the end of the line"),
+        ("array([[2, 3]]).T", 1, "expected the end of the line but found '.T'"),
+        *((text, 0, "a cell is empty") for text in ["[[2,,3]]", "[[,2,3]]"]),
         ("1\n1 2\n2 3\n1\n1 3\n2 1 3", 1, "line 4, .*data after the last case.*--judge"),
         ("3 1\n2 1 3\n0 0\n1 2", 1, "line 4, .*data after the last case"),
         ("1 3\n2 0 3\n1 1 1", 1, "line 3, .*a case must begin with two numbers"),
@@ -368,6 +372,7 @@ def test_a_size_past_the_limit(header):
         ("[]", []),
         ("array([[2, 3]])\narray([[3, 2]], dtype=int8)", [[[2, 3]], [[3, 2]]]),
         ("type octile-corner\nheight 1\nwidth 2\nmap\n.@", [[[1, 0]]]),
+        ("a = [ [2, 3] ]\nthe other maze = [ [3, 2] ];", [[[2, 3]], [[3, 2]]]),
         ("[[2, 3]]\n[[3, 2]]\n", [[[2, 3]], [[3, 2]]]),
     ],
 )
@@ -491,6 +496,22 @@ def test_what_is_written_by_name_reads_back(tmp_path, name):
 
 def test_a_table_of_one_column():
     assert outcome(",a\n0,2\n1,1\n2,3")[::2] == ([[[2], [1], [3]]], None)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("2 3 top line\n2 1 0\n4 1 3", "line 1, column 5, case 1: 'top' is not a cell"),
+        ("1 3 2\n1 5", "line 2, column 3, case 1: '5' is not a cell"),
+        ("1 3 2\n1", "cut short"),
+    ],
+)
+def test_faults_under_a_named_judge(text, message):
+    assert message in outcome(text, "luogu")[2]
+
+
+def test_a_number_below_a_title_may_begin_a_size_for_a_named_judge():
+    assert outcome("1 2 2 3\nCase 2:\n1\n2\n3\n2\n", "cases")[::2] == ([[[2, 3]], [[3, 2]]], None)
 
 
 def test_a_named_judge_ignores_what_follows_its_cases():

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import warnings
+from types import SimpleNamespace
 
 import pytest
 
@@ -47,6 +48,19 @@ def test_a_non_blocking_pipe_is_waited_for(mode, buffering, monkeypatch):
     monkeypatch.setattr(select, "select", send_the_rest)
     with open(reader, mode, buffering) as file:
         assert nightmare.solve_many(nightmare.read(file)).tolist() == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("case", "format"),
+    [
+        *((case, "auto") for case in (b"1 3\n2 1 3\n", b"1 3\n2.0 1 3\n", b"S.E\n\n", b"[[2, 1, 3]]\n")),
+        (b"1 3 2\n1 3\n", "cases"),
+    ],
+)
+def test_finished_cases_come_before_more_is_read(case, format):
+    chunks = iter([case * 5 + case[:2]])
+    grids = nightmare.read(SimpleNamespace(read=lambda size: next(chunks)), format=format)
+    assert [next(grids).tolist() for _ in range(5)] == [[[2, 1, 3]]] * 5
 
 
 @pytest.mark.parametrize("take", [list, next, nightmare.solve_many])

@@ -34,27 +34,6 @@ cdef inline const uint8_t* past_break(const uint8_t* text) noexcept nogil:
     return text + 3 if text[0] == text[1] == c"\r" and text[2] == c"\n" else NULL
 
 
-cdef inline const uint8_t* past_cells(
-    const uint8_t* text, const Alphabet* alphabet, uint8_t gap, uint8_t* cells, int64_t* found
-) noexcept nogil:
-    """As many as there are, with any gaps after them. A `gap` of 0 is for cells that touch."""
-    cdef int64_t count = 0
-    cdef unsigned wrong = not (gap and alphabet.is_digits)
-    while not wrong:
-        wrong = take_digits(text + 2 * count, gap, cells + count)
-        count += 0 if wrong else 8
-    text += 2 * count
-    while alphabet.codes[text[0]] < GAP:
-        cells[count] = alphabet.codes[text[0]]
-        text, count = text + 1, count + 1
-        if gap:
-            if text[0] != gap:
-                break
-            text = past_spaces(text + 1)
-    found[0] = count
-    return (past_spaces(text) if gap else text) if count else NULL
-
-
 cdef inline uint8_t gap_of(const uint8_t* text, const Alphabet* alphabet) noexcept nogil:
     """The gap after the first cell of a row, or 0."""
     text = past_spaces(text)
@@ -64,8 +43,21 @@ cdef inline uint8_t gap_of(const uint8_t* text, const Alphabet* alphabet) noexce
 cdef inline const uint8_t* past_row(
     const uint8_t* text, const Alphabet* alphabet, uint8_t gap, uint8_t* cells, int64_t* found
 ) noexcept nogil:
-    text = past_cells(past_spaces(text) if gap else text, alphabet, gap, cells, found)
-    return past_break(text) if text else NULL
+    """A line of as many cells as there are. A `gap` of 0 is for cells that touch."""
+    cdef int64_t count = 0
+    if gap:
+        text = past_spaces(text)
+        while alphabet.is_digits and not take_digits(text, gap, cells + count):
+            text, count = text + 16, count + 8
+    while alphabet.codes[text[0]] < GAP:
+        cells[count] = alphabet.codes[text[0]]
+        text, count = text + 1, count + 1
+        if gap:
+            if text[0] != gap:
+                break
+            text = past_spaces(text + 1)
+    found[0] = count
+    return past_break(past_spaces(text) if gap else text) if count else NULL
 
 
 cdef inline const uint8_t* past_short_rows(

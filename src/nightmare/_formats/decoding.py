@@ -1,4 +1,4 @@
-"""From bytes as they were saved to UTF-8 in which every digit and space is ASCII."""
+"""From bytes as they were saved to UTF-8, and from lookalikes of digits and spaces to ASCII."""
 
 from __future__ import annotations
 
@@ -18,28 +18,17 @@ _PLAIN = {
     **dict.fromkeys((0x2018, 0x2019, 0x201C, 0x201D), '"'),
     **{wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},
 }
-_UNUSUAL = f"[{''.join(map(chr, _PLAIN))}]"
 
 
 def plain(text: str) -> str:
-    if text.isascii():
-        return text
-    import re
-
-    unusual, at = re.compile(_UNUSUAL), 0
-    while found := unusual.search(text, at):  # several times faster than `translate`, which looks up each character
-        text, at = text.replace(found[0], _PLAIN[ord(found[0])]), found.start()
-    return text
+    return text.translate(_PLAIN)
 
 
-def plain_text(source: Source) -> Iterator[bytes]:
-    """What cannot be decoded becomes U+FFFD, which may stand in a title but is no cell."""
-    head, encoding = source.peek(4)[:4], "utf-8"
-    if not head.isascii() or 0 in head:  # importing json would slow the command's start
-        import json
+def as_utf8(source: Source) -> Iterator[bytes]:
+    head, chunks = source.peek(4)[:4], iter(source.read, b"")
+    if 0 not in head and not head.startswith((codecs.BOM_LE, codecs.BOM_BE)):  # neither UTF-16 nor UTF-32
+        return chunks
+    import json
 
-        encoding = json.detect_encoding(head)
-    decoder = codecs.getincrementaldecoder(encoding)("replace")
-    while chunk := source.read():
-        is_plain = encoding == "utf-8" and chunk.isascii() and not decoder.getstate()[0]  # as a judge's file is
-        yield chunk if is_plain else plain(decoder.decode(chunk)).encode()
+    decoder = codecs.getincrementaldecoder(json.detect_encoding(head))("replace")
+    return (decoder.decode(chunk).encode() for chunk in chunks)

@@ -14,44 +14,41 @@ from nightmare._rules import RESET, START, InputError, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Iterator
+
+    from nightmare._intake.batch import Batch
 
 MOST_AMBIGUOUS_NUMBERS = 24  # sizes that are cell codes too allow 4x4, with a count, a size and `0 0`
 
 
-def choose_reader(text: Text, format: str) -> Callable[[], bool]:
-    """Give the function that reads the next cases."""
-    if format == "ascii" and text.legend:  # which names the symbols, and leaves the layout open
-        format = "auto"
-    if format == "auto":
-        format = _detect(text)
-    elif format in JUDGE_FORMATS and not text.legend:
-        from nightmare._formats.scanf import ScannedCases
+def read_text(text: Text, format: str) -> Iterator[Batch]:
+    if format in JUDGE_FORMATS and not text.legend:
+        from nightmare._formats.words import BLANKS, Words
 
-        if not text.stream.skip(b" \t\r\n").isdigit():  # scanf would not wait for the end of the line
+        if not text.stream.skip(BLANKS).isdigit():  # scanf would not wait for the end of the line
             _first_line(text)
-        return ScannedCases(text, format).read
-    elif not _opens_with_bracket(text):
-        _first_line(text)
-
+        return SizedCases(text, format, Words(text)).read()
+    first = None if text.opens_with_bracket() else _first_line(text)
+    if format == "auto" or (format == "ascii" and text.legend):  # a legend names the symbols, and not the layout
+        format = _detect(text, first) if first else "lists"
     if format in (*JUDGE_FORMATS, "sized"):
-        return SizedCases(text, format).read
+        return SizedCases(text, format, None).read()
     if format == "movingai":
         from nightmare._formats.movingai import read_map
 
-        return lambda: read_map(text)
+        return read_map(text)
     if format in ("json", "rows", "lists"):
         from nightmare._formats.lists import Lists
 
-        return Lists(text, format).read
-    from nightmare._formats.blocks import Blocks
+        return Lists(text, format).read()
+    from nightmare._formats.blocks import read_blocks
 
-    return Blocks(text, format).read
+    return read_blocks(text, format)
 
 
-def _detect(text: Text) -> str:
+def _detect(text: Text, first: Line) -> str:
     """Give "hdu" or "movingai", or the family that the file belongs to: "sized", "lists" or "blocks"."""
-    if _opens_with_bracket(text) or (first := _first_line(text)).opens_list():
+    if first.opens_list():
         return "lists"
     if first.opens_map():
         return "movingai"
@@ -65,12 +62,6 @@ def _detect(text: Text) -> str:
     if numbers and not text.legend:
         _refuse_if_also_judge(text, first)
     return "blocks"
-
-
-def _opens_with_bracket(text: Text) -> bool:
-    """A list may be one line of any length, so this does not wait for its end."""
-    stream = text.stream
-    return stream.skip(b"\r\n") == "[" and stream.peek(1) in '["' and not (text.legend and "[" in text.legend.swaps)
 
 
 def _first_line(text: Text) -> Line:

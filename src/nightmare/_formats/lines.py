@@ -70,7 +70,7 @@ class Line:
     def opens_list(self) -> bool:
         """Whether this opens JSON, or assigns it to a name, unlike a title such as "[Sample Input]"."""
         before, bracket, after = self.bare.partition("[")
-        if bracket and before.rstrip().endswith(("=", "(")) and after.lstrip()[:1] in "\"'":
+        if bracket and before.rstrip().endswith(("=", "(")) and after.lstrip()[:1] in "\"'[":
             return True
         return (bool(bracket) and not before and not after[:1].isalpha()) or "[[" in self.bare or before[:1] == "{"
 

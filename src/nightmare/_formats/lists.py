@@ -1,148 +1,143 @@
-"""Nested lists: JSON, and also what Python and NumPy print. They are read as they arrive, and nothing recurses."""
+"""Nested lists: JSON, and also what Python and NumPy print. Nothing recurses."""
 
 import contextlib
 import json
 import re
+from collections.abc import Iterator
 
 from nightmare._formats.decoding import plain
 from nightmare._formats.symbols import DIGITS, FOREIGN, Symbols
 from nightmare._formats.text import CUT_SHORT, Text
+from nightmare._intake.batch import Batch
 from nightmare._rules import InputError, shown
 
-SPACES = b" \t\v\f\x1a\r\n"
+LOOK_AHEAD = 2048  # bytes in which to seek the end of another grid
 QUOTES = ('"', "'")
 ELIDED = "NumPy left cells out here, as `...`; save the array itself, with numpy.save"
-# A comment, a string, a number, or the commas round an item that is missing.
-ITEM = re.compile(r"""//.*|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|[^\s,]+|,\s*+,""")
+# A bracket, a comment, a string, the comma after an item that is missing, or a word. A `]` ends any string.
+TOKEN = r"""[][()]|(//.*)|"(?:\\[^]]|[^]"\\])*+"|'(?:\\[^]]|[^]'\\])*+'|(?<=[\[,])\s*+,|[^][()\s,\x1a]+"""
 
 
 class Lists:
-    """How many brackets come before the first cell tells a grid from a list of grids."""
+    line: int  # of the text that was read last
+    column: int  # where that began
+    tokens: Iterator[re.Match[str]]  # the rest of it
+    match: re.Match[str]  # the last token
 
     def __init__(self, text: Text, format: str) -> None:
-        self.text, self.stream, self.format = text, text.stream, format
-        self.is_inside = False  # a list of grids
-        self.calls = 0  # that are open round the list, such as `array(`
+        self.text, self.format = text, format
         numbers = text.legend.numbers if text.legend else DIGITS.codes
         rule = text.drawn.rule if text.legend else f"{DIGITS.rule}, or # . S E R"
         text.use(Symbols(numbers | text.drawn.codes, rule))
-        text.scanner.use(Symbols(numbers, rule).scanner_table(), numbers == DIGITS.codes)
+        digit = f"[{''.join(numbers)}]"
+        clean_row = rf"(?<=\[){digit}(?:[, ] ?{digit})*+\]"  # is one token with its `]`, for speed
+        self.pattern = re.compile(f"{clean_row}|{TOKEN}")
 
-    def read(self) -> bool:
-        is_inside = self.is_inside and self._has_more()
-        calls = self.calls if is_inside else self._open_outermost()
-        if calls is None:
-            return False
-        line, depth = self.stream.line, 1
-        while depth < 3 and self._take("["):
-            depth += 1
-        first = self._ahead()
-        if is_inside and (depth == 1 or (depth == 2 and first not in QUOTES)):
+    def read(self) -> Iterator[Batch]:
+        while (calls := self._find_list()) is not None:
+            try:
+                yield from self._read_outermost()
+            except InputError:
+                if self.text.scanner.count:
+                    yield self.text.end_batch()
+                raise
+            if self.text.scanner.count:
+                yield self.text.end_batch()
+            self._finish_line(calls)
+
+    def _find_list(self) -> int | None:
+        """Move past any titles, and a prefix such as `grid = array(`. Give the calls it opens, or None at the end."""
+        if self.text.opens_with_bracket():
+            self.tokens = iter(())
+            return 0
+        if (line := self.text.next_line()) is None:
+            return None
+        prefix = line.raw.partition("[")[0]
+        if "{" in prefix or not prefix.rstrip().endswith(("=", "(")):
+            prefix = ""
+        self.text.skip(line)
+        self.line, self.column, self.tokens = line.number, 1, self.pattern.finditer(line.raw, len(prefix))
+        return prefix.count("(") - prefix.count(")")
+
+    def _read_outermost(self) -> Iterator[Batch]:
+        if self._next() != "[":
             raise self._unexpected("'['")
-        may_be_rows = first in QUOTES and depth < 3
-        items = self._read_items(may_be_rows)
+        if self._next() == "]" or not self._read_grid(is_inside=False):
+            return
+        while True:
+            has_another = self.match.string.find("]]", self.match.end(), self.match.end() + LOOK_AHEAD) >= 0
+            if not has_another and b"]]" not in self.text.stream.peek(0, LOOK_AHEAD):
+                yield self.text.end_batch()  # since the next grid may have to be waited for
+            if self._next() == "]":
+                return
+            self._read_grid(is_inside=True)
+
+    def _read_grid(self, is_inside: bool) -> bool:
+        """Begin at a token in the outermost list. Tell whether that is a list of grids, by how deep its cells lie."""
+        line, depth, first = self.line, 1, self.match[0]
+        while first == "[" and depth < 3:
+            depth, first = depth + 1, self._next()
+        may_be_rows = first.startswith(QUOTES) and depth < 3
+        if is_inside and (depth == 1 or (depth == 2 and not may_be_rows)):
+            raise self._unexpected("'['")
+        items = self._read_items(first, may_be_rows)
         if may_be_rows and (is_inside or max(map(len, items)) > 1):
-            cols, depth = len(items[0]), depth - 1
+            cols, is_inside = len(items[0]), depth == 2
             for row in items:
                 self._add_row(row, cols)
         elif depth == 1:
-            cols, depth = self._read_printed_rows(b"".join(items), first, line), 0
+            cols = self._read_printed_rows(b"".join(items), first, line)
         else:
-            cols, depth = self._read_rows(b"".join(items)), depth - 2
+            cols, is_inside = self._read_rows(b"".join(items)), depth == 3
         self.text.scanner.end_case(cols, line)
-        self.is_inside, self.calls = depth == 1, calls
-        return True
-
-    def _open_outermost(self) -> int | None:
-        """Move into the next list that is not empty, past `grid = array(` or the like. Give its calls, or None."""
-        calls = self.calls
-        while True:
-            while calls:
-                if (mark := self._ahead()) in ("", "["):
-                    raise self._unexpected("')'")
-                calls += (mark == "(") - (mark == ")")
-                self.stream.step()
-            self._take(";")
-            if self._ahead() != "[" or self.stream.peek(1).isalpha():
-                if (opened := self._skip_prefix()) is None:
-                    if self.text.next_line() is None:
-                        return None
-                    opened = self._skip_prefix()
-                calls = opened or 0
-            if not self._take("["):
-                raise self._unexpected("'['")
-            if not self._take("]"):
-                return calls
-
-    def _skip_prefix(self) -> int | None:
-        """Give the calls that it opens, or None if there is no prefix here."""
-        place = self.stream.mark()
-        prefix = self.stream.until(b"[{\r\n") if self._ahead() else ""
-        has_prefix = self.stream.peek(0) == "[" and prefix.rstrip().endswith(("=", "("))
-        if not has_prefix:
-            self.stream.go_to(place)
-        self.stream.release()
-        return max(0, prefix.count("(") - prefix.count(")")) if has_prefix else None
+        return is_inside
 
     def _read_rows(self, first: bytes) -> int:
         """Read the rest of a list of lists, and give its width."""
         self.text.scanner.add_cells(first)
-        while self._has_more():
-            if not self._take("["):
-                raise self._unexpected("'['")
-            if not self.text.scanner.take_listed(len(first)):
-                self._add_row(b"".join(self._read_items()), len(first))
+        while (token := self._next()) == "[":
+            self._add_row(b"".join(self._read_items(self._next())), len(first))
+        if token != "]":
+            raise self._unexpected("'['")
         return len(first)
 
     def _read_printed_rows(self, first: bytes, opening: str, line: int) -> int:
         """Read flat lists on the lines that follow, as a loop prints the rows of a grid. JSON's may be columns."""
         self.text.scanner.add_cells(first)
-        rows = 1
-        while (opening != '"' or self.format == "rows") and self._has_printed_row():
-            self._add_row(b"".join(self._read_items()), len(first))
+        self._complete_line()
+        rows, may_go_on = 1, not opening.startswith('"') or self.format == "rows"
+        while may_go_on and (below := next(self.text.lines(), None)) and re.match(r"\s*\[\s*+(?!\[)", below.raw):
+            self.text.stream.release()
+            self._finish_line()
+            self._next()
+            self._add_row(b"".join(self._read_items(self._next())), len(first))
+            self._complete_line()
             rows += 1
         if rows > 1 or self.format == "rows":
             return len(first)
-        if opening in QUOTES and self.format == "json":
+        if opening.startswith(QUOTES) and self.format == "json":
             return 1
-        other = "a column, use --format json" if opening in QUOTES else "a whole grid, put each row in a list"
+        other = "a column, use --format json" if opening.startswith(QUOTES) else "a whole grid, put each row in a list"
         raise self.text.error(line, f"a flat list is ambiguous; if it is a row, use --format rows; if {other}")
-
-    def _has_printed_row(self) -> bool:
-        """Move into a flat list if the very next line has one."""
-        if self.stream.skip(b" \t,;") not in ("\r", "\n", "/"):
-            return False
-        below = next((line for line in self.text.lines() if line.number > self.stream.line), None)
-        self.stream.release()
-        return below is not None and re.match(r"\[\s*+(?!\[)", below.bare) is not None and self._take("[")
 
     def _add_row(self, cells: bytes, cols: int) -> None:
         if len(cells) != cols:
-            raise self.text.wrong_width(self.stream.line, self.stream.column() - 1, len(cells), cols)
+            raise self.text.wrong_width(self.line, self.column + self.match.end() - 1, len(cells), cols)
         self.text.scanner.add_cells(cells)
 
-    def _read_items(self, may_be_rows: bool = False) -> list[bytes]:
-        """Read to the end of a list that holds no lists. Give the cells of each string, or of each run of numbers."""
-        runs: list[bytes] = []
-        while not (runs and self._take("]")):
-            if self._ahead() in ("", "[", "]") or (not runs and self._ahead() == ","):
+    def _read_items(self, token: str, may_be_rows: bool = False) -> list[bytes]:
+        """Read from `token` to the end of a flat list, and give the cells of each item."""
+        if token[-1] == "]" and token != "]":
+            return [token.encode().translate(self.text.symbols.table, b", ]")]
+        items: list[bytes] = []
+        while token != "]" or not items:
+            if token in ("[", "]", "..."):
                 raise self._unexpected("a cell")
-            line, column, written = self.stream.line, self.stream.column(), self.stream.until(b"[]\r\n")
-            items = ITEM.findall(written)
-            if items and items[-1].startswith("//"):
-                items.pop()
-                self.stream.read_line()
-            if may_be_rows or '"' in written or "'" in written:
-                found = [self._cells(item, may_be_rows) for item in items]
-            else:
-                found = [bytes(map(self.text.symbols.__getitem__, items))]
-            if any(FOREIGN in run for run in found):
-                item = next(item for item in items if FOREIGN in self._cells(item, may_be_rows))
-                if item == "...":
-                    raise self.text.error(line, ELIDED, column + written.find(item))
-                raise self.text.foreign(line, column + written.find(item), item.strip("\"',"))
-            runs += filter(None, found)
-        return runs
+            items.append(self._cells(token, may_be_rows))
+            if FOREIGN in items[-1]:
+                raise self.text.foreign(self.line, self.column + self.match.start(), token.strip().strip("\"',"))
+            token = self._next()
+        return items
 
     def _cells(self, item: str, may_be_row: bool) -> bytes:
         if not item.startswith(QUOTES) or not item[1:].endswith(item[0]):
@@ -155,25 +150,38 @@ class Lists:
         cells = self.text.symbols.run(string)
         return cells if len(cells) == 1 or (cells and may_be_row) else bytes([FOREIGN])
 
-    def _ahead(self) -> str:
-        """Move past spaces and comments, and give the next character."""
-        while (mark := self.stream.skip(SPACES)) == "/" and self.stream.peek(1) == "/":
-            self.stream.read_line()
-        return mark
+    def _next(self) -> str:
+        while (match := next(self.tokens, None)) is None or match.lastindex:  # which only a comment has
+            if match is None:
+                self._read_on()
+        self.match = match
+        return match[0]
 
-    def _take(self, mark: str) -> bool:
-        if self._ahead() != mark:
-            return False
-        self.stream.step()
-        return True
+    def _read_on(self) -> None:
+        stream = self.text.stream
+        stream.skip(b"\r\n")
+        self.line, self.column = stream.line, stream.column()
+        if (raw := stream.read_brackets()) is None:
+            raise self.text.error(self.line, CUT_SHORT)
+        self.tokens = self.pattern.finditer(plain(raw))
 
-    def _has_more(self) -> bool:
-        """After an item: move to the next one, or past the end of the list."""
-        self._take(",")
-        return not self._take("]")
+    def _complete_line(self) -> None:
+        if self.text.stream.line == self.line:
+            rest = self.text.read_line() or ""
+            self.tokens = self.pattern.finditer(self.match.string + rest, self.match.end())
+
+    def _finish_line(self, calls: int = 0) -> None:
+        """Close the calls round a list, such as `array(`. Only a semicolon or a comment may follow."""
+        while calls > 0:
+            if (token := self._next()) == "[":
+                raise self._unexpected("')'")
+            calls += (token == "(") - (token == ")")
+        self._complete_line()
+        for match in self.tokens:
+            if not match[0].removeprefix(";").startswith("//") and match[0] != ";":
+                self.match = match
+                raise self._unexpected("the end of the line")
 
     def _unexpected(self, wanted: str) -> InputError:
-        line, column = self.stream.line, self.stream.column()
-        found = self.stream.until(b" ,]\r\n") or self.stream.peek(0)
-        cause = f"expected {wanted} but found {shown(found)}; a grid is a list of rows, each a list of cells"
-        return self.text.error(line, {"": CUT_SHORT, "...": ELIDED}.get(found, cause), column)
+        cause = f"expected {wanted} but found {shown(self.match[0])}; a grid is a list of rows, each a list of cells"
+        return self.text.error(self.line, ELIDED if self.match[0] == "..." else cause, self.column + self.match.start())

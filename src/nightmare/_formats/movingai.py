@@ -1,8 +1,11 @@
 """The `.map` files of the Moving AI benchmarks."""
 
+from collections.abc import Iterator
+
 from nightmare._formats.sized import read_rows
 from nightmare._formats.symbols import Symbols, whole
 from nightmare._formats.text import Text
+from nightmare._intake.batch import Batch
 from nightmare._rules import ROAD, WALL, check_size
 
 TERRAIN = Symbols(
@@ -11,7 +14,7 @@ TERRAIN = Symbols(
 )
 
 
-def read_map(text: Text) -> bool:
+def read_map(text: Text) -> Iterator[Batch]:
     kind, height, width, _ = (_read_heading(text, word) for word in ("type", "height", "width", "map"))
     rows, cols, line = whole(height), whole(width), text.stream.line
     if rows is None or cols is None:
@@ -28,7 +31,7 @@ def read_map(text: Text) -> bool:
     if rest := text.next_line():
         raise text.error(rest.number, f"the map has more than its {rows} rows")
     text.scanner.end_case(cols - rim, line)
-    return False
+    yield text.end_batch()
 
 
 def _read_heading(text: Text, word: str) -> str:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from nightmare._formats.decoding import plain_text
-from nightmare._formats.detection import choose_reader
+from nightmare._formats.decoding import as_utf8
+from nightmare._formats.detection import read_text
 from nightmare._formats.source import GZIP_MAGIC, Source, Unzipped
 from nightmare._formats.text import Text
 from nightmare._rules import InputError, placed
@@ -85,8 +85,8 @@ class Reading:
         for magic, kind in _BINARY_KINDS.items():
             if head.startswith(magic):
                 raise InputError(f"this is {kind}")
-        self._text = Text(plain_text(source), self._legend, self._warn)
-        return self._text.batches(choose_reader(self._text, format))
+        self._text = Text(as_utf8(source), self._legend, self._warn)
+        return read_text(self._text, format)
 
     def _read_arrays(self, source: Source, format: str) -> Iterator[Batch]:
         from nightmare._formats.npy import read_npy, read_npz

@@ -10,9 +10,7 @@ from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memchr, memcpy
 
 from nightmare._formats.answers cimport LONGEST_ANSWER, write_lines
-from nightmare._formats.clean cimport (
-    GAP, Alphabet, gap_of, past_break, past_cells, past_row, past_rows, past_size, past_spaces, take_digits
-)
+from nightmare._formats.clean cimport GAP, Alphabet, gap_of, past_break, past_row, past_rows, past_size, take_digits
 from nightmare._formats.stream cimport PADDING, Stream
 from nightmare._intake.bytearrays cimport PyByteArray_Resize, new_bytearray
 from nightmare._kernels.common cimport MAX_CELLS, ROAD, Entry, rarely
@@ -114,21 +112,6 @@ cdef class Scanner:
                 break
         return rows
 
-    def take_listed(self, int64_t cols):
-        """After a `[`: take a row with its `]`, and any more that follow on the line. False if there is none."""
-        cdef const uint8_t* text = self.begin()
-        cdef Py_ssize_t before = self.used
-        cdef int64_t found
-        while text := past_cells(text, &self.alphabet, c",", self.out + self.used, &found):
-            if text[0] != c"]" or found != cols:
-                break
-            self.stream.at = text + 1 - self.stream.data
-            self.used += cols
-            if text[1] != c"," or (text := past_spaces(text + 2))[0] != c"[":
-                break
-            text += 1
-        return self.used > before
-
     def take_words(self, int64_t most):
         """Take up to `most` cells that stand apart, on any lines, and give how many there were."""
         cdef const uint8_t* text = self.begin()
@@ -174,10 +157,10 @@ cdef class Scanner:
     def take_cases(self, int64_t most, width_first):
         """Take up to `most` cases to hand, each with its size; only squares if `width_first` is None.
 
-        False if that gets no further.
+        False if there is none. Only a first case is waited for, so that no answer is held back.
         """
         cdef const uint8_t* text = self.begin()
-        cdef const uint8_t* body = NULL
+        cdef const uint8_t* body
         cdef int64_t before = self.cases, line, rows, cols
         cdef int64_t sides[2]
         cdef bint is_ordered = width_first is not None, is_turned = width_first
@@ -185,15 +168,16 @@ cdef class Scanner:
             rows, cols = sides[is_turned], sides[not is_turned]
             text = past_rows(body, &self.alphabet, rows, cols, self.out + self.used)
             if not text or not is_ordered and rows != cols:
-                break
+                if self.cases > before or not self.is_unfinished(body, rows * cols) or not self.stream.refill():
+                    break
+                text = self.begin()
+                continue
             self.add_entry(rows, cols, self.stream.line)
             line = self.stream.line + rows + 1
             while rarely(past_break(text) != NULL):
                 text, line = past_break(text), line + 1
             self.stream.move_to_line(text, line)
-        if self.cases > before:
-            return True
-        return body != NULL and self.is_unfinished(body, sides[0] * sides[1]) and self.stream.refill()
+        return self.cases > before
 
     cdef bint is_unfinished(self, const uint8_t* text, int64_t cells) noexcept:
         """Whether a small case runs on into the next chunk. Waiting for it here keeps it from the slower readers."""

@@ -16,7 +16,6 @@ cdef class Stream:
     cdef Py_ssize_t held  # nothing from here on may be dropped
     cdef bint after_cr  # a line feed that follows belongs to the line before
     cdef readonly int64_t line
-    cdef public bint may_wait
 
     cdef int refill(self) except -1
     cdef int begin_line(self) except -1

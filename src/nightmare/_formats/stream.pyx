@@ -1,4 +1,4 @@
-"""A cursor in text that arrives in chunks. It counts lines, and waits for no more input than it must."""
+"""A cursor in UTF-8 that arrives in chunks. It counts lines, and waits for no more input than it must."""
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING
@@ -13,22 +13,16 @@ from nightmare._kernels.common cimport MAX_CELLS
 from nightmare._rules import LimitError
 
 
-class Starved(Exception):
-    """More input is needed, but finished cases must be answered before waiting for it."""
-
-
 @cython.final
 cdef class Stream:
     def __cinit__(self, chunks):
         self.chunks = iter(chunks)
         self.storage = bytearray(PADDING)
         self.data = <const uint8_t*>PyByteArray_AS_STRING(self.storage)
-        self.line, self.held, self.may_wait = 1, PY_SSIZE_T_MAX, True
+        self.line, self.held = 1, PY_SSIZE_T_MAX
 
     cdef int refill(self) except -1:
         """Add a chunk, and drop what is neither ahead nor held. False at the end of the input."""
-        if not self.may_wait:
-            raise Starved
         cdef bytes chunk = next(self.chunks, None)
         if chunk is None:
             return False
@@ -71,10 +65,8 @@ cdef class Stream:
         return ahead
 
     def until(self, bytes stops not None):
-        """Read up to the first of `stops`, which must include the line ends."""
-        cdef Py_ssize_t length = self.distance_to(stops)
-        self.at += length
-        return (<const char*>self.data)[self.at - length : self.at].decode("utf-8", "replace")
+        """Read up to the first of `stops`, which must include the line ends. Bad UTF-8 becomes U+FFFD."""
+        return take(self, self.distance_to(stops))
 
     def read_line(self):
         """Read the rest of this line; None at the end of the input."""
@@ -83,6 +75,18 @@ cdef class Stream:
             return text or None
         self.move_to_line(self.data + self.at + 1, self.line + 1)
         return text
+
+    def read_brackets(self):
+        """As `read_line`, but stop after the last `]` that has arrived, if no line end or comment has."""
+        cdef Py_ssize_t length = self.distance_to(b"]/\r\n")
+        if self.at + length == self.end:
+            return self.read_line()
+        length += strcspn(<const char*>self.data + self.at + length, b"/\r\n")
+        if self.at + length < self.end:
+            return self.read_line()
+        while self.data[self.at + length - 1] != c"]":
+            length -= 1
+        return take(self, length)
 
     def skip(self, bytes gaps not None):
         """Move past any of `gaps`, and give the next byte as a character, or "" at the end of the input."""
@@ -95,14 +99,11 @@ cdef class Stream:
                 self.begin_line()
         return "" if byte == END else chr(byte)
 
-    def peek(self, Py_ssize_t ahead):
-        """A byte as a character, or "" past the end of the input."""
-        cdef int byte = byte_at(self, max(ahead, 0))
-        return "" if byte == END else chr(byte)
-
-    def step(self):
-        """Move past the byte that `skip` gave."""
-        self.at = min(self.at + 1, self.end)
+    def peek(self, Py_ssize_t least, Py_ssize_t most):
+        """Look at up to `most` bytes, but wait for only `least` of them."""
+        if least > 0:
+            byte_at(self, least - 1)
+        return self.data[self.at : self.at + max(0, min(most, self.end - self.at))]
 
     def column(self):
         return self.at - self.line_start + 1
@@ -121,6 +122,11 @@ cdef class Stream:
 
     def release(self):
         self.held = PY_SSIZE_T_MAX
+
+
+cdef str take(Stream stream, Py_ssize_t length):
+    stream.at += length
+    return (<const char*>stream.data)[stream.at - length : stream.at].decode("utf-8", "replace")
 
 
 cdef inline int byte_at(Stream stream, Py_ssize_t ahead) except -2:

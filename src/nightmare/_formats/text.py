@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from itertools import takewhile
 
+from nightmare._formats.decoding import plain
 from nightmare._formats.lines import GAPS, Line
 from nightmare._formats.scanner import Scanner
-from nightmare._formats.stream import Starved, Stream
+from nightmare._formats.stream import Stream
 from nightmare._formats.symbols import DIGITS, DRAWN, FOREIGN, LEGEND_HINT, Symbols
 from nightmare._formats.titles import announces_answers, ends_grid, is_title
 from nightmare._intake.batch import Batch
@@ -36,30 +37,13 @@ class Text:
         self.symbols, self.has_symbols = self.drawn, False  # the first row settles them for the whole file
         self.title: Line | None = None  # the last one skipped since the last case
         self.start_hint = ""  # for an error about a case's start, in case the file was not meant as it was read
-        self._noted: list[tuple[int, str]] = []
+        self._skip_notes = 0
 
-    def batches(self, read_cases: Callable[[], bool]) -> Iterator[Batch]:
-        """`read_cases` reads one or more, or gives False at the end.
-
-        Only the first case of a batch may wait for input or raise an error. A later one is begun again for the next
-        batch, so a reader must not change its own state until it has a whole case.
-        """
-        stream, scanner, has_more = self.stream, self.scanner, True
-        while has_more:
-            stream.may_wait = True
-            try:
-                while has_more:
-                    place = stream.mark()
-                    stream.release()
-                    has_more = read_cases()
-                    self.title, stream.may_wait = None, not scanner.count
-            except (InputError, Starved):
-                if not scanner.count:
-                    raise
-                stream.go_to(place)
-                self.title = None
-            if scanner.count:
-                yield Batch(*scanner.end_batch())
+    def end_batch(self) -> Batch:
+        """A reader gives its finished cases before it reads on, since that may wait for input or fail."""
+        self.title = None
+        self.stream.release()
+        return Batch(*self.scanner.end_batch())
 
     def error(self, line: int, cause: str, column: int = 1, kind: type[InputError] = InputError) -> InputError:
         if "\ufffd" in cause:
@@ -67,10 +51,22 @@ class Text:
         return kind(f"line {line}, column {column}, case {self.scanner.cases + 1}: {cause}")
 
     def note_skipped(self, line: int, what: str) -> None:
-        if len(self._noted) < MOST_SKIP_NOTES and (line, what) not in self._noted:
-            self._noted.append((line, what))
-            more = "; any more such lines are skipped with no note" if len(self._noted) == MOST_SKIP_NOTES else ""
+        self._skip_notes += 1
+        if self._skip_notes <= MOST_SKIP_NOTES:
+            more = "; any more such lines are skipped with no note" if self._skip_notes == MOST_SKIP_NOTES else ""
             self.warn(f"line {line}: skipped the {what}{more}")
+
+    def read_line(self) -> str | None:
+        number, raw = self.stream.line, self.stream.read_line()
+        if raw and "\n" in (raw := plain(raw)):
+            raise self.error(number, "this is a Unicode line separator; end lines with LF or CRLF", raw.find("\n") + 1)
+        return raw
+
+    def opens_with_bracket(self) -> bool:
+        """A list may be one line of any length, so this does not wait for its end."""
+        if self.stream.skip(b"\r\n") != "[" or (self.legend and "[" in self.legend.swaps):
+            return False
+        return self.stream.peek(2, 2) in (b"[[", b'["')
 
     def lines(self, after: Line | None = None) -> Iterator[Line]:
         """Look at the lines from here on, or from `after` on, but for those that hold only a comment."""
@@ -79,7 +75,7 @@ class Text:
         while True:
             here = stream.mark()
             stream.go_to(place)
-            number, raw = stream.line, stream.read_line()
+            number, raw = stream.line, self.read_line()
             place = stream.mark()
             stream.go_to(here)
             if raw is None:
@@ -103,14 +99,13 @@ class Text:
 
     def skip(self, line: Line, what: str = "") -> None:
         """Move past `line`. If it is named, say so."""
-        if what and len(self._noted) < MOST_SKIP_NOTES:
+        if what:
             self.note_skipped(line.number, f"{what} {shown(line.raw.strip())}")
         self.stream.go_to(line.end)
         self.stream.release()
 
     def next_line(self, has_sizes: bool = False) -> Line | None:
         """Skip blank lines, titles and pasted answers, and look at what follows. Spaces above it may be floor."""
-        self.stream.skip(b"\r\n")
         for line in self.lines():
             if not line.words:
                 if not line.is_spaces:
@@ -123,18 +118,6 @@ class Text:
             else:
                 return line
         return None
-
-    def take(self, compiled_loop: Callable[[], bool]) -> bool:
-        """Try a compiled loop here, or else below a title."""
-        begins_word = self.stream.skip(b"\r\n").isalpha()
-        if compiled_loop():
-            return True
-        line = next(self.lines(), None) if begins_word else None
-        if line is None or announces_answers(line) or not self._is_title(line):
-            return False
-        self.skip(line, "title")
-        self.title = line
-        return compiled_loop()
 
     def _is_below_answers(self, has_sizes: bool) -> bool:
         return self.title is not None and self.scanner.cases > 0 and (has_sizes or announces_answers(self.title))

@@ -29,7 +29,7 @@ class Lists:
         numbers = text.legend.numbers if text.legend else DIGITS.codes
         rule = text.drawn.rule if text.legend else f"{DIGITS.rule}, or # . S E R"
         text.use(Symbols(numbers | text.drawn.codes, rule))
-        digit = f"[{''.join(numbers)}]"
+        self.digit = digit = f"[{''.join(numbers)}]"
         clean_row = rf"(?<=\[){digit}(?:[, ] ?{digit})*+\]"  # is one token with its `]`, for speed
         self.pattern = re.compile(f"{clean_row}|{TOKEN}")
 
@@ -94,7 +94,11 @@ class Lists:
 
     def _read_rows(self, first: bytes) -> int:
         """Read the rest of a list of lists, and give its width."""
+        clean_rows = re.compile(rf"(?:, ?\[{self.digit}(?:, ?{self.digit}){{{len(first) - 1}}}+\])++")
         self.text.scanner.add_cells(first)
+        if more := clean_rows.match(self.match.string, self.match.end()):
+            self.text.scanner.add_cells(more[0].encode().translate(self.text.symbols.table, b", []"))
+            self.tokens = self.pattern.finditer(more.string, more.end())
         while (token := self._next()) == "[":
             self._add_row(b"".join(self._read_items(self._next())), len(first))
         if token != "]":

@@ -1,7 +1,6 @@
 """Tables of pairs on a Maze. Where the choice between searches and maps is tested, the clock is made up."""
 
 import tracemalloc
-from collections import deque
 from types import SimpleNamespace
 
 import numpy as np
@@ -38,12 +37,12 @@ def prices(monkeypatch):
                 prices.total += prices.search(tuple(queries[done, 0]))
                 done += 1
             prices.searches += done
-            return take_searcher(deque(), None).answer_pairs(question, cells, queries, done, answers, np.inf)
+            return take_searcher([], None).answer_pairs(question, cells, queries, done, answers, np.inf)
 
     def make_map(question, cells, timer, start_timer, start, exit, allocate, idle, flag):
         prices.total += prices.map
         prices.maps.append(question)
-        return ask_between(question, cells, timer, start_timer, start, exit, allocate, deque(), flag)
+        return ask_between(question, cells, timer, start_timer, start, exit, allocate, [], flag)
 
     monkeypatch.setattr(pair_answers, "Stopwatch", Stopwatch)
     monkeypatch.setattr(pair_answers, "take_searcher", lambda *_: Searcher())

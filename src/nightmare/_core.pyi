@@ -1,4 +1,3 @@
-from collections import deque
 from collections.abc import Callable
 from typing import Any, Literal, Self, final, overload
 
@@ -35,7 +34,7 @@ class Searcher:
     ) -> int: ...
     def unfold(self, question: Question, trail: bytes, offsets: _Buffer, cells: _Buffer, timers: _Buffer) -> None: ...
 
-def take_searcher(idle: deque[Searcher], flag: Flag | None) -> Searcher: ...
+def take_searcher(idle: list[Searcher], flag: Flag | None) -> Searcher: ...
 @overload
 def ask(
     question: Literal["steps", "min-timer"],
@@ -74,7 +73,7 @@ def ask_between(
     start: object,
     exit: object,
     allocate: _Allocate | None,
-    idle: deque[Searcher],
+    idle: list[Searcher],
     flag: Flag | None = None,
 ) -> Any: ...
 

@@ -28,8 +28,6 @@ from nightmare._kernels.routes.trail cimport Trail, unfold_trail
 from nightmare._kernels.scalar.best_timer cimport tidy_plane
 from nightmare._kernels.workspace cimport Workspace, bytes_held, release_workspace
 
-from collections import deque
-
 from nightmare._intake.cells import grid_error
 from nightmare._rules import METHODS, LimitError, budget_error
 
@@ -37,7 +35,7 @@ cdef enum:
     NARROWED_CELLS = 1 << 18  # converted to bytes at a time, so that they are still in the cache when searched
 
 cdef tuple BULK_CALLS = ("solve_many", "route_many", "distances_many", "min_timer_many")  # by question
-cdef object spare_searcher = deque(maxlen=1)
+cdef list spare_searcher = []  # at most one
 
 
 class Stopped(Exception):
@@ -253,10 +251,10 @@ cdef class Searcher:
 
 
 cpdef Searcher take_searcher(idle, Flag flag):
-    """From a deque that threads share. One whose search fails is not put back, which frees its memory."""
+    """From a list that threads share. One whose search fails is not put back, which frees its memory."""
     cdef Searcher searcher
     try:
-        searcher = idle.popleft()
+        searcher = idle.pop()
     except IndexError:
         searcher = None
     if searcher is None:
@@ -319,7 +317,7 @@ def ask(str question not None, grid, timer, start_timer, method, ends, allocate)
                 outcome = answer_grid(work, &cells, &job, 0)
     result = result_of(searcher, outcome, &job, grid, allocate)
     if bytes_held(work) <= SPARE_BYTES:  # fresh pages cost more than a small search does
-        spare_searcher.append(searcher)
+        spare_searcher[:] = [searcher]
     return fewest if job.question == DISTANCES else result
 
 
@@ -349,7 +347,7 @@ def ask_between(str question not None, cells, timer, start_timer, start, exit, a
     if work.plane.loaded_count:
         with nogil:
             tidy_plane(&work.plane)  # now, so that the next search does not pay for this one
-    idle.appendleft(searcher)
+    idle.append(searcher)
     return fewest if job.question == DISTANCES else result
 
 

@@ -176,7 +176,7 @@ def test_a_commands_name_beats_a_files(tmp_path):
 def test_the_judges_path_imports_nothing_slow():
     program = (
         "import sys; before = set(sys.modules); from nightmare._cli import main; main([]);"
-        "slow = {'numpy', 'argparse', 'typing', 'dataclasses', 'pathlib', 'json', 're'};"
+        "slow = {'numpy', 'argparse', 'typing', 'dataclasses', 'pathlib', 'json', 're', 'collections'};"
         "print(sorted(slow & set(sys.modules) - before))"
     )
     done = subprocess.run([sys.executable, "-c", program], input="1 3\n2 1 3\n", capture_output=True, text=True)

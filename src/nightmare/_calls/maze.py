@@ -1,6 +1,5 @@
 """One map, many questions."""
 
-from collections import deque
 from functools import partial
 from typing import Any
 
@@ -45,7 +44,7 @@ class Maze:
     def __init__(self, grid: ArrayLike, *, timer: int | None = DEFAULT_TIMER) -> None:
         self._timer = check_timer(timer)
         self._cells = np.asarray(checked_copy(grid))
-        self._idle: deque[Searcher] = deque()
+        self._idle: list[Searcher] = []
 
     def __repr__(self) -> str:
         rows, cols = self._cells.shape

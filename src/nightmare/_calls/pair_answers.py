@@ -1,6 +1,5 @@
 """Answering many queries on one map: each group by one map, or else by a search a query."""
 
-from collections import deque
 from functools import partial
 from typing import Any
 
@@ -22,7 +21,7 @@ class PairAnswers:
     """The work of one call of `Maze.solve_many`, on these cells and with these idle searchers."""
 
     def __init__(
-        self, cells: NDArray[np.uint8], timer: int | None, start_timer: int | None, idle: deque[Searcher]
+        self, cells: NDArray[np.uint8], timer: int | None, start_timer: int | None, idle: list[Searcher]
     ) -> None:
         self._question = Question("steps", timer, start_timer=start_timer)
         self._cells, self._timer, self._start_timer, self._idle = cells, timer, start_timer, idle
@@ -62,7 +61,7 @@ class PairAnswers:
         found, searcher = int64_array(len(pairs)), take_searcher(self._idle, flag)
         with Stopwatch() as watch:
             done = searcher.answer_pairs(self._question, self._cells, pairs, len(pairs), found, seconds)
-        self._idle.appendleft(searcher)
+        self._idle.append(searcher)
         self._answers[places[:done]] = found[:done]
         costs.note_run(done, watch.seconds)
         return done
@@ -80,14 +79,14 @@ class PairAnswers:
         row, col = divmod(int(fans.hubs[0]), self._cells.shape[1])
         top, left = max(0, row - WINDOW_SIDE // 2), max(0, col - WINDOW_SIDE // 2)
         window = self._cells[top : top + WINDOW_SIDE, left : left + WINDOW_SIDE].copy()
-        idle: deque[Searcher] = deque()
+        idle: list[Searcher] = []
         for _ in range(2):  # the first also pays for its memory
             with Stopwatch() as watch:
                 self._map(window, fans.side, (row - top, col - left), idle, None)
         return watch.seconds * self._cells.size / window.size
 
     def _map(
-        self, cells: NDArray[np.uint8], side: int, hub: tuple[int, int], idle: deque[Searcher], flag: Flag | None
+        self, cells: NDArray[np.uint8], side: int, hub: tuple[int, int], idle: list[Searcher], flag: Flag | None
     ) -> Any:
         question = "steps-to-exit" if side == EXITS else "distances"
         ask = partial(ask_between, question, cells, self._timer, self._start_timer, hub, hub)

@@ -117,7 +117,7 @@ cdef inline int trace_half(Workspace* work, Half* half, int64_t step, Point* ref
     if not reserve(&work.marks, window.rows * window.cols, False):
         return NO_MEMORY
     window.marks = work.marks.data
-    half.before = work.hops.meeting[half.front]
+    half.before = work.hops.meeting[half.front] if half.kernel == HOPS else Hop(0, 0, 0, -1)
     while step:
         if half.kernel == HOPS:
             half.before = work.hops.sides[half.front].log.at[half.before.last]

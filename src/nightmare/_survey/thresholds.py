@@ -42,7 +42,7 @@ def thresholds(
     Raises:
         InputError: An argument is invalid.
 
-    A grid takes about as long as two crossings at its threshold, and only the cells that are needed are drawn.
+    A grid takes up to about twice as long as a crossing at its threshold, and only the cells that are needed are drawn.
     A timer above 1024, or as large as the count of columns, takes up to 34, as does a long and very thin grid.
 
     >>> thresholds(3, (64, 64), seed=1).round(4).tolist()

@@ -7,6 +7,7 @@ import re
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -207,11 +208,10 @@ def test_warnings(text, count, note):
 
 @pytest.mark.parametrize("shape", [(2, 3), (3, 3), (4, 5), (9, 7), (3, 40)], ids=str)
 def test_numpy_and_pandas(shape):
-    pandas = pytest.importorskip("pandas")
     (grid,) = random_grids(1, 1, *shape)
     saved = io.BytesIO()
     np.savetxt(saved, grid, header="my grid")
-    frame = pandas.DataFrame(grid)
+    frame = pd.DataFrame(grid)
     texts = [saved.getvalue(), str(grid), frame.to_json(orient="values"), frame.astype(float).to_csv()]
     for table in (frame, frame.add_prefix("col")):
         texts += [table.to_csv(), table.to_csv(sep="\t"), table.to_csv(index=False), table.to_csv(sep=";")]
@@ -226,7 +226,7 @@ def test_numpy_and_pandas(shape):
 @pytest.mark.parametrize("index", [True, False])
 def test_labels_too_long_to_look_at_whole(index):
     (grid,) = random_grids(0, 1, 2, 20_000)
-    assert outcome(pytest.importorskip("pandas").DataFrame(grid).to_csv(index=index))[::2] == ([grid.tolist()], None)
+    assert outcome(pd.DataFrame(grid).to_csv(index=index))[::2] == ([grid.tolist()], None)
 
 
 @pytest.mark.parametrize(
@@ -244,6 +244,24 @@ def test_labels_too_long_to_look_at_whole(index):
 def test_one_grid_and_one_note(text, grid, note):
     grids, (message,), error = outcome(text)
     assert (grids, error) == ([grid], None) and note in message
+
+
+@pytest.mark.parametrize("gap", ",;\t")
+@pytest.mark.parametrize("side", [3, 4, 5, 6])
+@pytest.mark.parametrize("part", ["row", "column"])
+def test_default_labels_on_a_map_with_no_start_are_never_taken_for_cells(part, side, gap):
+    grid = np.ones((side, side), int)
+    text = pd.DataFrame(grid).to_csv(sep=gap, header=part == "row", index=part == "column")
+    grids, _, error = outcome(text)
+    if side == 6:
+        assert (grids, error) == ([grid.tolist()], None)
+    else:
+        assert not grids and f"the first {part} may be labels or cells" in error
+        assert np.size(outcome(text, "matrix")[0]) == side * (side + 1)
+
+
+def test_a_first_column_with_a_name_of_its_own_is_cells():
+    assert outcome("a,b\n0,1\n1,1\n2,3")[0] == [[[0, 1], [1, 1], [2, 3]]]
 
 
 def test_naming_matrix_settles_doubtful_labels_as_cells():
@@ -359,7 +377,7 @@ def test_a_size_past_the_limit(header):
         ("2\n1\n3\n", [[[2], [1], [3]]]),
         ("2 1 1 3", [[[2, 1, 1, 3]]]),
         ("0 1 2\n1 1 3", [[[0, 1, 2], [1, 1, 3]]]),
-        ("0,1,2\n1,1,3", [[[0, 1, 2], [1, 1, 3]]]),
+        ("1,2,3\n1,1,1", [[[1, 2, 3], [1, 1, 1]]]),
         ("1,4,1\n1,2,3", [[[1, 4, 1], [1, 2, 3]]]),
         ("2 1\n1 3\n1 1", [[[2, 1], [1, 3], [1, 1]]]),
         ("1 2\n2 3", [[[2, 3]]]),

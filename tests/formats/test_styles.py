@@ -102,7 +102,11 @@ def test_a_grid_reads_as_itself_unless_it_is_ambiguous(alphabet):
             assert list(map(without_margin, found)) == list(map(without_margin, expected)), (text, legend)
         else:
             assert found == expected, (text, legend)
-        if error and not re.search(UNREAD_RIVALS, error):
+        if error and "may be labels or cells" in error:
+            edges = [grids[0][0], [row[0] for row in grids[0]]]
+            assert {"012", "0123", "01234"} & {"".join(alphabet[cell] for cell in edge) for edge in edges}, text
+            assert outcome(text, "matrix", legend=legend)[0] == grids, (text, legend)
+        elif error and not re.search(UNREAD_RIVALS, error):
             refused = grids[len(found)]
             texts = [text] * (not found) + [styled(rng, [refused], alphabet, layout, gap)]
             firsts = [reading[0] for text in texts for reading in readings(text, legend) if reading]

@@ -33,9 +33,10 @@ def skip_labels(text: Text, first: Line, is_named: bool) -> tuple[Line, int, boo
             heading, rows = first, below
             text.skip(first, "column labels")
     if not is_indexed:
-        if heading is not None:
-            _check_width(text, heading, rows[0], is_title=heading is not first)
+        has_names = heading is not None and _labels_columns(text, heading, rows[0], is_title=heading is not first)
         is_indexed = bool(_proof(text, [row.words[0] for row in rows], rows[0], symbols, is_named))
+        if not (is_indexed or has_names or is_named):
+            _refuse_default_labels(text, rows)
     if is_indexed:
         text.note_skipped(rows[0].number, "first column, which labels the rows")
     return rows[0], is_indexed, is_indexed or heading is first
@@ -49,15 +50,27 @@ def _numbers_columns(text: Text, rows: list[Line], symbols: Symbols, is_named: b
     return bool(across) and across >= down
 
 
-def _check_width(text: Text, heading: Line, row: Line, is_title: bool) -> None:
+def _refuse_default_labels(text: Text, rows: list[Line]) -> None:
+    """On a small map with no start, the labels that pandas gives by default are valid cells too."""
+    if len(rows) < 2 or rows[0].gap() == " ":
+        return
+    for part, labels in [("row", rows[0].words), ("column", [row.words[0] for row in rows])]:
+        if labels[:3] == ["0", "1", "2"] and counts_up(labels):
+            cause = f"the first {part} may be labels or cells; remove it, or name --format matrix for cells"
+            raise text.error(rows[0].number, cause)
+
+
+def _labels_columns(text: Text, heading: Line, row: Line, is_title: bool) -> bool:
+    """False for a mere title. Labels must be as many as the cells."""
     gap = row.gap()
     is_prose = gap == " " or heading.gap() != gap or f"{gap} " in heading.text
     if is_title and (is_prose or not _are_names(text, heading.fields(gap))):
-        return
+        return False
     names, cells = len(heading.fields(gap)), len(row.fields())
     if names != cells:
         cause = f"this line has {counted(names, 'label')}, but the row below has {counted(cells, 'cell')}"
         raise text.error(heading.number, cause)
+    return True
 
 
 def _labels_both(text: Text, heading: Line, rows: list[Line], symbols: Symbols) -> bool:

@@ -35,7 +35,7 @@ def write(
 ) -> None:
     """Write grids so that `read` gives them back. No start is required. It takes linear time.
 
-    A matrix of one or two columns can look like a judge's file, so name its format to read it.
+    A small matrix can look like a judge's file or a table with labels, so name its format to read it.
 
     Args:
         grids: A 3-D array, or any iterable of grids.

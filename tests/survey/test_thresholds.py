@@ -70,6 +70,19 @@ def test_they_count_what_a_survey_solves_at_any_share():
     assert [row["solved"] for row in rows] == [(least <= share).sum() for share in shares]
 
 
+def test_the_largest_share_leaves_rare_walls_as_they_are():
+    walls = 1.49 / 65536  # so the rest is rounded up
+    least = thresholds(200, (1, 30000), seed=1, walls=walls)
+    (row,) = survey(200, shapes=[(1, 30000)], walls=[walls], resets=[1 - walls], seed=1, ends="edges")
+    assert 80 < row["solved"] == (least <= 1 - walls).sum() < 120
+
+
+def test_the_largest_share_leaves_common_walls_as_they_are():
+    walls = 1 - 1.49 / 65536  # which is rounded up
+    bare, full = (generate(1, (999, 999), seed=1, walls=walls, resets=share, ends="none") for share in (0, 1 - walls))
+    assert np.array_equal(bare == 0, full == 0) and (full == 4).any()
+
+
 def test_against_every_grid_of_two_by_four():
     shares = {0: 0.25, 1: 0.45, 4: 0.3}
     chance = sum(
@@ -146,6 +159,7 @@ def test_the_command_sums_up_the_function():
 
 
 def test_the_command_resumes_and_keeps_its_work_from_a_survey(tmp_path, monkeypatch):
+    pytest.importorskip("matplotlib")
     study = check_threshold_study(40, shapes=[(60, 50)], walls=[0.2, 0.41, 0.9], timers=[6, 25], seed=3)
     options = {"threads": 2, "client": None, "progress": False, "tell": print, "warn": print}
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
@@ -170,6 +184,7 @@ def test_the_command_resumes_and_keeps_its_work_from_a_survey(tmp_path, monkeypa
     ids=str,
 )
 def test_the_plot_is_against_whatever_varies(varied, label, places):
+    pytest.importorskip("matplotlib")
     study = check_threshold_study(9, **{"shapes": [(50, 50)], "walls": [0.2], "timers": [6]} | varied, seed=1)
     rows = running.run_study(study, threads=1, client=None, output=None, progress=False, tell=print, warn=print)
     (axes,) = plot_thresholds(rows).axes

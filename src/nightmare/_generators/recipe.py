@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from nightmare._core import RandomGrids
 from nightmare._generators.families import draw_family
-from nightmare._generators.shares import WHOLE, parts_of
+from nightmare._generators.shares import parts_of, parts_of_both
 from nightmare._rules import MAX_CELLS, InputError, check_choice, check_size, check_timer, shown, whole_number
 
 FAMILIES = ("random", "maze", "rooms", "serpentine", "revisit")
@@ -64,12 +64,12 @@ class Recipe:
             )
 
     def random_grids(self, series: int = 0) -> RandomGrids:
-        walls, resets = parts_of(self.walls, self.exact_shares), parts_of(self.resets, self.exact_shares)
+        walls, resets = parts_of_both(self.walls, self.resets, self.exact_shares)
         return RandomGrids(
             (self.rows, self.cols),
             seed=self.seed,
             attempt=series,
-            walls=min(walls, WHOLE - resets),  # both may have been rounded up
+            walls=walls,
             resets=resets,
             ends=self.ends,
             exact=self.exact_shares,

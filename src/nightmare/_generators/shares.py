@@ -11,14 +11,29 @@ RARE = 1 / 128  # below this, a step would move a share by 0.1% or more
 def parts_of(share: float, exact: bool = False) -> int:
     if exact or share < RARE:
         return round(share * WHOLE)
-    return round(share * (WHOLE // STEP)) * STEP
+    return _in_whole_steps(share)
+
+
+def parts_of_both(walls: float, resets: float, exact: bool) -> tuple[int, int]:
+    """If rounding makes them more than the whole, one gives way.
+
+    Beside a rare share it is the resets, so that a grid has the same walls at every share, as thresholds need.
+    """
+    wall_parts, reset_parts = parts_of(walls, exact), parts_of(resets, exact)
+    if not exact and min(walls, resets) < RARE:
+        return wall_parts, min(reset_parts, WHOLE - wall_parts)
+    return min(wall_parts, WHOLE - reset_parts), reset_parts  # only shares that add up to over 1 can both round up
 
 
 def as_first_drawn(share: float) -> float:
     """Saved work of format versions 1 and 2 drew rare shares in whole steps too."""
     if share < RARE:
-        return round(share * (WHOLE // STEP)) * STEP / WHOLE
+        return _in_whole_steps(share) / WHOLE
     return share
+
+
+def _in_whole_steps(share: float) -> int:
+    return round(share * (WHOLE // STEP)) * STEP
 
 
 def least_halves(parts: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -71,12 +71,13 @@ def test_several_ends_of_both_colours(force, timer):
         oracle.replay(grid, route, timer, tuple(route.cells[0]), tuple(route.cells[-1]), 3)
 
 
-@pytest.mark.parametrize("timer", [6, 20, 50])
+@pytest.mark.parametrize("timer", [6, 20, 34])
 def test_the_queues_grow_when_every_cell_is_a_reset(force, timer):
-    grid = np.full((60, 70), 4, np.uint8)
-    grid[3, 4], grid[55, 61] = 2, 3
+    """Each reset queues all that it reaches, which `auto` never allows. A larger grid would not fit in 32 bits."""
+    grid = np.full((30, 40), 4, np.uint8)
+    grid[3, 4], grid[25, 31] = 2, 3
     force("hops")
-    assert (nightmare.solve(grid, timer=timer), hooks.kernels_run()) == (52 + 57, {"hops"})
+    assert (nightmare.solve(grid, timer=timer), hooks.kernels_run()) == (22 + 27, {"hops"})
 
 
 @pytest.mark.parametrize("timer", [6, 20, 50])

@@ -1,12 +1,12 @@
 """Each question about one grid, in terms of the searches that choice.pxd chooses."""
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t
 
 from nightmare._kernels.choice cimport search, tiles_for
 from nightmare._kernels.common cimport (
     ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BYTE_TIMER, DISTANCES, HOP_TIMER, LISTED_EXITS, MIN_TIMER, NOTHING, NO_ROUTE,
-    REFILLS, RESET_BFS, ROUTE, TOO_FAR, Ends, Grid, Job, Map, Points, Trip, are_open, is_answer, is_failure, is_steps,
-    no_timer, sort_by_colour, take_colour, trip_between, whole_timer,
+    REFILLS, RESET_BFS, ROUTE, TOO_FAR, Ends, Grid, Job, Map, Points, Trip, are_open, better_answer, is_answer,
+    is_failure, is_steps, no_timer, sort_by_colour, take_colour, trip_between, whole_timer,
 )
 from nightmare._kernels.listing cimport list_edges, list_exits
 from nightmare._kernels.maps cimport clear_map, has_overflowed, note_distance
@@ -74,7 +74,7 @@ cdef int64_t search_by_method(Workspace* work, const Trip* trip, int method) noe
             outcome = reset_bfs(work, &part) if method == RESET_BFS else memo_dfs(work, &part)
         if is_failure(outcome):
             return outcome
-        fewest = min(<uint64_t>fewest, <uint64_t>outcome)  # NO_ROUTE is the largest so
+        fewest = better_answer(fewest, outcome)
     return fewest
 
 

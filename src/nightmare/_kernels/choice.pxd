@@ -58,7 +58,9 @@ cdef inline bint is_small_maze(const Workspace* work, const Grid* grid) noexcept
 cdef inline bint can_hop(const Trip* trip) noexcept nogil:
     if not 2 <= trip.timer.first <= trip.timer.full <= HOP_TIMER or trip.notes == ARRIVALS:
         return False
-    if trip.marked and not has_few_exits(trip) or trip.is_crossing and trip.grid.cols == 1:
+    if trip.marked and not has_few_exits(trip):
+        return False
+    if trip.is_crossing and trip.timer.full >= trip.grid.cols:  # every exit would be near the first column
         return False
     return planes_fit(trip.grid.rows, trip.grid.cols, trip.timer.full - 1)
 
@@ -68,8 +70,6 @@ cdef inline int64_t hop_density(const Workspace* work, const Trip* trip) noexcep
     cdef const Tuning* tuning = work.tuning
     cdef int64_t timer = trip.timer.full
     if timer < tuning.hop_timer or 2 * min(trip.grid.rows, trip.grid.cols) < timer:
-        return 0
-    if trip.is_crossing and timer >= trip.grid.cols:  # every exit would be near the first column, and take a flood
         return 0
     if not trip.is_crossing and trip.starts.count + trip.exits.count > tuning.hop_ends:
         return 0

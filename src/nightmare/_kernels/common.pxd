@@ -175,6 +175,10 @@ cdef struct Series:
     int64_t* straight  # if not NULL, for the steps between each grid's ends, were nothing in the way
 
 
+cdef inline int64_t better_answer(int64_t one, int64_t other) noexcept nogil:
+    return min(<uint64_t>one, <uint64_t>other)  # NO_ROUTE is the largest so
+
+
 cdef inline bint is_steps(int64_t outcome) noexcept nogil:
     return outcome >= 0
 

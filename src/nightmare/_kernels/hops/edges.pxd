@@ -15,7 +15,7 @@ from nightmare._kernels.workspace cimport Workspace
 cdef inline int list_near_edge(Workspace* work, int reach, Hops* near) noexcept nogil:
     """Add the nodes within `reach` columns of the first. Give 0, HANDED_ON or a failure."""
     cdef Planes* planes = &work.hops.planes
-    cdef Py_ssize_t width = min(reach, planes.grid.cols - 1) + BLOCK, strip, top, u, row
+    cdef Py_ssize_t width = reach + BLOCK, strip, top, u, row
     cdef uint32_t bits
     for strip in range((planes.grid.rows + BLOCK - 1) // BLOCK):
         top = strip * BLOCK
@@ -43,7 +43,7 @@ cdef inline int find_first_legs(Workspace* work, const Trip* trip) noexcept nogi
     cdef int reach = trip.timer.first - 1, outcome
     cdef Hop hit
     cdef Hop* leg
-    require(trip.is_crossing and trip.grid.cols > 1)
+    require(trip.is_crossing and reach < trip.grid.cols - 1)
     hops.legs.count = 0
     if outcome := list_near_edge(work, reach, near):
         return outcome
@@ -66,7 +66,7 @@ cdef inline int find_first_legs(Workspace* work, const Trip* trip) noexcept nogi
             if hit.col == 0 and hit.steps < leg.steps:
                 leg.steps, leg.last = hit.steps, starts.count
                 append(starts, Hop(hit.row, 0, 0, -1))
-    for at in range(near.count - exits):
+    for at in range(near.count - exits):  # keep those that reached a start, in the same list
         if hops.legs.at[at].steps != INT32_MAX:
             append(&hops.legs, hops.legs.at[at])
     near.count = exits

@@ -7,9 +7,9 @@ It gives 0, NO_MEMORY, or HANDED_ON if resets prove too dense.
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, USUAL_TIMER, count_bits, load64, lowest_bit, magnitude
+from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, USUAL_TIMER, count_bits, load64, lowest_bit
 from nightmare._kernels.hops.planes cimport NARROW_REACH, OPEN, WORD_REACH, Flood, Layout, Planes, read_near
-from nightmare._kernels.hops.queue cimport FINE, Buckets, Hop, enqueue, key_of, put_in_bucket
+from nightmare._kernels.hops.queue cimport FINE, Buckets, Hop, enqueue, key_of, put_in_bucket, straight_steps
 from nightmare._kernels.hops.window cimport LANES, corner_of, hop_to, shift_of, take_bit
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, VECTOR_SHIFT, Vector, fours_split, lanes_double, lanes_fill, lanes_halve, lanes_left, lanes_right,
@@ -160,7 +160,7 @@ cdef inline int flood_rows(Planes* planes, const Flood* flood, int index, int si
         at = 64 * at + take_bit(<uint64_t*>touched, at, &filled)
         row = at >> 5 & 31
         hit = hop_to(flood.log, index, size, at >> 10, row, at & 31, 0)
-        step = magnitude(hit.row - hop.row) + magnitude(hit.col - hop.col)
+        step = straight_steps(hit, hop)
         while not (<uint32_t*>reached[step])[row] >> (at & 31) & 1:
             step += 2
         hit.steps += step

@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc, realloc
 
-from nightmare._kernels.common cimport rarely
+from nightmare._kernels.common cimport magnitude, rarely
 
 cdef enum:
     FINE_BITS = 8
@@ -33,6 +33,10 @@ cdef struct Buckets:
     uint32_t bias  # added to every key
     int shift  # from a key to its bucket
     uint32_t word_keys[64]  # for a flood in a word: what the way from the hop to each bit adds to the key
+
+
+cdef inline int straight_steps(Hop one, Hop other) noexcept nogil:
+    return magnitude(one.row - other.row) + magnitude(one.col - other.col)
 
 
 cdef inline bint grow(Hop** hops, Py_ssize_t* room, Py_ssize_t least) noexcept nogil:

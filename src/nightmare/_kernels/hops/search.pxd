@@ -18,7 +18,7 @@ from nightmare._kernels.common cimport (
 from nightmare._kernels.hops.edges cimport find_first_legs
 from nightmare._kernels.hops.planes cimport HopSearch, Side
 from nightmare._kernels.hops.queue cimport (
-    FINE, FINE_BITS, Buckets, Hop, Hops, enqueue, key_of, lowest_bucket, make_room_for, open_buckets,
+    FINE, FINE_BITS, Buckets, Hop, Hops, enqueue, key_of, lowest_bucket, make_room_for, open_buckets, straight_steps,
 )
 from nightmare._kernels.hops.settling cimport meet
 from nightmare._kernels.hops.sides cimport (
@@ -65,7 +65,7 @@ cdef inline bint suits_a_beam(const Workspace* work, const Hops* log) noexcept n
     cdef Hop end = log.at[0], latest = log.at[log.count - 1]
     if not rarely(log.count > work.tuning.straight_hops * (latest.steps + 64)):
         return False
-    return latest.steps == manhattan(Point(end.row, end.col), Point(latest.row, latest.col))
+    return latest.steps == straight_steps(end, latest)
 
 
 cdef inline void meet_in_queue(HopSearch* hops) noexcept nogil:

@@ -6,9 +6,9 @@ A bit that is set has truly been reached, whatever was left out, so a cell outsi
 from libc.stdint cimport INT32_MAX, uint32_t, uint64_t
 from libc.string cimport memset
 
-from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, count_bits, load64, lowest_bit, magnitude, rarely
+from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, count_bits, load64, lowest_bit, rarely
 from nightmare._kernels.hops.planes cimport BLOCK, OPEN, Flood, Layout, Planes, read_around
-from nightmare._kernels.hops.queue cimport Hop, Hops, enqueue, make_room_for
+from nightmare._kernels.hops.queue cimport Hop, Hops, enqueue, make_room_for, straight_steps
 from nightmare._kernels.hops.window cimport LANES, corner_of, hop_to, shift_of, take_bit
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.vector.simd cimport (
@@ -34,10 +34,6 @@ cdef struct Box:
 cdef inline int diagonal(Hop hit, Hop hop, int axis) noexcept nogil:
     """Each step adds or takes 1 on both axes. Half of it, from the window's middle, is the row or the bit."""
     return hit.row - hop.row + (hop.col - hit.col if axis else hit.col - hop.col)
-
-
-cdef inline int straight_steps(Hop hit, Hop hop) noexcept nogil:
-    return magnitude(hit.row - hop.row) + magnitude(hit.col - hop.col)
 
 
 cdef inline void window_rows(

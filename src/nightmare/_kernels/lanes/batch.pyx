@@ -8,8 +8,8 @@ from nightmare._kernels.common cimport (
     AUTO, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, ROW_CELLS, STEPS, STOPPED, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER,
     Entry, Grid, Job, Stack, is_answer, is_steps, load64, must_stop, packed_grid, rarely, store64, whole_timer,
 )
-from nightmare._kernels.lanes.crossings cimport cross_in_lanes, run_kernel
-from nightmare._kernels.lanes.plan cimport LanePlan, plan_lanes
+from nightmare._kernels.lanes.crossings cimport cross_in_lanes
+from nightmare._kernels.lanes.plan cimport LanePlan, plan_lanes, run_kernel
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.workspace cimport Workspace
 

@@ -3,10 +3,10 @@
 Lanes take starts of one colour. So each grid is searched twice: from the even rows, and from the odd.
 """
 
-from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t
 
-from nightmare._kernels.common cimport EXIT, NO_MEMORY, RESET, ROAD, START, UNDECIDED, WALL, WORD_LANES, Job, Stack
-from nightmare._kernels.lanes.plan cimport LanePlan
+from nightmare._kernels.common cimport EXIT, NO_MEMORY, RESET, ROAD, START, UNDECIDED, WALL, Job, Stack, better_answer
+from nightmare._kernels.lanes.plan cimport LanePlan, run_kernel
 from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.workspace cimport Workspace
 
@@ -37,13 +37,6 @@ cdef inline void mark_starts(const Stack* stack, int parity, uint8_t* marked) no
             at += cols
 
 
-cdef inline int run_kernel(Workspace* work, const Stack* stack, const Job* job, LanePlan plan) noexcept nogil:
-    """Give 0 or NO_MEMORY."""
-    if plan.kernel == WORD_LANES:
-        return work.kernels.word_lanes(stack, job, plan.cap, &work.scratch, &work.trail)
-    return work.kernels.row_lanes(stack, job, plan.cap, &work.scratch, &work.trail)
-
-
 cdef inline int cross_in_lanes(Workspace* work, const Stack* stack, Job job, LanePlan plan) noexcept nogil:
     """As run_kernel, for steps alone, and with a full timer on the starts."""
     cdef Py_ssize_t size = stack.count * stack.rows * stack.cols, at
@@ -64,5 +57,5 @@ cdef inline int cross_in_lanes(Workspace* work, const Stack* stack, Job job, Lan
         if answers[at] == UNDECIDED or others[at] == UNDECIDED:
             answers[at] = UNDECIDED
         else:
-            answers[at] = min(<uint64_t>answers[at], <uint64_t>others[at])  # NO_ROUTE is the largest so
+            answers[at] = better_answer(answers[at], others[at])
     return 0

@@ -15,6 +15,13 @@ cdef struct LanePlan:
     int64_t cap  # the steps after which lanes hand a grid on
 
 
+cdef inline int run_kernel(Workspace* work, const Stack* stack, const Job* job, LanePlan plan) noexcept nogil:
+    """Give 0 or NO_MEMORY."""
+    if plan.kernel == WORD_LANES:
+        return work.kernels.word_lanes(stack, job, plan.cap, &work.scratch, &work.trail)
+    return work.kernels.row_lanes(stack, job, plan.cap, &work.scratch, &work.trail)
+
+
 cdef inline double lane_step_cycles(const Workspace* work, const Stack* stack, Timer timer) noexcept nogil:
     cdef Py_ssize_t cells = stack.rows * stack.cols, waves = full_timer(timer) - 1
     cdef Py_ssize_t lane_bytes = 4 if cells <= 64 else 8  # for a bit of each cell of one colour

@@ -76,7 +76,7 @@ cdef int find_thresholds(Workspace* work, const Series* series, int64_t* thresho
         open_grid_stream(&stream, &series.dice, series.first + index, grid.rows * grid.cols)
         if outcome := list_edges(work, &trip):
             return outcome
-        if timer < grid.cols and can_hop(&trip) and work.forced in (AUTO, HOPS):
+        if can_hop(&trip) and work.forced in (AUTO, HOPS):
             work.ran |= 1 << HOPS
             outcome = threshold_by_invasion(work, &trip, &stream, series.dice, ceiling)
         else:

@@ -98,7 +98,7 @@ class Maze:
         threads = thread_count(threads)
         origins = end_array("starts", starts, self._cells, MOST_AXES)
         goals = end_array("exits", exits, self._cells, MOST_AXES)
-        shape = table_shape(origins, goals) or (1,)
+        shape = table_shape(origins, goals)
         table = answers.table(without_repeats(origins), without_repeats(goals), threads)
         return table if table.shape == shape else np.broadcast_to(table, shape).copy()
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nightmare._calls.pair_costs import PairCosts, Stopwatch
-from nightmare._calls.pairs import EXITS, Fans, Indices, group_pairs
+from nightmare._calls.pairs import EXITS, Fans, Indices, group_pairs, table_shape
 from nightmare._calls.routes import int64_array
 from nightmare._core import Flag, Searcher, ask_between, take_searcher
 from nightmare._intake.questions import Question
@@ -28,7 +28,7 @@ class PairAnswers:
 
     def table(self, starts: Indices, exits: Indices, threads: int) -> NDArray[np.int64]:
         """The answers for checked ends, whose shapes (..., 2) broadcast."""
-        table = int64_array(np.broadcast_shapes(starts.shape[:-1], exits.shape[:-1]) or (1,))
+        table = int64_array(table_shape(starts, exits))
         self._answers = table.reshape(-1)
         if table.size:
             for fans in group_pairs(starts, exits, table.shape, self._cells.shape[1]):

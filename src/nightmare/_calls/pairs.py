@@ -65,7 +65,7 @@ class Fans:
 def table_shape(starts: Indices, exits: Indices) -> tuple[int, ...]:
     """Of the answers for these ends, which have shapes (..., 2)."""
     try:
-        return np.broadcast_shapes(starts.shape[:-1], exits.shape[:-1])
+        return np.broadcast_shapes(starts.shape[:-1], exits.shape[:-1]) or (1,)
     except ValueError:
         if starts.ndim == exits.ndim == 2:
             cause = f"there are {len(starts)} starts but {len(exits)} exits"

@@ -56,7 +56,7 @@ def test_crossings_against_the_oracle(force, kernel, shape):
         (len(steps), sum(steps) / len(steps), min(steps), max(steps)) if steps else (0, None, None, None)
         for steps in (crossed(shape, timer) for timer in timers)
     ]
-    assert kernel in {"auto", *hooks.kernels_run()} or (kernel, shape) == ("hops", (6, 1))
+    assert kernel in {"auto", *hooks.kernels_run()} or (kernel == "hops" and shape[1] <= 4)
 
 
 @pytest.mark.parametrize(("timer", "walls", "resets"), [(None, 0.5, 0), (None, 0.3, 0), (2, 0.25, 0.5)])

@@ -139,6 +139,7 @@ def test_doubtful_spaces_are_refused_with_a_way_to_choose_each_reading(text, rea
         ("2\nS.\n#E\n\n3\nS.E", None, [["S.", "#E"], ["S.E"]], "skipped the side"),
         (",0,1\n0,0,0\n1,1,0", BINARY, [["..", "#."]], "skipped the column labels"),
         (",0,1,2\n \n0,2,1,3", None, [["S.E"]], "skipped the column labels"),
+        ("\t0\t1\t2\n\n0\t2\t1\t3", None, [["S.E"]], "skipped the column labels"),
         ("0,1,2\n0,0,1", BINARY, [["..#"]], "skipped the column labels"),
         (",0,1\n0,S,.\n1,#,E", None, [["S.", "#E"]], "skipped the column labels"),
         ("11\n" + "0 0 0 0 0 0 0 0 0 0 1\n" * 11, BINARY, [["..........#"] * 11], "skipped the side"),

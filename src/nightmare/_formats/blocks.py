@@ -13,8 +13,9 @@ from nightmare._rules import MAX_CELLS, InputError, shown
 
 
 def read_blocks(text: Text, format: str) -> Iterator[Batch]:
-    """Labels, a side and spaces are judged for each grid by itself."""
+    """A side and spaces are judged for each grid by itself."""
     has_labels = False  # if the first grid has none, no other is asked
+    labels = 0  # that begin each row
     count = None  # a number that stood above the first grid, and was not its side
     text.start_hint = "; in this format a blank line separates grids"
     if format in ("ascii", "trimmed") and not text.legend:
@@ -24,7 +25,7 @@ def read_blocks(text: Text, format: str) -> Iterator[Batch]:
         if not is_first and not has_labels and format != "trimmed" and text.scanner.take_blocks():
             yield text.end_batch()
             continue
-        numbers, labels = [], 0
+        numbers, had_row_labels = [], labels > 0
         while _is_number(text, first):
             numbers.append(first)
             text.skip(first)
@@ -33,6 +34,8 @@ def read_blocks(text: Text, format: str) -> Iterator[Batch]:
         if is_first or has_labels:
             first, labels, is_labelled = skip_labels(text, first, format == "matrix")
             has_labels |= is_labelled
+        if had_row_labels and not labels:
+            raise text.error(first.number, "the grid above has row labels, but this has none; a blank line parts them")
         shape = _read_grid(text, first, labels, format)
         for line in numbers:
             number = int(line.bare)

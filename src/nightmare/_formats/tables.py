@@ -21,8 +21,8 @@ def skip_labels(text: Text, first: Line, is_named: bool) -> tuple[Line, int, boo
     if len(first.words) == 1 and first.gap() == " " and not first.lead():
         return first, 0, False
     below = list(islice(text.rest_of_block(first), MOST_LABELS))
-    if not below and first.lead() == 1 and counts_up(first.words):  # the labels, and then a blank line
-        below = [line for line in islice(text.filled_lines(first), 1) if not line.lead()]
+    if not below and first.lead(",;\t") == 1 and counts_up(first.words):  # the labels, and then a blank line
+        below = [line for line in islice(text.filled_lines(first), 1) if not line.lead(",;\t")]
     heading, rows = text.title, [first, *below]
     symbols = text.symbols_of(rows[-1].words[1:])
     is_indexed = heading is not None and _labels_both(text, heading, rows, symbols)

@@ -66,5 +66,5 @@ def _share_of_cells(word: str, symbols: Symbols) -> float:
     spelled = word[:LONGEST_WORD].encode()
     others = spelled.translate(symbols.table, b"0123456789").count(FOREIGN)
     if others and word.rstrip(".:=0123456789").isalpha():
-        others += len(spelled) - len(spelled.translate(None, b"ser."))
+        others += len(spelled) - len(spelled.translate(None, b"ser"))
     return 1 - others / len(spelled)

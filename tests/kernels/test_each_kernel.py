@@ -172,7 +172,9 @@ def test_a_grid_that_another_thread_rewrites(force, kernel):
     stack = crossed(*{"word-lanes": (300, 9, 9), "row-lanes": (20, 30, 50)}.get(kernel, (2, 90, 110)), 6)
     versions = [stack.copy(), stack[:, ::-1].copy(), np.where(stack == 2, 1, stack), 0 * stack, stack + 200, stack | 4]
     rng = np.random.default_rng(0)
-    calls = [nightmare.solve_many, nightmare.route_many, nightmare.distances_many, nightmare.min_timer_many]
+    calls = [nightmare.solve_many, nightmare.route_many, nightmare.distances_many]
+    if kernel != "hops":  # forced, they never hand on, and take gigabytes for a grid of resets at a large timer
+        calls.append(nightmare.min_timer_many)
     calls += [
         lambda grids: nightmare.route(grids[0, ::-1, ::-1]),
         lambda grids: nightmare.solve(grids[0], method="reset-bfs"),

@@ -1,3 +1,5 @@
+import contextlib
+import itertools
 import os
 import shutil
 import signal
@@ -70,6 +72,26 @@ def test_a_signal_as_the_program_starts_still_ends_it(monkeypatch):
     finally:
         signal.signal(signal.SIGUSR1, before)
     assert has_ended(started[0].pid)
+
+
+@pytest.mark.parametrize("line", range(1, 9))
+def test_an_interrupt_within_subprocess_does_not_hang_the_run(line):
+    """One that comes as `poll` takes its lock leaves that held, and `wait` then never returns."""
+    lines = itertools.count(1)
+
+    def interrupt(frame, event, _):
+        if event == "line" and frame.f_code.co_filename == subprocess.__file__ and next(lines) == line:
+            raise KeyboardInterrupt
+        return interrupt
+
+    def run():
+        sys.settrace(interrupt)
+        with contextlib.suppress(KeyboardInterrupt):
+            run_program([*PYTHON, "import time; time.sleep(60)"], "", 0.05)
+
+    (runner := threading.Thread(target=run, daemon=True)).start()
+    runner.join(20)
+    assert not runner.is_alive()
 
 
 @needs_linux

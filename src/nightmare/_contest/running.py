@@ -34,33 +34,32 @@ def run_program(command: Sequence[str], text: str, time_limit: float) -> Outcome
         source.write(text.encode())
         source.seek(0)
         started: Future[subprocess.Popen[bytes]] = Future()
-        is_over = threading.Event()
+        # Signals interrupt only the main thread. There they could lose a new program, or leave the lock of `poll` held.
+        parent = threading.Thread(target=_be_parent, args=(command, source, started), daemon=True)
         try:
-            # Only the main thread is interrupted by signals, so another cannot lose a program that has just begun.
-            threading.Thread(target=_be_parent, args=(command, source, started, is_over), daemon=True).start()
+            parent.start()
             process = started.result()
             deadline = time.monotonic() + time_limit
             output, errors = _Drain(process.stdout, keeps_end=False), _Drain(process.stderr, keeps_end=True)
-            while (status := process.poll()) is None and not output.is_full and time.monotonic() < deadline:
+            while (status := process.returncode) is None and not output.is_full and time.monotonic() < deadline:
                 time.sleep(0.001)
         finally:
             if not started.cancel() and not started.exception():
                 _end(started.result())
-            is_over.set()
+                parent.join()
         has_read = os.lseek(source.fileno(), 0, os.SEEK_CUR) > 0
     return Outcome(status, output.finish(), errors.finish(), output.is_full, has_read)
 
 
-def _be_parent(
-    command: Sequence[str], source: IO[bytes], started: Future[subprocess.Popen[bytes]], is_over: threading.Event
-) -> None:
-    """Start the program and outlive it. Sandboxes ask to die with their parent, which on Linux means this thread."""
+def _be_parent(command: Sequence[str], source: IO[bytes], started: Future[subprocess.Popen[bytes]]) -> None:
+    """Start the program and wait for it. Sandboxes ask to die with their parent, which on Linux means this thread."""
     if started.set_running_or_notify_cancel():
         try:
             started.set_result(_start(command, source))
         except Exception as error:
             started.set_exception(error)
-        is_over.wait()
+        else:
+            started.result().wait()
 
 
 def _start(command: Sequence[str], source: IO[bytes]) -> subprocess.Popen[bytes]:
@@ -89,7 +88,6 @@ def _end(process: subprocess.Popen[bytes]) -> None:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.kill(target, signal.SIGKILL)
     process.kill()
-    process.wait()
 
 
 def _descendants(pid: int) -> list[int]:

@@ -58,14 +58,14 @@ def compose(
     ends: str | None = None,
 ) -> Scene:
     """Solve a puzzle for its picture: between the given ends, from edge to edge, or else between the grid's own."""
+    maze = nightmare.Maze(cells, timer=timer)
     if ends is None:
         if start is None:
             if len(found := find_starts(cells)) != 1:
                 raise start_error(found)
             start = found[0]
         starts, grid = np.array([start]), with_ends_marked(cells, start, exit)
-        goals = _find(cells, EXIT) if exit is None else exit
-        route = nightmare.Maze(cells, timer=timer).route(start, goals, start_timer=start_timer)
+        route = maze.route(start, _find(cells, EXIT) if exit is None else exit, start_timer=start_timer)
     else:
         route = nightmare.route(cells, timer=timer, start_timer=start_timer, ends=ends)
         starts, grid = _mark_crossing(cells, route)
@@ -90,7 +90,7 @@ def compose(
         remedy = f"the smallest timer that would do, starting full, is {enough}"
     else:
         remedy = f"the smallest timer that would do is {enough}"
-    reached = nightmare.Maze(cells, timer=timer).distances(starts, start_timer=start_timer) >= 0
+    reached = maze.distances(starts, start_timer=start_timer) >= 0
     return Scene(grid, timer, starts, exits, f"no route with {rule}; {remedy}", reached=reached)
 
 

@@ -34,7 +34,7 @@ def skip_labels(text: Text, first: Line, is_named: bool) -> tuple[Line, int, boo
             text.skip(first, "column labels")
     if not is_indexed:
         has_names = heading is not None and _labels_columns(text, heading, rows[0], is_title=heading is not first)
-        is_indexed = bool(_proof(text, [row.words[0] for row in rows], rows[0], symbols, is_named))
+        is_indexed = bool(_proof(text, _first_column(rows), rows[0], symbols, is_named))
         if not (is_indexed or has_names or is_named):
             _refuse_default_labels(text, rows)
     if is_indexed:
@@ -42,9 +42,13 @@ def skip_labels(text: Text, first: Line, is_named: bool) -> tuple[Line, int, boo
     return rows[0], is_indexed, is_indexed or heading is first
 
 
+def _first_column(rows: list[Line]) -> list[str]:
+    return [row.words[0] for row in rows]
+
+
 def _numbers_columns(text: Text, rows: list[Line], symbols: Symbols, is_named: bool) -> bool:
     across = _proof(text, rows[0].words, rows[0], symbols, is_named)
-    down = across and _proof(text, [row.words[0] for row in rows], rows[0], symbols, is_named)
+    down = across and _proof(text, _first_column(rows), rows[0], symbols, is_named)
     if across == down == SECOND_START:
         raise text.error(rows[0].number, "the first row or the first column may be labels; remove whichever is")
     return bool(across) and across >= down
@@ -54,7 +58,7 @@ def _refuse_default_labels(text: Text, rows: list[Line]) -> None:
     """On a small map with no start, the labels that pandas gives by default are valid cells too."""
     if len(rows) < 2 or rows[0].gap() == " ":
         return
-    for part, labels in [("row", rows[0].words), ("column", [row.words[0] for row in rows])]:
+    for part, labels in [("row", rows[0].words), ("column", _first_column(rows))]:
         if labels[:3] == ["0", "1", "2"] and counts_up(labels):
             cause = f"the first {part} may be labels or cells; remove it, or name --format matrix for cells"
             raise text.error(rows[0].number, cause)
@@ -77,7 +81,7 @@ def _labels_both(text: Text, heading: Line, rows: list[Line], symbols: Symbols) 
     """Whether `heading` labels every column of `rows` but the first, which labels the rows."""
     if heading.words[0][0].isdigit() and not counts_up(heading.words):
         return False
-    gap, firsts = rows[0].gap(), [row.words[0] for row in rows]
+    gap, firsts = rows[0].gap(), _first_column(rows)
     names, width = heading.fields(gap), len(rows[0].fields())
     if gap != " " and UNNAMED in heading.text.partition(gap)[2]:
         raise text.error(heading.number, "this table has two columns of row labels; save it with index=False")

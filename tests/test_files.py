@@ -7,6 +7,7 @@ import shutil
 import signal
 import socket
 import stat
+import struct
 import subprocess
 import sys
 import tempfile
@@ -212,3 +213,40 @@ def test_a_result_is_on_the_disk_before_its_saved_work_is_deleted(tmp_path, monk
     record("unlink", lambda path: f"delete {Path(path).name}")
     nightmare.survey(5, shapes=[(1, 2)], walls=[0], resets=[0], seed=1, output=tmp_path / "a.csv")
     assert "sync folder" in events[events.index("rename a.csv") : events.index("delete a.csv.resume")]
+
+
+def access_list(user):
+    """As Linux stores it: the owner and one other user may read and write, and the group and the rest nothing."""
+    entries = [(0x01, 6, -1), (0x02, 6, user), (0x04, 0, -1), (0x10, 6, -1), (0x20, 0, -1)]
+    return struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+
+
+@pytest.mark.parametrize("holder", ["file", "folder"])
+def test_the_same_people_have_access_to_a_replaced_file(holder, tmp_path):
+    path = tmp_path / "grids.txt"
+    path.write_text("old")
+    path.chmod(0o640)
+    place, key = (path, "system.posix_acl_access") if holder == "file" else (tmp_path, "system.posix_acl_default")
+    try:
+        os.setxattr(place, key, access_list(1234))
+    except (OSError, AttributeError):
+        pytest.skip("this file system has no access lists")
+    before = path.stat().st_mode, {key: os.getxattr(path, key) for key in os.listxattr(path)}
+    nightmare.write([[[2, 3]]], path)
+    assert (path.stat().st_mode, {key: os.getxattr(path, key) for key in os.listxattr(path)}) == before
+    assert path.read_text() == "1\n1 2\n2 3\n"
+
+
+def test_a_file_whose_rights_cannot_be_copied_is_written_in_place(tmp_path, monkeypatch):
+    path = tmp_path / "grids.txt"
+    path.write_text("old")
+    path.chmod(0o664)
+    before = path.stat()
+
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "chown", refuse, raising=False)
+    nightmare.write([[[2, 3]]], path)
+    assert (path.stat().st_ino, path.stat().st_mode) == (before.st_ino, before.st_mode)
+    assert path.read_text() == "1\n1 2\n2 3\n" and os.listdir(tmp_path) == [path.name]

@@ -92,21 +92,23 @@ def _open_in_place(name: str) -> BinaryIO:
 def _replacing(name: str, temporary: str) -> Iterator[BinaryIO]:
     try:
         os.close(os.open(name, os.O_WRONLY))  # a file that may not be written may not be replaced either
-        old = os.stat(name)
+        is_taken = True
     except FileNotFoundError:
-        old = None
+        is_taken = False
 
     def create(path: str, flags: int) -> int:
-        return os.open(path, flags, 0o666 if old is None else 0o600 & old.st_mode)
+        return os.open(path, flags, 0o600 if is_taken else 0o666)
 
     try:
         with open(temporary, "xb", opener=create) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if old is not None:
-            _copy_rights(old, temporary)
-        _move(temporary, os.path.realpath(name))
+        if not is_taken or _copy_rights(name, temporary):
+            _move(temporary, os.path.realpath(name))
+        else:
+            with open(temporary, "rb") as content:
+                _overwrite(name, content)
     finally:
         _remove(temporary)
 
@@ -164,16 +166,27 @@ def _copy_from(place: int, content: IO[bytes], name: str) -> None:
         os.fsync(file.fileno())
 
 
-def _copy_rights(old: os.stat_result, path: str) -> None:
-    """As far as the file system allows. Where it does not, the file stays private to its owner."""
-    mode = stat.S_IMODE(old.st_mode)
-    if sys.platform != "win32":
-        try:
-            os.chown(path, -1 if os.geteuid() else old.st_uid, old.st_gid)
-        except OSError:  # the rights were meant for another group
-            mode &= ~stat.S_IRWXG
+def _rights(path: str) -> tuple[int, int, int, dict[str, bytes]]:
+    """Who may use a file: its owner, group and mode, and its access lists and labels."""
+    status, lists = os.stat(path), {}
+    with contextlib.suppress(OSError, AttributeError):  # where there are no such attributes
+        keys = [key for key in os.listxattr(path) if "acl" in key.lower() or key == "security.selinux"]
+        lists = {key: os.getxattr(path, key) for key in keys}
+    return status.st_uid, status.st_gid, stat.S_IMODE(status.st_mode), lists
+
+
+def _copy_rights(source: str, target: str) -> bool:
+    """False unless the same people now have access to both. Until then, `target` stays private to its owner."""
+    owner, group, mode, lists = wanted = _rights(source)
     with contextlib.suppress(OSError):
-        os.chmod(path, mode)
+        if sys.platform != "win32":
+            os.chown(target, owner, group)
+        for key in _rights(target)[3].keys() - lists.keys():  # inherited from the folder
+            os.removexattr(target, key)
+        for key, value in lists.items():
+            os.setxattr(target, key, value)
+        os.chmod(target, mode)
+    return _rights(target) == wanted
 
 
 def _remove(path: str) -> None:

@@ -11,6 +11,7 @@ from support import run
 import nightmare
 from nightmare import InputError
 
+TITLES = ["Case #1:", "Maze #1", "My maze.", "No. 12", "first:", "Time Limit: 2000/1000 MS"]
 BOX = ["#####", "#S.E#", "#####"]
 LETTERS = {"start": "A", "exit": "B"}
 BINARY = {"wall": "1", "road": "0"}
@@ -134,6 +135,12 @@ def test_doubtful_spaces_are_refused_with_a_way_to_choose_each_reading(text, rea
     [
         ("Level one\n#####\n#S E#\n#####\n\nSE\n", None, [BOX, ["SE"]], "skipped the title"),
         ("My maze\n#####\n#A B#\n#####\n", LETTERS, [BOX], "skipped the title"),
+        ("###\n\nNext:\n# #\n", {"road": " "}, [["###"], ["#.#"]], "skipped the title"),
+        *(
+            (f"{title}\nS{'.' * (len(title) - 2)}E", None, [[f"S{'.' * (len(title) - 2)}E"]], "title")
+            for title in TITLES
+        ),
+        ("Maze #1\n#S   E#", None, [["#S...E#"]], "skipped the title"),
         ("2\nA.E\n\nAE\n", {"start": "A"}, [["S.E"], ["SE"]], "skipped the count"),
         ("3\nS.#\n#..\n#.E", None, [["S.#", "#..", "#.E"]], "skipped the side"),
         ("2\nS.\n#E\n\n3\nS.E", None, [["S.", "#E"], ["S.E"]], "skipped the side"),
@@ -194,12 +201,20 @@ def test_filling_out_of_all_proportion_is_refused():
         ('["S E"]', None, "line 1, column 2, case 1: 'S E' is not a cell"),
         ('["S..X.E"]', None, "line 1, column 2, case 1: 'S..X.E' is not a cell"),
         ("\u250c\u2500\u2510\nSx\u2502", {"wall": "\u250c\u2500\u2510\u2502"}, "'x' is not a cell"),
-        ("2 0 0\n1 1 0", BINARY, "'2' is not a cell.*the legend names only the characters '10'"),
+        ("2 0 0\n1 1 0", BINARY, "'2' is not a cell.*the legend names only those of '10'"),
         ("S\t \tE", {"road": " "}, "line 1, column 2, case 1: .* is not a cell"),
         ('"2"\t""\t"3"\t"1"', None, "line 1, .*a cell is empty"),
         ("2\t \t3\t1\n1\t1\t \t1", None, "line 1, .*a cell is empty"),
         ("[2, 1]\n[x, 3]", None, "line 2, column 2, case 1: 'x' is not a cell"),
-        ("0 0 0\n0 -1 0", {"wall": "-1", "road": "0"}, "'-1' is not a cell.*characters"),
+        ("S . 12 E", {"wall": "12"}, "'12' is not a cell; a symbol is one character"),
+        *(
+            (text, legend, f"line {line}, .*empty line may be a row of floor")
+            for text, legend, line in [
+                ("###\n\n###\n", {"road": " "}, 2),
+                ("S#E\n\n###\n\nS#E\n\n", {"road": " "}, 2),
+                ("#   #\n\n## ##\n", None, 2),
+            ]
+        ),
         ("####\n#SE#\n###", None, "line 3, column 4, case 1: this row has 3 cells, but 4"),
         ("AB\n\nA?B", {"start": "A", "exit": "B"}, r"line 3, column 2, case 2: '\?' is not a cell"),
         ("# # # # #\n# S   E #\n# # # # #", None, "line 1, .*every other column is blank.*--legend"),
@@ -228,7 +243,7 @@ def test_refused(text, legend, message):
         ({"legend": {"road": 0}}, "one or more characters for road"),
         ({"legend": {"road": "x", "wall": "x"}}, "'x' as both road and wall"),
         ({"legend": "road= "}, "must be a dict"),
-        ({"legend": {"road": " "}, "format": "movingai"}, "takes no legend"),
+        *(({"legend": {"wall": number}}, "a symbol is one character") for number in ("-1", "10", "255", "0.5", "-1.0")),
     ],
 )
 def test_bad_legends(options, message):
@@ -294,3 +309,34 @@ def test_a_tab_before_a_row_is_no_label():
 def test_words_below_a_size_read_the_same_a_byte_at_a_time():
     text = "2 3\nlook here\nSample Output\n3\n"
     assert outcome(text, sizes=[1]) == outcome(text)
+
+
+@pytest.mark.parametrize("format", ["auto", "movingai"])
+@pytest.mark.parametrize(
+    ("row", "legend", "drawn"),
+    [
+        ("..S@", {"reset": "S"}, "..R#"),
+        (".E.T", {"road": "E"}, "...#"),
+        ("A\u2588Ws", {"start": "A", "exit": "\u2588"}, "SE#."),
+    ],
+)
+def test_a_legend_is_obeyed_on_a_map(row, legend, drawn, format):
+    assert outcome(f"type octile\nheight 1\nwidth 4\nmap\n{row}\n", format, legend=legend) == (cells([drawn]), [], None)
+
+
+@pytest.mark.parametrize("command", ["solve", "show", "bench"])
+def test_a_map_needs_an_exit(command):
+    text = "type octile\nheight 1\nwidth 3\nmap\n..G\n"
+    status, out, err = run(command, "-", "--start", "0,0", stdin=text)
+    assert (status, out) == (2, "") and "marks no ends" in err
+    if command == "solve":
+        for way in ["--start", "0,0", "--legend", "exit=G"], ["--ends", "edges"]:
+            assert run(command, *way, stdin=text)[:2] == (0, "2\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "judge"), [("1 2\nA B\n7", "luogu"), ("1\n1 2\nAB\n7", "hdu"), ("2 1\nAB\n0 0\n7", "zoj")]
+)
+def test_a_named_judge_ignores_data_after_the_last_case_with_a_legend_too(text, judge):
+    grids, (note,), error = outcome(text, judge, legend=LETTERS)
+    assert (grids, error) == (cells(["SE"]), None) and "ignored the data" in note

@@ -143,6 +143,10 @@ def test_a_forced_format_reads_as_split_does(grids, gaps):
         "np.array([[[2., 1., 0.], [4., 1., 3.]]])",
         "S . #\nR . E",
         "[[2 1 0]\n [4 1 3]]",
+        "[[np.int64(2), np.int64(1), np.uint8(0)], [np.float64(4.0), np.int64(1), np.str_('E')]]",
+        "[np.int64(2), np.int64(1), np.int64(0)]\n[np.int64(4), np.int64(1), np.int64(3)]",
+        "[array([[2, 1, 0],\n       [4, 1, 3]], shape=(2, 3), dtype=uint8)]",
+        "[array([2, 1, 0]), array([4, 1, 3], dtype=uint8)]",
         '["S.#","R.E"]',
         '[["S.#", "R.E"]]',
         '[["S",".","#"],["R",".","E"]]',
@@ -185,6 +189,8 @@ def test_other_spellings(text):
         (",Maze,\n2,1,0\n4,1,3", 1, "skipped the title"),
         ("\tSample Input\n2\t1\t0\n4\t1\t3", 1, "skipped the title"),
         ("2 3\n2 1 0\n4 1 3\nCase 2, output omitted\n2 3\n2 1 0\n4 1 3", 2, "line 4: skipped the title"),
+        *((f"{names}\n2 1 0\n4 1 3", 1, "skipped the column labels") for names in ('"V1" "V2" "V3"', "a b c", "0 1 2")),
+        ("case 1\n2 3\n2 1 0\n4 1 3", 1, "skipped the title"),
         ("V1,V2,V3\n2,1,0\n4,1,3", 1, "skipped the column labels"),
         ("# a,b,c\n2,1,0\n4,1,3", 1, "skipped the title"),
         ("a,b,c\n0,2,1,0\n1,4,1,3", 1, "skipped the first column"),
@@ -246,7 +252,7 @@ def test_one_grid_and_one_note(text, grid, note):
     assert (grids, error) == ([grid], None) and note in message
 
 
-@pytest.mark.parametrize("gap", ",;\t")
+@pytest.mark.parametrize("gap", ",;\t ")
 @pytest.mark.parametrize("side", [3, 4, 5, 6])
 @pytest.mark.parametrize("part", ["row", "column"])
 def test_default_labels_on_a_map_with_no_start_are_never_taken_for_cells(part, side, gap):
@@ -336,7 +342,26 @@ def test_naming_matrix_settles_doubtful_labels_as_cells():
         ('["S.", ""]', 0, "a cell is empty"),
         ("[2, 1]\n[3]\n", 0, "line 2, column 3, case 1: this row has 1 cell, but 2"),
         ("type octile-corner\nheight 2\nwidth 2\nmap\n22\n", 0, "cut short"),
-        ('{"grid": [[2, 3]]}', 0, r"expected '\['"),
+        *(
+            (text, 0, "looks like a JSON object; save a list of rows")
+            for text in ['{"0": {"0": 2}, "1": {"0": 3}}', '{\n "grid": [[2, 3]]\n}', '[{"0":2}]', '[\n {"0": 2}\n]']
+        ),
+        *((f"{head}\n|:--|--:|\n| 2 | 3 |", 0, "Markdown table; save it as CSV") for head in ("| a | b |", "|id|col|")),
+        ("     [,1] [,2]\n[1,]    2    3", 0, "R has printed; save it with write.csv"),
+        *(
+            (text, 0, "line 1, .* is not a cell")
+            for text in [
+                *("XOOX\nS##E", "XOOX\nOXXO\nS##E", "abcd\n2103\n1111", "XO  S#\n#  E##"),
+                *("None,None,1\n2,0,3", "null null null\n2 0 3", "wall;road;wall\n2;0;3", "wall 1 road\n2 0 3"),
+            ]
+        ),
+        ("S.E\n\nXOX\nS.E", 1, "line 3, .* is not a cell"),
+        *(
+            (f"{title}\n{grid}", 0, "line 1, .*--timer")
+            for title in ("timer: 10", "Timer=10", "# timer 10", "Level 1 (fuel: 12)", "max_battery = 9")
+            for grid in ("S......E", "1 3\n2 1 3", "grid = [[2, 3]]")
+        ),
+        ("[[np.ones(2), np.ones(3)]]", 0, "is not a cell"),
         ("[[2, true]]", 0, "'true' is not a cell"),
         ("type octile\nheight 2\nwidth 2\nmap\n..\n", 0, "cut short"),
         ("type octile\nheight 1\nwidth 2\nmap\n.x\n", 0, "line 5, column 2, case 1: 'x' is not a cell"),
@@ -380,7 +405,7 @@ def test_a_size_past_the_limit(header):
         ("2 0\n1 3\n", [[[2, 0], [1, 3]]]),
         ("2\n1\n3\n", [[[2], [1], [3]]]),
         ("2 1 1 3", [[[2, 1, 1, 3]]]),
-        ("0 1 2\n1 1 3", [[[0, 1, 2], [1, 1, 3]]]),
+        ("1 2 3\n1 1 0", [[[1, 2, 3], [1, 1, 0]]]),
         ("1,2,3\n1,1,1", [[[1, 2, 3], [1, 1, 1]]]),
         ("1,4,1\n1,2,3", [[[1, 4, 1], [1, 2, 3]]]),
         ("2 1\n1 3\n1 1", [[[2, 1], [1, 3], [1, 1]]]),
@@ -473,6 +498,17 @@ def test_npz(save):
     save(file := io.BytesIO(), good=GRID, bad=[[2, 7]])
     assert outcome(file.getvalue())[0] == [GRID]
     assert "array 'bad': case 1: cell (0, 1) is 7" in outcome(file.getvalue())[2]
+
+
+@pytest.mark.parametrize("rows", [["S.#", "R.E"], [b"S.#", b"R.E"], "S.#\nR.E", ["210", "413"]])
+def test_rows_of_symbols_in_an_archive_are_never_skipped(rows):
+    np.savez(file := io.BytesIO(), a=rows, b=[[2, 3]])
+    assert "array 'a': the array holds rows of symbols" in outcome(file.getvalue())[2]
+
+
+def test_a_list_of_printed_arrays():
+    grids = [np.array([[2, 3]], np.uint8), np.array([[3], [2]], np.uint8)]
+    assert outcome(str(grids)) == ([grid.tolist() for grid in grids], [], None)
 
 
 def test_arrays_that_are_no_grids_are_skipped():

@@ -48,7 +48,7 @@ def read(
         raise InputError(f"source must be a path or an open file, not {type(source).__name__}")
     if legend is not None and not isinstance(legend, Mapping):
         raise InputError(f'legend must be a dict such as {{"start": "A"}}, not {shown(legend)}')
-    return _Grids(_batches(source, format, None if legend is None else Legend(legend.items(), format)))
+    return _Grids(_batches(source, format, None if legend is None else Legend(legend.items())))
 
 
 class _Grids(Generator[NDArray[np.uint8], None, None]):

@@ -40,7 +40,7 @@ def legend_entry(text: str) -> tuple[str, str]:
 
 
 def legend(args: argparse.Namespace) -> Legend | None:
-    return None if args.legend is None else Legend(args.legend, args.format)
+    return None if args.legend is None else Legend(args.legend)
 
 
 def add_puzzle_options(parser: argparse.ArgumentParser) -> None:

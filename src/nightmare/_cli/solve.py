@@ -76,7 +76,7 @@ class Answerer:
     def solve_files(self, paths: list[str], format: str, legend: Legend | None) -> int:
         bytes(1 << 22)  # once glibc has freed this much, it keeps its heap between batches; the process is ours
         for path in paths:
-            for part in read_parts(path, format, legend):
+            for part in read_parts(path, format, legend, has_exit=bool(self.exit or self.ends)):
                 if refusal := self._solve_batch(part, path):
                     case = Case(part, refusal.index, self.start, self.exit, self.ends)  # which may raise, for its ends
                     raise placed(refusal.error or InputError("it changed while being read"), case.place)

@@ -22,7 +22,8 @@ def read_blocks(text: Text, format: str) -> Iterator[Batch]:
         text.use(DRAWN)
     while first := text.next_line():
         is_first = not text.scanner.cases
-        if not is_first and not has_labels and format != "trimmed" and text.scanner.take_blocks():
+        is_plain = not (is_first or has_labels or format == "trimmed" or " " in text.symbols.codes)
+        if is_plain and text.scanner.take_blocks():
             yield text.end_batch()
             continue
         numbers, had_row_labels = [], labels > 0
@@ -76,7 +77,9 @@ def _stray(text: Text, line: Line) -> InputError:
 
 
 def _read_packed(text: Text, first: Line) -> Shape | None:
-    """A drawing with no space in it or round it needs no judging."""
+    """A drawing with no space in it or round it needs no judging, unless the legend names one."""
+    if " " in text.symbols.codes:
+        return None
     place = text.stream.mark()
     rows = text.scanner.take_rows(len(first.text), 2 * MAX_CELLS, False)  # so that the limit is met here
     below = next(text.lines(), None)

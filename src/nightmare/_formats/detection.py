@@ -22,17 +22,18 @@ MOST_AMBIGUOUS_NUMBERS = 24  # sizes that are cell codes too allow 4x4, with a c
 
 
 def read_text(text: Text, format: str) -> Iterator[Batch]:
-    if format in JUDGE_FORMATS and not text.legend:
+    is_named = format in JUDGE_FORMATS
+    if is_named and not text.legend:
         from nightmare._formats.words import BLANKS, Words
 
         if not text.stream.skip(BLANKS).isdigit():  # scanf would not wait for the end of the line
             _first_line(text)
-        return SizedCases(text, format, Words(text)).read()
+        return SizedCases(text, format, Words(text), is_named).read()
     first = None if text.opens_with_bracket() else _first_line(text)
     if format == "auto" or (format == "ascii" and text.legend):  # a legend names the symbols, and not the layout
         format = _detect(text, first) if first else "lists"
     if format in (*JUDGE_FORMATS, "sized"):
-        return SizedCases(text, format, None).read()
+        return SizedCases(text, format, None, is_named).read()
     if format == "movingai":
         from nightmare._formats.movingai import read_map
 
@@ -72,7 +73,22 @@ def _first_line(text: Text) -> Line:
         raise InputError("the file is empty, or has only blanks and comments")
     if is_binary(first, text.drawn):
         raise InputError("this is binary: not text, .npy or gzip")
+    if first.bare[0] in "[{" or "|" in first.bare:
+        _refuse_look_alikes(text, first)
     return first
+
+
+def _refuse_look_alikes(text: Text, first: Line) -> None:
+    opening = first.bare
+    if opening == "[" or "|" in opening:
+        opening += "".join(line.bare for line in islice(text.filled_lines(first), 1))
+    opening = opening.replace(" ", "").replace(":", "")
+    if opening.startswith(("{", "[{")):
+        raise InputError('this looks like a JSON object; save a list of rows, as to_json(orient="values") does')
+    if opening.startswith("[,1]"):
+        raise InputError("this looks like a matrix that R has printed; save it with write.csv")
+    if "-|-" in opening and not text.legend:
+        raise InputError("this looks like a Markdown table; save it as CSV, or name a drawing's walls with --legend")
 
 
 def _is_count(text: Text, first: Line) -> bool:

@@ -21,24 +21,27 @@ class Legend:
     The readers take one byte for a symbol, and none that is punctuation. Any other symbol is swapped for a stand-in.
     """
 
-    def __init__(self, entries: Iterable[tuple[object, object]], format: str) -> None:
-        if format == "movingai":
-            raise InputError("a Moving AI map has its own symbols, and takes no legend")
+    def __init__(self, entries: Iterable[tuple[object, object]]) -> None:
         named: dict[str, int] = {}
         for kind, characters in entries:
             code = KINDS.index(check_choice("each kind in a legend", kind, KINDS))
             if not isinstance(characters, str) or not plain(characters) or set(plain(characters)) & set("\r\n"):
                 raise InputError(f"the legend needs one or more characters for {kind}, not {shown(characters)}")
+            if _is_long_number(characters):
+                cause = f"a symbol is one character, so {kind} cannot be {shown(characters)}"
+                raise InputError(f"{cause}; to name several digits, list them in rising order")
             for symbol in filter(None, map(plain, re.findall(CHARACTER, characters))):
                 if named.setdefault(symbol, code) != code:
                     raise InputError(f"the legend has {symbol!r} as both {KINDS[named[symbol]]} and {kind}")
         codes = {symbol: code for symbol, code in DRAWN.codes.items() if symbol in USUAL or symbol.upper() not in named}
-        self.swaps = {}
+        self.swaps, self.named = {}, {}
         for symbol, code in sorted(named.items(), key=lambda entry: -len(entry[0])):
             if not (symbol.isascii() and symbol.isprintable()) or symbol in PUNCTUATION:
                 self.swaps[symbol] = STAND_INS[code]
-            codes[self.swaps.get(symbol, symbol)] = code
-        self.symbols = Symbols(codes, f"besides # . S E R, the legend names only the characters {''.join(named)!r}")
+            self.named[self.swaps.get(symbol, symbol)] = code
+        codes |= self.named
+        rule = f"a symbol is one character, and besides # . S E R the legend names only those of {''.join(named)!r}"
+        self.symbols = Symbols(codes, rule)
         self.numbers = {symbol: code for symbol, code in codes.items() if symbol.isdigit()} or DIGITS.codes
 
     def swapped(self, line: str) -> str:
@@ -48,3 +51,10 @@ class Legend:
             symbols = re.escape("".join(self.symbols.codes))
             return re.sub(f"{2 * self.swaps['/']}(?= [^{symbols}\\s])", "//", line)
         return line
+
+
+def _is_long_number(characters: str) -> bool:
+    """Such as -1, 0.5 or 10, but not the three symbols 123."""
+    if characters.isdigit():
+        return list(characters) != sorted(set(characters))
+    return re.fullmatch(r"[-+\u2212]?\d+(\.\d+)?", characters) is not None

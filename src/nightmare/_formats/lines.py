@@ -72,7 +72,8 @@ class Line:
         before, bracket, after = self.bare.partition("[")
         if bracket and before.rstrip().endswith(("=", "(")) and after.lstrip()[:1] in "\"'[":
             return True
-        return (bool(bracket) and not before and not after[:1].isalpha()) or "[[" in self.bare or before[:1] == "{"
+        has_cells = not after[:1].isalpha() or after.startswith(("np.", "array(", "tensor("))
+        return (bool(bracket) and not before and has_cells) or "[[" in self.bare or before[:1] == "{"
 
 
 def counts_up(labels: list[str]) -> bool:

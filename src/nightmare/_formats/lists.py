@@ -14,8 +14,10 @@ from nightmare._rules import InputError, shown
 LOOK_AHEAD = 2048  # bytes in which to seek the end of another grid
 QUOTES = ('"', "'")
 ELIDED = "NumPy left cells out here, as `...`; save the array itself, with numpy.save"
-# A bracket, a comment, a string, the comma after an item that is missing, or a word. A `]` ends any string.
-TOKEN = r"""[][()]|(//.*)|"(?:\\[^]]|[^]"\\])*+"|'(?:\\[^]]|[^]'\\])*+'|(?<=[\[,])\s*+,|[^][()\s,\x1a]+"""
+WRAPPER = r"(?:np\.)?(?:array|tensor|u?int\d++|float\d++|str_)\("  # of an item, as NumPy prints it in a list
+IGNORED = r"//.*|dtype=[^][()\s,]++|shape=\([\d, ]*+\)"
+# A bracket, a string, the comma after an item that is missing, or a word. A `]` ends any string.
+TOKEN = r"""[][()]|"(?:\\[^]]|[^]"\\])*+"|'(?:\\[^]]|[^]'\\])*+'|(?<=[\[,])\s*+,|[^][()\s,\x1a]+"""
 
 
 class Lists:
@@ -31,7 +33,8 @@ class Lists:
         text.use(Symbols(numbers | text.drawn.codes, rule))
         self.digit = digit = f"[{''.join(numbers)}]"
         clean_row = rf"(?<=\[){digit}(?:[, ] ?{digit})*+\]"  # is one token with its `]`, for speed
-        self.pattern = re.compile(f"{clean_row}|{TOKEN}")
+        self.pattern = re.compile(f"{clean_row}|(?P<wrapper>{WRAPPER})|(?P<ignored>{IGNORED})|{TOKEN}")
+        self.wrappers = 0  # that are open
 
     def read(self) -> Iterator[Batch]:
         while (calls := self._find_list()) is not None:
@@ -155,11 +158,16 @@ class Lists:
         return cells if len(cells) == 1 or (cells and may_be_row) else bytes([FOREIGN])
 
     def _next(self) -> str:
-        while (match := next(self.tokens, None)) is None or match.lastindex:  # which only a comment has
-            if match is None:
+        while True:
+            if (match := next(self.tokens, None)) is None:
                 self._read_on()
-        self.match = match
-        return match[0]
+            elif match.lastgroup == "wrapper":
+                self.wrappers += 1
+            elif self.wrappers and match[0] == ")":
+                self.wrappers -= 1
+            elif match.lastgroup != "ignored":
+                self.match = match
+                return match[0]
 
     def _read_on(self) -> None:
         stream = self.text.stream

@@ -6,12 +6,10 @@ from nightmare._formats.sized import read_rows
 from nightmare._formats.symbols import Symbols, whole
 from nightmare._formats.text import Text
 from nightmare._intake.batch import Batch
-from nightmare._rules import ROAD, WALL, check_size
+from nightmare._rules import EXIT, ROAD, WALL, check_size
 
-TERRAIN = Symbols(
-    {**dict.fromkeys(".GSgs", ROAD), **dict.fromkeys("@OTWotw", WALL)},  # S is swamp, not a start
-    "in a map, . G and S are open, and @ O T and W are not",
-)
+TERRAIN = {**dict.fromkeys(".GSgs", ROAD), **dict.fromkeys("@OTWotw", WALL)}  # S is swamp, not a start
+RULE = "in a map, . G and S are open, and @ O T and W are not; --legend names others"
 
 
 def read_map(text: Text) -> Iterator[Batch]:
@@ -19,10 +17,12 @@ def read_map(text: Text) -> Iterator[Batch]:
     rows, cols, line = whole(height), whole(width), text.stream.line
     if rows is None or cols is None:
         raise text.error(line - (3 if rows is None else 2), "the height and the width must be whole numbers")
-    text.use(TERRAIN)
+    codes = TERRAIN | (text.legend.named if text.legend else {})
+    text.use(Symbols(codes, RULE))
+    text.marks_exits = EXIT in codes.values()
     text.start_hint = "; a Moving AI map marks no ends, so give --start and --exit"
     first = next(text.filled_lines(), None)
-    rim = kind == "octile-corner" and first is not None and not set(first.bare) <= TERRAIN.codes.keys()
+    rim = kind == "octile-corner" and first is not None and not set(first.bare) <= codes.keys()
     check_size(rows - rim, cols - rim, f"line {line - 3}, column 1, case 1: ")
     if rim:
         _read_corners(text, rows, cols)

@@ -16,7 +16,7 @@ from nightmare._formats.source import Source
 from nightmare._formats.symbols import DIGITS, FOREIGN
 from nightmare._intake.batch import Batch
 from nightmare._intake.stacks import checked_parts
-from nightmare._rules import InputError, check_size, placed, shown
+from nightmare._rules import SYMBOLS, InputError, check_size, placed, shown
 
 PART_BYTES = 1 << 22
 
@@ -35,7 +35,7 @@ def read_npy(source: Source, legend: Legend | None) -> Iterator[Batch]:
     """Every array that was saved to the file. It is read and not mapped: a mapped file cut short kills the process."""
     done = 0
     while True:
-        for stack in _stacks(source, done):
+        for stack in _stacks(source, done, legend):
             for part in _checked(stack, legend, done + 1):
                 yield Batch(part, len(part), part.shape[1:])
             done += len(stack)
@@ -75,7 +75,14 @@ def read_npz(
             raise InputError(skipped[0])
 
 
-def _read_header(source: Any) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+def _holds_symbols(source: Source, legend: Legend | None) -> bool:
+    """Whether the strings that come next are mostly cells, unlike names."""
+    text = source.peek(1)[:1024].replace(b"\0", b"").decode("latin-1")
+    symbols = {*SYMBOLS, *(legend.named if legend else ())}
+    return 2 * sum(char in symbols for char in text) > len(text) or (len(text) > 1 and not text.strip("01234 "))
+
+
+def _read_header(source: Any, legend: Legend | None) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
     try:
         version = npy_format.read_magic(source)
         if version not in ((1, 0), (2, 0), (3, 0)):
@@ -88,15 +95,17 @@ def _read_header(source: Any) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
         raise InputError("this is not a .npy file, or its header is damaged") from None
     if dtype.hasobject or (len(shape) > 1 and dtype.kind not in "biuf"):
         raise InputError(f"the array holds {dtype}, not numbers")
+    if dtype.kind in "SU" and _holds_symbols(source, legend):
+        raise InputError("the array holds rows of symbols, not numbers; save it with nightmare.write")
     if len(shape) not in (2, 3) or min(shape) < 0:
         kind = _NoGridsError if len(shape) < 2 else InputError
         raise kind(f"the array must have 2 dimensions, or 3 for many grids, not shape {shape}")
     return tuple(map(int, shape)), is_fortran, dtype
 
 
-def _stacks(source: Source, before: int) -> Iterator[NDArray[Any]]:
+def _stacks(source: Source, before: int, legend: Legend | None) -> Iterator[NDArray[Any]]:
     """The next array, a part at a time."""
-    shape, is_fortran, dtype = _read_header(source)
+    shape, is_fortran, dtype = _read_header(source, legend)
     count, rows, cols = (1, *shape)[-3:]
     if count:
         check_size(rows, cols)

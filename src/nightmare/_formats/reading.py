@@ -51,6 +51,10 @@ class Reading:
         """What to add to an error about a case's start, in case the file was not meant as it was read."""
         return self._text.start_hint if self._text else ""
 
+    @property
+    def marks_exits(self) -> bool:
+        return self._text is None or self._text.marks_exits
+
     def __iter__(self) -> Iterator[Batch]:
         try:
             yield from self._read()

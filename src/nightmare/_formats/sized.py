@@ -23,8 +23,8 @@ class SizedCases:
     Each size and each row has a line to itself, unless `words` is given to read the numbers as scanf would.
     """
 
-    def __init__(self, text: Text, format: str, words: Words | None) -> None:
-        self.text, self.words = text, words
+    def __init__(self, text: Text, format: str, words: Words | None, is_named: bool) -> None:
+        self.text, self.words, self.is_named = text, words, is_named
         self.hint = "" if text.legend else SCANF_HINT
         self.may_close = format in ("zoj", "sized") or bool(text.legend)  # with `0 0`
         is_open = format == "sized" or (format == "hdu" and text.legend)  # until a case is not square
@@ -56,7 +56,7 @@ class SizedCases:
             cause = f"the count promises {counted(self.count, 'case')}, but the file ends after {cases}"
             raise text.error(text.stream.line, cause)
         rest = self._find_data()
-        if rest and self.words:
+        if rest and self.is_named:
             text.warn(f"line {rest}: ignored the data after the last case ({cases} read)")
         elif rest and self.count == 0:
             raise text.error(rest, "there is data below a count of 0; if 0 labels a column, remove the labels")

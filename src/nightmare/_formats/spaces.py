@@ -33,6 +33,8 @@ def read_drawing(text: Text, first: Line, is_trimmed: bool) -> Shape | None:
             return None  # with no floor in sight, a short row is a mistake
     else:
         return None
+    if not any(START in _codes(text, row) for row in rows):
+        _refuse_empty_rows(text, first, last)
     cols = max(map(len, rows))
     _add_floored(text, rows, cols, first.number)
     text.skip(last)
@@ -165,6 +167,15 @@ def _refuse_gaps(text: Text, first: Line, rows: list[str], is_ragged: bool) -> N
     is_wide_open = not gaps or any(b"\0\0\0" in ink for ink in gaps)
     if is_aligned or is_ragged or first.quotes or not is_wide_open:
         raise text.error(first.number, f"the spaces may be floor or gaps between cells; {FLOOR_HINT}; {GAPS_HINT}")
+
+
+def _refuse_empty_rows(text: Text, first: Line, last: Line) -> None:
+    """An editor trims a row of floor to an empty line. Only a start or a title shows that one parts two grids."""
+    below = next(text.filled_lines(last), None)
+    follows_grid = text.scanner.cases > 0 and text.title is None
+    if follows_grid or (below is not None and not ends_grid(below, first, text.symbols)):
+        cause = "this empty line may be a row of floor, or part two grids; draw the row, or put a title such as `Next:`"
+        raise text.error(first.number - 1 if follows_grid else last.number + 1, cause)
 
 
 def _add_floored(text: Text, rows: list[str], cols: int, line: int) -> None:

@@ -28,7 +28,7 @@ def skip_labels(text: Text, first: Line, is_named: bool) -> tuple[Line, int, boo
     is_indexed = heading is not None and _labels_both(text, heading, rows, symbols)
     if below and not is_indexed:
         is_indexed = _labels_both(text, first, below, symbols)
-        are_names = first.gap() != " " and _are_names(text, first.words)
+        are_names = (first.gap() != " " or symbols.has_decimals or first.quotes) and _are_names(text, first.words)
         if is_indexed or are_names or _numbers_columns(text, rows, symbols, is_named):
             heading, rows = first, below
             text.skip(first, "column labels")
@@ -56,7 +56,7 @@ def _numbers_columns(text: Text, rows: list[Line], symbols: Symbols, is_named: b
 
 def _refuse_default_labels(text: Text, rows: list[Line]) -> None:
     """On a small map with no start, the labels that pandas gives by default are valid cells too."""
-    if len(rows) < 2 or rows[0].gap() == " ":
+    if len(rows) < 2:
         return
     for part, labels in [("row", rows[0].words), ("column", _first_column(rows))]:
         if labels[:3] == ["0", "1", "2"] and counts_up(labels):
@@ -116,7 +116,7 @@ def _proof(text: Text, labels: list[str], first: Line, symbols: Symbols, is_name
     codes = [symbols[label] for label in labels[:MOST_LABELS]]
     if FOREIGN in codes:
         return NO_SUCH_CELL
-    if is_named or len(labels) < 3 or first.gap() == " " or START not in codes:
+    if is_named or len(labels) < 3 or START not in codes:
         return 0
     fields = (field for line in chain([first], text.rest_of_block(first)) for field in line.fields())
     starts = (field for field in fields if symbols[field] == START)

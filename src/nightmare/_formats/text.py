@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from nightmare._formats.decoding import plain
 from nightmare._formats.lines import GAPS, Line
 from nightmare._formats.scanner import Scanner
 from nightmare._formats.stream import Stream
 from nightmare._formats.symbols import DIGITS, DRAWN, FOREIGN, LEGEND_HINT, Symbols
-from nightmare._formats.titles import announces_answers, ends_grid, is_title
+from nightmare._formats.titles import announces_answers, ends_grid, is_title, resembles, states_timer
 from nightmare._intake.batch import Batch
 from nightmare._rules import InputError, counted, shown
 
@@ -37,6 +37,7 @@ class Text:
         self.symbols, self.has_symbols = self.drawn, False  # the first row settles them for the whole file
         self.title: Line | None = None  # the last one skipped since the last case
         self.start_hint = ""  # for an error about a case's start, in case the file was not meant as it was read
+        self.marks_exits = True  # or the format has no symbol for one
         self._skip_notes = 0
 
     def end_batch(self) -> Batch:
@@ -123,13 +124,12 @@ class Text:
         return self.title is not None and self.scanner.cases > 0 and (has_sizes or announces_answers(self.title))
 
     def _is_title(self, line: Line) -> bool:
-        """Words among the walls of a drawing are a row with unknown symbols."""
         if not is_title(line, self.drawn) or line.opens_map():
             return False
-        if all(symbol.isalnum() or symbol == " " for symbol in self.drawn.codes.keys() & line.bare):
-            return True
-        below = next(self.rest_of_block(line), None)
-        return below is None or len(below.bare) != len(line.bare) or self.symbols_of(below.words).is_numeric
+        if states_timer(line):
+            raise self.error(line.number, f"{shown(line.bare)} sets no timer; remove it, and give that with --timer")
+        below = list(islice(self.rest_of_block(line), 2))  # the first may be a size
+        return not below or not resembles(line, below[-1], self.symbols_of(below[-1].words))
 
     def symbols_of(self, words: list[str]) -> Symbols:
         """The symbols of the file, if these were the cells of its first row."""

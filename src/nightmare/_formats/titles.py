@@ -4,7 +4,8 @@ from nightmare._formats.lines import Line
 from nightmare._formats.symbols import DRAWN, FOREIGN, Symbols
 
 LONGEST_WORD = 200  # that is looked at
-MISSING = ("na", "nan")  # as R and NumPy write an empty cell
+MISSING = ("na", "nan", "none", "null")  # as R, NumPy, Python and SQL write an empty cell
+STATED_TIMER = r"(?i)(?<![a-z])(timer?|fuel|battery|charge|energy|health|hp)[\s:=,;]+(is )?(\d++(?![:.]\d)|none)"
 
 
 def is_title(line: Line, symbols: Symbols) -> bool:
@@ -19,6 +20,27 @@ def is_title(line: Line, symbols: Symbols) -> bool:
         return _share_of_cells(words[0], symbols) < 0.5
     are_cells = [word[0].isdigit() or word.lower() in MISSING or _share_of_cells(word, symbols) > 0.5 for word in words]
     return 2 * sum(are_cells) + are_cells[0] <= len(words)  # `Case 2` is a title, but `2 ll` is a mistyped row
+
+
+def resembles(title: Line, row: Line, symbols: Symbols) -> bool:
+    """Whether words above a row may be another row, with unknown symbols."""
+    words = title.words
+    is_drawn = len(row.words) == 1 or not (symbols.has_decimals or row.gap() != " " or "." in row.bare)
+    if is_remark(title) or row.opens_list() or (":" in title.bare and title.bare[0] not in "#."):
+        return False
+    if len(words) == 2 and title.gap() == " " and words[0].istitle() and words[1].lstrip("#").isdigit():
+        return False  # as in `Case 1`
+    has_walls = any(word[0] in symbols.codes and not word.isalnum() for word in words)
+    if is_drawn and len(title.bare) == len(row.bare) and (len(words) == 1 or has_walls):
+        return True
+    are_no_names = len(set(words)) < len(words) or any(symbols[word] != FOREIGN for word in words)
+    return len(words) == len(row.words) > 1 and title.gap() == row.gap() and are_no_names
+
+
+def states_timer(title: Line) -> bool:
+    import re
+
+    return re.search(STATED_TIMER, title.text[:LONGEST_WORD]) is not None
 
 
 def ends_grid(line: Line, row: Line, symbols: Symbols) -> bool:

@@ -159,3 +159,11 @@ def test_shrinking_stays_legal_and_ends_minimal():
     assert is_minimal and oracle.solve(grid) == 7
     assert len(places(grid, 1, 4)) == 6 and len(places(grid, 4)) == 1
     assert shrink(start, fails, seconds=-1) == (start, False)
+
+
+@pytest.mark.parametrize("judge", JUDGE_NAMES)
+def test_a_program_that_splits_on_one_space_is_caught(judge, tmp_path_factory, capfd):
+    picky = 'text=$(cat); echo "$text" | grep -q -e "  " -e " $" && exit 1; echo "$text" | "$0" "$1"'
+    command = ["sh", "-c", picky, solution("right", tmp_path_factory), judge]
+    status, report, _ = call(capfd, "stress", "--judge", judge, "--runs", 1, "--", *command)
+    assert (status, report[:3]) == (1, "RE:") and "fails on an extra space" in report

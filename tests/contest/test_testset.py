@@ -1,8 +1,12 @@
+import io
+
 import oracle
 import pytest
 from contestants import JUDGE_NAMES, WRONG_FOR_JUDGE, call, output_of, parsed, solution
 
 from nightmare._cli import main
+from nightmare._contest.judges import JUDGES
+from nightmare._contest.validation import validate
 
 AIMED_AT = {"swapped": "rows-cols-swapped", "step_bound": "longest", "step_bound_by_sides": "step-bound"}
 
@@ -25,7 +29,11 @@ def test_tests_are_legal_distinct_and_rightly_answered(judge, sets):
     assert len({path.read_text() for path in inputs}) == len(inputs) == len(contents(sets[judge])) / 2
     longest, shapes = 0, set()
     for path in inputs:
-        grids = parsed(judge, path.read_text())
+        text = path.read_text()
+        plain = text.replace("  ", " ").replace(" \n", "\n")
+        assert (text != plain) == ("extra-spaces" in path.name)
+        assert validate(io.BytesIO(text.encode()), JUDGES[judge])
+        grids = parsed(judge, plain)
         answers = [oracle.solve(grid) for grid in grids]
         assert path.with_suffix(".out").read_text() == "".join(f"{answer}\n" for answer in answers)
         assert "unsolvable" not in path.name or answers == [-1]

@@ -10,9 +10,10 @@ from pathlib import Path
 from nightmare._cli import options
 from nightmare._cli.console import emit, note
 from nightmare._cli.signals import Terminated
+from nightmare._contest.grids import Cases
 from nightmare._contest.judges import JUDGES
 from nightmare._contest.report import describe
-from nightmare._contest.stressing import investigate, stress_inputs
+from nightmare._contest.stressing import PADDED_INPUTS, investigate, stress_inputs
 from nightmare._contest.testsets import save_failure
 from nightmare._contest.verdicts import Submission
 
@@ -40,10 +41,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _stress(args: argparse.Namespace) -> int:
-    judge = JUDGES[args.judge]
-    submission = Submission(args.command, judge, args.time_limit)
-    runs, cases, inputs = 0, 0, stress_inputs(judge, args.seed, args.runs)
-    for grids in inputs:
+    runs = cases = 0
+    for submission, grids, later_inputs in _runs(args):  # noqa: B007
         runs, cases = runs + 1, cases + len(grids)
         with _status(f"run {runs}"):
             trial = submission.attempt_fairly(grids)
@@ -53,12 +52,21 @@ def _stress(args: argparse.Namespace) -> int:
         emit(f"AC: the program passed {cases} cases in {runs} runs (seed {args.seed})\n")
         return 0
     with _status(f"{trial.verdict} on run {runs}; shrinking"):
-        finding = investigate(submission, trial, inputs)
+        finding = investigate(submission, trial, later_inputs)
     with contextlib.suppress(BrokenPipeError):  # `| head` must not turn a failure into status 0
         emit(describe(finding, submission))
     if args.save is not None:
-        note(f"saved {save_failure(args.save, judge, finding.trial)} and its .out")
+        note(f"saved {save_failure(args.save, submission.judge, finding.trial)} and its .out")
     return 1
+
+
+def _runs(args: argparse.Namespace) -> Iterator[tuple[Submission, Cases, Iterator[Cases]]]:
+    """Each input, with those after it. Extra spaces come last, so that a failure on them has no other cause."""
+    judge = JUDGES[args.judge]
+    for spelling, inputs in (judge, stress_inputs(judge, args.seed, args.runs)), (judge.padded(), iter(PADDED_INPUTS)):
+        submission = Submission(args.command, spelling, args.time_limit)
+        for grids in inputs:
+            yield submission, grids, inputs
 
 
 def _seconds(text: str) -> float:

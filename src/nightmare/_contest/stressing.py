@@ -8,7 +8,7 @@ from itertools import chain, takewhile
 import nightmare
 from nightmare._contest.aimed_grids import aimed_grids, long_routes
 from nightmare._contest.diagnosis import hints, likely_mistakes
-from nightmare._contest.grids import Cases, area
+from nightmare._contest.grids import Cases, area, drawn
 from nightmare._contest.judges import Judge
 from nightmare._contest.mistakes import LEFTOVER_STATE, STEP_BOUND, WITNESSES, Mistake
 from nightmare._contest.random_inputs import random_inputs
@@ -17,6 +17,7 @@ from nightmare._contest.verdicts import Submission, Trial
 
 SMALL = 24  # cells
 CLEARLY_SLOW = 3  # times the limit; a case that only just times out may pass when it is run again
+PADDED_INPUTS = ((drawn("SE"),), (drawn("S..#E/##.#./##R.."),))
 
 
 @dataclass(frozen=True)
@@ -60,4 +61,8 @@ def investigate(submission: Submission, failure: Trial, later_inputs: Iterator[C
 
     cases, is_minimal = shrink(failure.cases, fails, substitutes=(*WITNESSES, *LEFTOVER_STATE.witnesses))
     trial = submission.attempt(cases)
+    if submission.judge.is_padded:
+        where = "at the end of a row" if submission.judge.pads_rows else "between numbers"
+        hint = f"the program fails on an extra space {where}, which this judge's inputs may have"
+        return Finding(trial, is_minimal, hints=(f'{hint}; in Python, use split() and not split(" ")',))
     return Finding(trial, is_minimal, likely_mistakes(submission, trial), hints(submission, trial))

@@ -18,6 +18,7 @@ from nightmare._rules import InputError
 LAYOUTS = ("oj", "kattis")
 SAMPLES = ("S..#/#.../#.#E", "S..#E/##.#./##R..", "S#..E/.#.##/...##")  # plain, with a reset, and too far
 RANDOM_TESTS = 10
+PADDED = "extra-spaces"
 
 
 def named_tests(judge: Judge, seed: int) -> dict[str, Cases]:
@@ -27,7 +28,8 @@ def named_tests(judge: Judge, seed: int) -> dict[str, Cases]:
     if judge.has_many_cases:
         tests[f"against-{LEFTOVER_STATE.key}"] = LEFTOVER_STATE.witnesses
     randoms = islice(random_inputs(judge, seed), RANDOM_TESTS)
-    return tests | {f"random-{number}": cases for number, cases in enumerate(randoms, 1)}
+    tests |= {f"random-{number}": cases for number, cases in enumerate(randoms, 1)}
+    return tests | {PADDED: tests["sample-2"]}
 
 
 def write_testset(folder: Path, judge: Judge, layout: str, seed: int, *, overwrite: bool) -> int:
@@ -39,7 +41,7 @@ def write_testset(folder: Path, judge: Judge, layout: str, seed: int, *, overwri
         if layout == "kattis":
             group = "sample" if number <= len(SAMPLES) else "secret"
             stem, answer_suffix = folder / "data" / group / stem.name, ".ans"
-        files[stem.with_suffix(".in")] = judge.input_text(cases)
+        files[stem.with_suffix(".in")] = (judge.padded() if name == PADDED else judge).input_text(cases)
         files[stem.with_suffix(answer_suffix)] = output_text(map(nightmare.solve, cases))
     if not overwrite and (taken := [path for path in files if os.path.lexists(path)]):
         others = f", and so do {len(taken) - 1} more of the set's files" if len(taken) > 1 else ""

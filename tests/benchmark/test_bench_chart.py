@@ -3,6 +3,7 @@
 import io
 import itertools
 
+import numpy as np
 import pytest
 
 from nightmare._benchmark.chart import chart, headline
@@ -14,8 +15,8 @@ pytest.importorskip("matplotlib")
 pytestmark = pytest.mark.filterwarnings("error:Glyph", "error:constrained_layout")
 
 
-def row(method, python, compiled, outcomes=("finished", "finished")):
-    return Row(method, method, Run(10, 10 * python, [], outcomes[0]), Run(10, 10 * compiled, [], outcomes[1]))
+def row(method, python, compiled, outcomes=("finished", "finished"), answer=7):
+    return Row(method, method, Run(10, 10 * python, [], outcomes[0]), Run(10, 10 * compiled, [answer], outcomes[1]))
 
 
 def result(auto, name="grids.txt", disagreement=None):
@@ -24,11 +25,12 @@ def result(auto, name="grids.txt", disagreement=None):
         row("reset-bfs", 1, 0.5, ("given up", "finished")),
         row("memo-dfs", 0.1, 0.1, ("given up", "time limit")),
     ]
-    return Result(Workload(name, []), [*rows, auto], 1.0, 10, disagreement)
+    return Result(Workload(name, [np.ones((8, 9)), np.ones((64, 64))]), [*rows, auto], 1.0, 10, disagreement)
 
 
 FAST, SLOWER = result(row("auto", 2e-5, 2e-8)), result(row("auto", 1, 0.004), "random 512x512, corner to corner")
 CUT = result(row("auto", 8, 0.02, ("time limit", "finished")))
+SHUT_IN = result(row("auto", 1, 0.01, answer=-1))
 HOPELESS = result(row("auto", 0, 1, ("work budget", "work budget")))
 
 
@@ -38,6 +40,8 @@ HOPELESS = result(row("auto", 0, 1, ("work budget", "work budget")))
         ([FAST], "nightmare is 1,000 times as fast as pure Python"),
         ([FAST, SLOWER], "nightmare is 250 to 1,000 times as fast as pure Python"),
         ([FAST, CUT], "nightmare is at least 400 times as fast as pure Python"),
+        ([SHUT_IN], "Pure Python against compiled code"),
+        ([FAST, SHUT_IN], "nightmare is 1,000 times as fast as pure Python"),
         ([FAST, HOPELESS], "Pure Python against compiled code"),
         ([result(FAST.rows[-1], disagreement="grid 1")], "The methods gave different answers"),
     ],
@@ -77,4 +81,4 @@ def test_labels_are_on_the_slide_and_clear_of_each_other(results):
 def test_a_name_stays_text(name, title):
     figure = chart([result(FAST.rows[-1], name)], 6)
     figure.savefig(io.BytesIO(), format="png")
-    assert figure.axes[0].get_title() == title
+    assert figure.axes[0].get_title() == f"{title}\n8x9 to 64x64, 100.0% solvable"

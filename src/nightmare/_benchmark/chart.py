@@ -8,7 +8,15 @@ import os
 from typing import Any
 
 from nightmare._benchmark.race import Result, Row
-from nightmare._benchmark.report import duration_text, grids_text, ratio_text, setting, time_text
+from nightmare._benchmark.report import (
+    duration_text,
+    grids_text,
+    ratio_text,
+    setting,
+    size_text,
+    solvable_text,
+    time_text,
+)
 from nightmare._benchmark.timing import Run
 from nightmare._drawing.charts import new_figure
 from nightmare._rules import printable
@@ -48,8 +56,9 @@ def headline(results: list[Result]) -> str:
     """What auto gains on the best pure Python, as far as it was measured."""
     if any(result.disagreement for result in results):
         return "The methods gave different answers"
-    autos = [result.rows[-1] for result in results]
-    if any(row.ratio is None for row in autos):
+    # A grid with no route may be given up after a few cells, so that its ratio is that of setting up.
+    autos = [result.rows[-1] for result in results if set(result.rows[-1].compiled.answers) != {-1}]
+    if not autos or any(row.ratio is None for row in autos):
         return "Pure Python against compiled code"
     autos.sort(key=lambda row: row.ratio or 0)
     least, most = (ratio_text(row).strip("> x") for row in (autos[0], autos[-1]))
@@ -86,7 +95,8 @@ def _draw_scale(axes: Any, low: float, high: float, most_ticks: int) -> None:
 
 def _draw_panel(axes: Any, result: Result) -> None:
     title = axes.set_title("", size=15, color=INK, pad=10, parse_math=False)
-    title.set_text(_legible(os.path.basename(result.workload.name), title.get_fontproperties()))
+    name = _legible(os.path.basename(result.workload.name), title.get_fontproperties())
+    title.set_text(f"{name}\n{size_text(result)}, {solvable_text(result)}")
     axes.set_ylim(len(result.rows) - 0.5, -0.5)
     axes.set_yticks(range(len(result.rows)), [row.method for row in result.rows], size=18, color=INK)
     for place, row in enumerate(result.rows):

@@ -1,6 +1,7 @@
 """Results in words: tables, and JSON."""
 
 import json
+import math
 import platform
 
 import nightmare
@@ -31,7 +32,7 @@ def table(result: Result) -> str:
     count = len(result.workload.grids)
     facts = [f"the first {grids_text(count)}" if result.workload.is_sample else grids_text(count)]
     if result.solvable_share is not None:
-        facts.append(f"{result.solvable_share:.1%} solvable")
+        facts.append(solvable_text(result))
     facts.append(_agreement(result))
     lines = [
         f"\n{printable(result.workload.name)}: {', '.join(facts)}\n",
@@ -48,6 +49,15 @@ def table(result: Result) -> str:
 def footnote(results: list[Result]) -> str:
     outcomes = {run.outcome for result in results for row in result.rows for run in (row.python, row.compiled)}
     return FOOTNOTE + "".join(f"{meaning}\n" for outcome, meaning in MEANINGS.items() if outcome in outcomes)
+
+
+def size_text(result: Result) -> str:
+    shapes = sorted({grid.shape for grid in result.workload.grids}, key=math.prod)
+    return " to ".join("{}x{}".format(*shape) for shape in dict.fromkeys([shapes[0], shapes[-1]]))
+
+
+def solvable_text(result: Result) -> str:
+    return "not all solved in time" if result.solvable_share is None else f"{result.solvable_share:.1%} solvable"
 
 
 def grids_text(count: int) -> str:

@@ -130,7 +130,8 @@ print(len(heard))
         *(f"nightmare.Maze(np.broadcast_to(np.array({cell}), (2**13, 2**13)))" for cell in ("'R'", "4, 'e'")),
         *(f"nightmare.generate(1, (6000, 6000), seed=1, family={name!r})" for name in ("serpentine", "rooms")),
         "with suppress(LimitError): nightmare.solve(['S' + 'R' * 255] + [256 * 'R'] * 255, method='memo-dfs')",
-        *(f"nightmare.thresholds(1, {case}, seed=1)" for case in ("(6000, 6000)", "(20000, 20000), timer=300")),
+        *(f"nightmare.thresholds(1, {case}, seed=1)" for case in ("(12000, 12000)", "(20000, 20000), timer=300")),
+        *(f"nightmare.thresholds(1, {case}, seed=1)" for case in ("(16384, 16384), timer=1", "(10**6, 64), timer=2")),
         "nightmare.survey(1, shapes=[(9000, 9000)], walls=[0.2], resets=[0.09], seed=1, ends='edges', threads=1)",
         *(f"nightmare.write(grid, {name!r})" for name in ("a.npy.gz", "a.json.gz")),
     ],
@@ -179,6 +180,24 @@ print(peak() - before)
 def test_a_survey_makes_no_array_of_a_huge_grid():
     call = "survey(4, shapes=[({side}, {side})], walls=[0.2], resets=[0.05], seed=1, threads=1)"
     assert memory_for(call.format(side=32768), after=call.format(side=8)) < 32768**2 // 10
+
+
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer has memory of its own")
+@pytest.mark.parametrize("timer", [5, 6, 12])
+def test_short_searches_in_many_places_do_not_add_up(timer):
+    call = "survey(5000, shapes=[({side}, {side})], walls=[0.2], resets=[0.002], timers=[{timer}], seed=1, threads=1)"
+    assert memory_for(call.format(side=32768, timer=timer), after=call.format(side=8, timer=timer)) < 50_000_000
+
+
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer has memory of its own")
+@pytest.mark.parametrize("timer", [5, 12, 40_000])
+def test_a_maze_does_not_grow_with_its_short_queries(timer):
+    prepare = f"""
+import numpy as np, nightmare
+grid = np.ones((16384, 16384), np.uint8)  # kept, so that the peak is not past
+maze, starts = nightmare.Maze(grid, timer={timer}), np.random.default_rng(1).integers(0, 16000, (30_000, 2))
+"""
+    assert memory_for("assert (maze.solve_many(starts, starts + 2, threads=1) == 4).all()", prepare) < 50_000_000
 
 
 @pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer holds on to freed memory")

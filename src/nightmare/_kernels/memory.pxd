@@ -4,31 +4,41 @@ from libc.stdint cimport uint32_t, uint64_t, uint8_t, uintptr_t
 from libc.stdlib cimport realloc
 from libc.string cimport memmove
 
-from nightmare._kernels.common cimport LINE
+from nightmare._kernels.common cimport LINE, rarely
 
 cdef extern from "platform.h" nogil:
     void* pages_new(size_t size, bint dense)
+    void pages_are_dense(void* pages, size_t size)
     void pages_free(void* pages, size_t size)
 
 cdef enum:
     SPARE_BYTES = 16 << 20  # the most that is worth keeping for a search that may not come
+    PAGE = 4096
+    DENSE_SHARE = 16  # a search that touches one part in so many of a buffer may as well have all of it
     BURST = 512  # queue entries handled between checks for room and for Ctrl-C
 
 cdef struct Buffer:
     uint8_t* data  # aligned to a line
     void* pages
     size_t size
+    bint is_dense  # it may be given huge pages
+    # For reserve_scattered: the bytes that this search has touched, and the most pages that all searches have.
+    uint64_t touched, pages_touched
 
 cdef struct Queue:
     uint32_t* items
     Py_ssize_t head, tail, capacity
 
 
+cdef inline Buffer no_buffer() noexcept nogil:
+    return Buffer(data=NULL, pages=NULL, size=0, is_dense=False, touched=0, pages_touched=0)
+
+
 cdef inline void release(Buffer* buffer) noexcept nogil:
     if buffer.pages:
         pages_free(buffer.pages, buffer.size + LINE)
     buffer.data = buffer.pages = NULL
-    buffer.size = 0
+    buffer.size = buffer.pages_touched = 0
 
 
 cdef inline bint reserve(Buffer* buffer, uint64_t size, bint dense) noexcept nogil:
@@ -42,8 +52,27 @@ cdef inline bint reserve(Buffer* buffer, uint64_t size, bint dense) noexcept nog
     if not buffer.pages:
         return False
     buffer.data = <uint8_t*>buffer.pages + (-<uintptr_t>buffer.pages & (LINE - 1))
-    buffer.size = size
+    buffer.size, buffer.is_dense = size, dense
     return True
+
+
+cdef inline bint reserve_scattered(Buffer* buffer, uint64_t size) noexcept nogil:
+    """For a search that touches only the places that it comes to, and tells `note_touched` of each.
+
+    Short searches in many places would fill a large buffer between them, so it is begun afresh now and then.
+    """
+    if not buffer.is_dense and buffer.pages_touched * PAGE > SPARE_BYTES:
+        release(buffer)
+    buffer.touched = 0
+    return reserve(buffer, size, size <= SPARE_BYTES)
+
+
+cdef inline void note_touched(Buffer* buffer, size_t size) noexcept nogil:
+    buffer.touched += size
+    buffer.pages_touched += 1 + size // PAGE
+    if rarely(not buffer.is_dense and buffer.touched > buffer.size // DENSE_SHARE):
+        pages_are_dense(buffer.pages, buffer.size + LINE)
+        buffer.is_dense = True
 
 
 cdef inline bint make_room(Queue* queue, Py_ssize_t room) noexcept nogil:

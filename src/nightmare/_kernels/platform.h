@@ -67,11 +67,14 @@ PRIMITIVE int cpu_level(void) { return 0; }
 #if defined(__linux__) && !defined(NIGHTMARE_CHECKED)
 #include <sys/mman.h>
 #define MAPPED_FROM ((size_t)1 << 20)
+PRIMITIVE void pages_are_dense(void *pages, size_t size) {
+    if (size >= MAPPED_FROM) madvise(pages, size, MADV_HUGEPAGE);
+}
 PRIMITIVE void *pages_new(size_t size, int dense) {
     if (size < MAPPED_FROM) return calloc(size, 1);
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) return NULL;
-    if (dense) madvise(pages, size, MADV_HUGEPAGE);
+    madvise(pages, size, dense ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
     return pages;
 }
 PRIMITIVE void pages_free(void *pages, size_t size) {
@@ -79,6 +82,7 @@ PRIMITIVE void pages_free(void *pages, size_t size) {
     else munmap(pages, size);
 }
 #else
+PRIMITIVE void pages_are_dense(void *pages, size_t size) {}
 PRIMITIVE void *pages_new(size_t size, int dense) { return calloc(size, 1); }
 PRIMITIVE void pages_free(void *pages, size_t size) { free(pages); }
 #endif

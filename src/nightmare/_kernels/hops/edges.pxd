@@ -53,6 +53,8 @@ cdef inline int find_first_legs(Workspace* work, const Trip* trip) noexcept nogi
         hops.legs.at[at - exits] = Hop(near.at[at].row, near.at[at].col, INT32_MAX if near.at[at].col else 0, -1)
     for at in range(trip.starts.count):
         mark_sought(&hops.planes, FROM_EXITS, hop_on(trip.starts.at[at]))
+        if must_stop(&work.watch, 4):
+            return STOPPED
     for first in range(exits, near.count, 64):
         if not open_buckets(&hops.hits, 1):
             return NO_MEMORY

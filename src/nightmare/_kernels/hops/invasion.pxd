@@ -7,25 +7,23 @@ so on touching the last column, that rank is the answer. The planes hold only th
 
 from libc.stdint cimport int64_t, uint32_t
 
-from nightmare._kernels.common cimport NO_MEMORY, NO_ROUTE, UNDECIDED, CellStream, Trip, drawn_number
+from nightmare._kernels.common cimport (
+    NO_MEMORY, NO_ROUTE, STOPPED, UNDECIDED, CellStream, Trip, drawn_number, must_stop,
+)
 from nightmare._kernels.hops.edges cimport find_first_legs
 from nightmare._kernels.hops.planes cimport WORD_REACH, HopSearch, Side
-from nightmare._kernels.hops.queue cimport (
-    Buckets, Hop, append, lowest_bucket, make_room_for, open_buckets, put_in_bucket,
-)
+from nightmare._kernels.hops.queue cimport Hop, append, make_room_for, open_buckets
+from nightmare._kernels.hops.ranks cimport Ranked, add_ranked, take_lowest
 from nightmare._kernels.hops.sides cimport FROM_STARTS, flood_from, is_unsettled, mark_settled, open_search
 from nightmare._kernels.workspace cimport Workspace
 
-cdef enum:
-    RANK_BUCKETS = 1024
 
-
-cdef inline int offer(HopSearch* hops, const Hop* touched, Py_ssize_t count, int64_t level) noexcept nogil:
-    """Log the cells that rank up to `level`, and queue the others. Give 0 for a crossing, UNDECIDED or NO_MEMORY."""
+cdef inline int offer(Workspace* work, const Hop* touched, Py_ssize_t count, int64_t level) noexcept nogil:
+    """Log the cells that rank up to `level`, and queue the others. Give 0 for a crossing, UNDECIDED or a failure."""
+    cdef HopSearch* hops = &work.hops
     cdef const CellStream* stream = hops.planes.grid.stream
     cdef Side* side = &hops.sides[FROM_STARTS]
     cdef Py_ssize_t cols = hops.planes.grid.cols, at
-    cdef double bucket_of = <double>RANK_BUCKETS / stream.resets
     cdef uint32_t below  # the rank less one
     cdef Hop hop
     if not make_room_for(&side.log, count):
@@ -36,27 +34,15 @@ cdef inline int offer(HopSearch* hops, const Hop* touched, Py_ssize_t count, int
             return 0
         if not is_unsettled(&hops.planes, FROM_STARTS, hop):
             continue
+        if must_stop(&work.watch, 8):
+            return STOPPED
         mark_settled(&hops.planes, FROM_STARTS, hop)
         below = ~drawn_number(stream, hop.row * cols + hop.col)
         if below < level:
             append(&side.log, hop)
-        elif not put_in_bucket(&side.queue, <uint32_t>(below * bucket_of), Hop(hop.row, hop.col, 0, below)):
+        elif not add_ranked(&hops.ranks, Ranked(below, hop.row * cols + hop.col)):
             return NO_MEMORY
     return UNDECIDED
-
-
-cdef inline Hop take_lowest(Buckets* queue) noexcept nogil:
-    """A bucket holds a range of ranks, and each waits with its own in place of the hop before it."""
-    cdef Py_ssize_t bucket = lowest_bucket(queue), slot = bucket, lowest = bucket
-    while slot < queue.ends[bucket]:
-        if <uint32_t>queue.slots[slot].last < <uint32_t>queue.slots[lowest].last:
-            lowest = slot
-        slot += queue.ring
-    cdef Hop taken = queue.slots[lowest]
-    queue.ends[bucket] -= queue.ring
-    queue.slots[lowest] = queue.slots[queue.ends[bucket]]
-    queue.waiting -= 1
-    return taken
 
 
 cdef inline int64_t invade(Workspace* work, const Trip* trip, int64_t level) noexcept nogil:
@@ -64,22 +50,26 @@ cdef inline int64_t invade(Workspace* work, const Trip* trip, int64_t level) noe
     cdef HopSearch* hops = &work.hops
     cdef Side* side = &hops.sides[FROM_STARTS]
     cdef Py_ssize_t first
+    cdef uint32_t cols = trip.grid.cols
+    cdef Ranked lowest
     cdef int outcome = open_search(work, trip, 0) or find_first_legs(work, trip)
-    if outcome or not open_buckets(&side.queue, RANK_BUCKETS):
-        return outcome or NO_MEMORY
+    if outcome:
+        return outcome
+    hops.ranks.count = 0
     side.log.count = 0  # from here on it is a stack, of the hops that are still to be flooded from
-    outcome = offer(hops, hops.legs.at, hops.legs.count, level)
+    outcome = offer(work, hops.legs.at, hops.legs.count, level)
     while outcome == UNDECIDED:
         if not side.log.count:
-            if not side.queue.waiting:
+            if not hops.ranks.count:
                 return NO_ROUTE
-            append(&side.log, take_lowest(&side.queue))
-            level = <int64_t><uint32_t>side.log.at[0].last + 1
+            lowest = take_lowest(&hops.ranks)
+            append(&side.log, Hop(lowest.place // cols, lowest.place % cols, 0, -1))
+            level = <int64_t>lowest.rank + 1
         first = max(0, side.log.count - (8 if hops.planes.reach <= WORD_REACH else 1))
         if not open_buckets(&hops.hits, 1):
             return NO_MEMORY
         if outcome := flood_from(work, FROM_STARTS, first, side.log.count, hops.planes.reach, &hops.hits):
             return outcome
         side.log.count = first
-        outcome = offer(hops, hops.hits.slots, hops.hits.waiting, level)
+        outcome = offer(work, hops.hits.slots, hops.hits.waiting, level)
     return outcome or level

@@ -9,9 +9,10 @@ A block is the words of 32 values of u in one strip, which are the cells of a bi
 from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 
-from nightmare._kernels.common cimport Grid, rarely
+from nightmare._kernels.common cimport MAX_CELLS, Grid, rarely
 from nightmare._kernels.hops.queue cimport Buckets, Hop, Hops, release_buckets
-from nightmare._kernels.memory cimport SPARE_BYTES, Buffer, release, reserve
+from nightmare._kernels.hops.ranks cimport Ranks
+from nightmare._kernels.memory cimport SPARE_BYTES, Buffer, note_touched, release, reserve, reserve_scattered
 
 # The planes. UNSETTLED + s has the resets and ends that side s has still to settle.
 cdef enum:
@@ -73,6 +74,7 @@ cdef struct HopSearch:
     Flooder flood  # the one for the planes' reach
     Buckets hits  # a plain list, for floods whose arrivals are sorted out afterwards
     Hops legs  # the first ones of a crossing
+    Ranks ranks  # the cells that an invasion has touched, and not yet taken
     Hop meeting[2]  # each side's arrival on one cell of the shortest route so far
     int64_t fewest  # the steps of that route
 
@@ -92,7 +94,8 @@ cdef inline uint64_t blocks_for(Py_ssize_t rows, Py_ssize_t cols, int64_t reach)
 
 cdef inline bint planes_fit(Py_ssize_t rows, Py_ssize_t cols, int64_t reach) noexcept nogil:
     """Not so round a long and thin grid, where the margins would take far more memory than its cells."""
-    return blocks_for(rows, cols, reach) * BLOCK_BYTES <= 2 * <uint64_t>rows * cols + SPARE_BYTES
+    cdef uint64_t cells = <uint64_t>rows * cols
+    return blocks_for(rows, cols, reach) * BLOCK_BYTES <= min(32 * cells, 2 * cells + MAX_CELLS) + SPARE_BYTES
 
 
 cdef inline bint open_planes(Planes* planes, const Grid* grid, int64_t reach) noexcept nogil:
@@ -104,7 +107,7 @@ cdef inline bint open_planes(Planes* planes, const Grid* grid, int64_t reach) no
         release(&planes.epoch_memory)
         planes.epoch = 0
     planes.epoch += 2
-    if not (reserve(&planes.memory, blocks * BLOCK_BYTES, True) and reserve(&planes.epoch_memory, 4 * blocks, False)):
+    if not (reserve_scattered(&planes.memory, blocks * BLOCK_BYTES) and reserve(&planes.epoch_memory, 4 * blocks, False)):
         return False
     if not planes.moves[0]:
         for bit in range(64):
@@ -138,6 +141,7 @@ cdef inline bint read_strip(Planes* planes, Py_ssize_t strip, Py_ssize_t first_u
     for block in range(first_u >> BLOCK_BITS, (last_u >> BLOCK_BITS) + 1):
         if epochs[block] < planes.epoch:
             epochs[block] = planes.epoch
+            note_touched(&planes.memory, BLOCK_BYTES)
             planes.read_block(planes, strip, block)
             if is_too_dense(planes):
                 return False
@@ -175,6 +179,7 @@ cdef inline void release_hop_search(HopSearch* hops) noexcept nogil:
     release_buckets(&hops.hits)
     free(hops.planes.sought.at)
     free(hops.legs.at)
+    free(hops.ranks.at)
     for side in range(2):
         release_buckets(&hops.sides[side].queue)
         free(hops.sides[side].log.at)

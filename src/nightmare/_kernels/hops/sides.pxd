@@ -96,7 +96,7 @@ cdef inline int flood_from(
         # In one clump of resets each touches all the rest, however sparse they are on the whole.
         if hops.planes.balance < 0 or (queue.depth - 4096) * hops.planes.slot_cells > hops.planes.cells:
             return HANDED_ON
-        if must_stop(&work.watch, (flood.last - flood.first) * reach * reach):
+        if must_stop(&work.watch, (flood.last - flood.first) * (16 + reach * reach)):
             return STOPPED
         fetch_ahead(&work.tiles, (flood.last - flood.first) * reach * work.tuning.lines_ahead // 8)
         outcome = hops.flood(&hops.planes, &flood)

@@ -19,7 +19,7 @@ from nightmare._kernels.common cimport (
     only_outcome, rarely, require, timer_on_start,
 )
 from nightmare._kernels.maps cimport clear_map, note_distance, number_at
-from nightmare._kernels.memory cimport BURST, Queue, make_room, push, reserve, restart
+from nightmare._kernels.memory cimport BURST, Queue, make_room, note_touched, push, reserve, reserve_scattered, restart
 from nightmare._kernels.scalar.borders cimport bordered, bordered_size, list_moves, unbordered, without_border
 from nightmare._kernels.workspace cimport Plane, Workspace
 
@@ -85,14 +85,17 @@ cdef void load_chunk(Plane* plane, const Trip* trip, state_t* state, Py_ssize_t 
     plane.loaded_count += 1
 
 
-cdef inline void load_around(Plane* plane, const Trip* trip, state_t* state, size_t at) noexcept nogil:
+cdef inline void load_around(Workspace* work, const Trip* trip, state_t* state, size_t at) noexcept nogil:
     """A search that stays near its start reads little of a large grid. Any other is faster with a run of chunks."""
+    cdef Plane* plane = &work.plane
     cdef Py_ssize_t run = RUN if plane.chunks <= RUN or plane.loaded_count > 4 * RUN else 1, chunk
     if state[at] != UNLOADED:
         return
     for chunk in range(at // CHUNK & -run, min(<Py_ssize_t>(at // CHUNK & -run) + run, plane.chunks)):
         if state[chunk * CHUNK] == UNLOADED:
             load_chunk(plane, trip, state, chunk)
+            note_touched(&plane.values, CHUNK * sizeof(state_t))
+            work.watch.credit -= CHUNK
 
 
 cdef inline bint enter(Walk* walk, state_t* state, size_t at, uint32_t arriving, bint predictable) noexcept nogil:
@@ -187,13 +190,13 @@ cdef int place_ends(Workspace* work, const Trip* trip, state_t* state, uint32_t 
     if not trip.marked:
         for index in range(trip.exits.count):
             at = bordered(&trip.grid, trip.exits.at[index])
-            load_around(&work.plane, trip, state, at)
+            load_around(work, trip, state, at)
             state[at] = GOAL
             if must_stop(&work.watch, 16):
                 return STOPPED
     for index in range(trip.starts.count):
         at = bordered(&trip.grid, trip.starts.at[index])
-        load_around(&work.plane, trip, state, at)
+        load_around(work, trip, state, at)
         if state[at] == GOAL:
             arrival[0] = trip.starts.at[index]
             return 0
@@ -243,7 +246,7 @@ cdef int64_t search_plane(Workspace* work, const Trip* trip, state_t* state, Poi
         if not at:
             continue
         for move in range(4):
-            load_around(plane, trip, state, at + moves[move])
+            load_around(work, trip, state, at + moves[move])
             if state[at + moves[move]] == GOAL:
                 arrival[0] = unbordered(&trip.grid, at + moves[move])
                 while trip.notes == REFILLS and walk.head != walk.tail:  # a stamp left at 0 could pass for a real one
@@ -269,7 +272,7 @@ cdef Found best_timer(Workspace* work, const Trip* trip) noexcept nogil:
     plane.stride, plane.chunks = trip.grid.cols + 1, bordered_size(&trip.grid) // CHUNK + 1
     cdef int64_t size = <int64_t>plane.chunks * CHUNK * plane.width
     plane.stamp_offset = size if trip.notes == REFILLS else 0
-    if not (reserve(&plane.values, size + plane.stamp_offset, True) and reserve(&plane.log, 4 * plane.chunks, False)):
+    if not (reserve_scattered(&plane.values, size + plane.stamp_offset) and reserve(&plane.log, 4 * plane.chunks, False)):
         return found
     if trip.notes == ARRIVALS and clear_map(trip.map, trip.grid.rows * trip.grid.cols, &work.watch):
         found.steps = STOPPED

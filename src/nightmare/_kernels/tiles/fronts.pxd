@@ -14,6 +14,7 @@ from nightmare._kernels.common cimport (
     ARRIVALS, BIT_TILES, BYTE_TILES, NOTHING, REFILLS, SHORT_TILES, STOPPED, UNBOUNDED, UNDECIDED, USUAL_TIMER, Point,
     Trip, Watch, has_few_exits, load64, lowest_bit, manhattan, must_stop, rarely, timer_on_start,
 )
+from nightmare._kernels.memory cimport note_touched
 from nightmare._kernels.tiles.bit_tiles cimport (
     code_bit_tile, is_bit_exit, put_bit, put_bit_exit, put_bit_start, step_bit_tile,
 )
@@ -71,6 +72,7 @@ cdef inline void load_of_kind(Front* front, const Tile* tile, int kind) noexcept
     cdef bint has_exit
     tiles.loaded[tiles.loaded_count] = tile.id
     tiles.loaded_count += 1
+    note_touched(&tiles.directory, sizeof(Offsets) + sizeof(uint16_t))
     tiles.offsets[tile.id] = Offsets(tiles.loaded_count * (tiles.record_bytes // 8), 0, tiles.loaded_count)
     if front.trip.notes == ARRIVALS:
         clear_stamps(front, tile.id, kind)

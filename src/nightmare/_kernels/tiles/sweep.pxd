@@ -14,7 +14,7 @@ from nightmare._kernels.common cimport (
     UNBOUNDED, UNDECIDED, Grid, Point, Points, Trip, Watch, colour_of, full_timer, has_few_exits, have_one_colour,
     is_sound, must_stop, nearest_exit, rarely, require, reversed_trip, straight_way, take_colour,
 )
-from nightmare._kernels.memory cimport SPARE_BYTES, release, reserve
+from nightmare._kernels.memory cimport SPARE_BYTES, release, reserve, reserve_scattered
 from nightmare._kernels.tiles.bit_tiles cimport bit_record_planes, bit_refilled_at, meet_bit_tiles
 from nightmare._kernels.tiles.fronts cimport (
     load_tile, place_exits, place_starts, regroup, step_bit_front, step_byte_front, step_short_front,
@@ -50,7 +50,7 @@ cdef inline bint prepare_tiles(Tiles* tiles, const Trip* trip, int fronts, int k
     cdef uint64_t most = <uint64_t>fronts * tiles.most, stamp_bytes = height * width if trip.notes == ARRIVALS else 0
     if not (
         most * max(tiles.record_bytes, tiles.slot_bytes) // 8 <= UINT32_MAX
-        and reserve(&tiles.directory, fronts * entry_bytes * tiles.layer_size, False)
+        and reserve_scattered(&tiles.directory, fronts * entry_bytes * tiles.layer_size)
         and reserve(&tiles.records, most * tiles.record_bytes, True)
         and reserve(&tiles.slots, most * tiles.slot_bytes, False)
         and reserve(&tiles.stamps, most * stamp_bytes, True)

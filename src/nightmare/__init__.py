@@ -7,7 +7,7 @@ Cells are 0 wall, 1 road, 2 start, 3 exit and 4 reset. Coordinates are (row, col
 4
 """
 
-__version__ = "1.3.0"
+__version__ = "1.4.0"
 
 __all__ = [
     "InputError",

@@ -99,6 +99,15 @@ def test_tasks_and_progress_follow_the_measured_time():
     assert shares[-1][1] == pytest.approx(1)
 
 
+def test_tasks_stay_small_until_their_point_has_been_timed():
+    """A cluster is given many tasks before any comes back."""
+    ledger = Ledger(
+        check_study(10**6, shapes=[(512, 512)], walls=[0.2], resets=[0.1], timers=[6], seed=1, ends="edges")
+    )
+    tasks = cut_tasks(ledger, Pace(ledger), longest=1.0, threads=lambda: 4)
+    assert max(next(tasks).count for _ in range(128)) <= 8
+
+
 def totals(grids, timer):
     steps = solve_many(grids, timer=timer, method="best-timer")
     steps = steps[steps >= 0].tolist()

@@ -153,8 +153,9 @@ def test_the_command_sums_up_the_function():
         least = least[least < np.inf].tolist()
         mean, sd = statistics.mean(least), statistics.stdev(least)
         radius = student_t(len(least) - 1) * sd / len(least) ** 0.5
-        figures = [float(value) for value in list(row.values())[6:]]
-        assert figures[:5] == pytest.approx([len(least), mean, mean - radius, mean + radius, sd], rel=1e-9)
+        figures = [float(value) if value else None for value in list(row.values())[6:]]
+        means = [mean, mean - radius, mean + radius] if len(least) >= 38 else [None] * 3
+        assert figures[:5] == pytest.approx([len(least), *means, sd])
         assert figures[5:] == [min(least), max(least)]
 
 
@@ -192,3 +193,20 @@ def test_the_plot_is_against_whatever_varies(varied, label, places):
     assert (axes.get_xlabel(), line.get_xdata().tolist()) == (label, places)
     assert sorted(line.get_ydata()) == sorted(row["threshold"] for row in rows)
     assert sorted(bar[1, 1] for bar in bars.get_segments()) == sorted(row["threshold_high"] for row in rows)
+
+
+def test_there_is_no_threshold_where_many_grids_can_never_be_crossed():
+    pytest.importorskip("matplotlib")
+    study = check_threshold_study(200, shapes=[(128, 128)], walls=[0.2, 0.42, 0.45], timers=[6], seed=1)
+    rows = running.run_study(study, threads=1, client=None, output=None, progress=False, tell=print, warn=print)
+    assert 1 < rows[1]["crossed"] < 190
+    assert [[row[f"threshold{part}"] for part in ("", "_low", "_high")] for row in rows[1:]] == [[None] * 3] * 2
+    figure = plot_thresholds(rows)
+    assert np.isnan(figure.axes[0].lines[0].get_ydata()).tolist() == [False, True, True]
+    assert "Left out: 2 points" in figure.get_suptitle()
+
+
+def test_the_edge_columns_are_free():
+    """So with one column between them, a grid needs the least draw of that column."""
+    assert thresholds(4000, (3, 3), seed=1, walls=0, timer=2).mean() == pytest.approx(1 / 4, abs=0.01)
+    assert thresholds(4000, (3, 5), seed=1, walls=0, timer=2).mean() == pytest.approx(0.552, abs=0.01)

@@ -3,7 +3,8 @@
 from nightmare._survey.ledger import Ledger
 from nightmare._survey.tasks import Task
 
-GUESSED_CELL_SECONDS = 1e-9  # until a point has been timed; few are slower
+GUESSED_CELL_SECONDS = 1e-9  # until a point has been timed
+TRUSTED_CELLS = 1 << 21  # that a task may have before that; at the slowest points they take under a second
 GROWTH = 8  # a point's next task has at most so many times the grids that have been timed, since a few may mislead
 
 
@@ -33,7 +34,7 @@ class Pace:
 
     def grids_in(self, point: int, seconds: float) -> int:
         """How many grids make a task of about this length; at least one."""
-        trusted = max(GROWTH * self._timed_grids[point], seconds / self._guesses[point])
+        trusted = max(GROWTH * self._timed_grids[point], TRUSTED_CELLS * GUESSED_CELL_SECONDS / self._guesses[point])
         return max(1, int(min(trusted, seconds / self._grid_seconds(point))))
 
     def share_done(self) -> float:

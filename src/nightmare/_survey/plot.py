@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from nightmare._drawing.charts import new_figure
-from nightmare._survey.table import Row
+from nightmare._rules import counted
+from nightmare._survey.table import UNCROSSED_ONE_IN, Row
 
 LABELS = {
     "walls": "share of walls",
@@ -58,16 +59,16 @@ def plot_thresholds(rows: list[Row]) -> Any:
         series[", ".join(text for name, text in names.items() if name != varied)].append(row)
     figure = new_figure()
     axes = draw_curves(figure, series, varied, "threshold")
-    set_scale(axes.set_yscale, [row["threshold"] for row in rows if row["crossed"]])
+    set_scale(axes.set_yscale, [row["threshold"] for row in rows if row["threshold"] is not None])
     if varied != "walls":  # thresholds go by powers of these
         places = sorted({row[varied] for row in rows})
         axes.set_xscale("log")
         axes.set_xticks(places, map(str, places))
         axes.set_xticks([], minor=True)
-    figure.suptitle(
-        f"{rows[0]['count']:,} random grids at each point, {ENDS['edges']}\n"
-        "Means of those that can be crossed; 95% intervals"
-    )
+    title = f"{rows[0]['count']:,} random grids at each point, {ENDS['edges']}\nMeans and 95% intervals"
+    if left_out := sum(row["threshold"] is None for row in rows):
+        title += f"\nLeft out: {counted(left_out, 'point')} where over {1 / UNCROSSED_ONE_IN:.0%} can never be crossed"
+    figure.suptitle(title)
     return figure
 
 
@@ -115,7 +116,7 @@ def draw_curves(figure: Any, series: dict[str, list[Row]], varied: str, measured
         points = np.array([[row[column] for column in columns] for row in rows], float)
         places, values, lows, highs = points[points[:, 0].argsort()].T
         if np.isnan(values).all():
-            name += " (none crossed)"
+            name += " (left out)"
         (line,) = axes.plot(places, values, marker="o", markersize=3, label=name)
         axes.vlines(places, lows, highs, color=line.get_color())
     set_scale(axes.set_xscale, places.tolist())

@@ -78,7 +78,7 @@ def check_running_timer(timer: object) -> int:
     if (checked := check_timer(timer)) is None:
         raise InputError(
             "with no timer, resets make no difference, so there is no threshold of them; "
-            "for that of plain site percolation, use timer 2 with walls 0"
+            "for that of plain site percolation, use timer 2 with walls 0, on L rows of L + 2 columns"
         )
     return checked
 

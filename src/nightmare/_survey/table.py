@@ -16,6 +16,7 @@ from nightmare._survey.tally import Tally
 Row = dict[str, Any]
 
 Z = 1.959963984540054  # the normal distribution holds 95% within this many standard deviations
+UNCROSSED_ONE_IN = 20  # if more grids than this can never be crossed, a mean of the rest would mislead
 SMALL_SAMPLE_T = (12.7062, 4.30265, 3.18245, 2.77645, 2.57058, 2.44691, 2.36462, 2.30600, 2.26216, 2.22814)
 
 
@@ -78,10 +79,13 @@ def threshold_row(study: Study, recipe: Recipe, timer: int | None, tally: Tally)
         **dict.fromkeys(["threshold", "threshold_low", "threshold_high", "sd", "min", "max"]),
     }
     if tally.solved:
-        row["threshold"] = tally.total / (tally.solved * 2 * WHOLE)
         row["min"], row["max"] = least_shares(np.array([tally.fewest, tally.most])).tolist()
     if (deviation := tally.deviation()) is not None:
         row["sd"] = deviation / (2 * WHOLE)
+    if UNCROSSED_ONE_IN * (study.count - tally.solved) > study.count:
+        return row
+    row["threshold"] = tally.total / (tally.solved * 2 * WHOLE)
+    if deviation is not None:
         radius = student_t(tally.solved - 1) * row["sd"] / math.sqrt(tally.solved)
         row["threshold_low"] = max(0.0, row["threshold"] - radius)
         row["threshold_high"] = min(1.0, row["threshold"] + radius)

@@ -43,7 +43,8 @@ def thresholds(
         InputError: An argument is invalid.
 
     A grid takes up to about twice as long as a crossing at its threshold, and only the cells that are needed are drawn.
-    A timer above 1024, or as large as the count of columns, takes up to 34, as does a long and very thin grid.
+    A timer above 1024, or as large as the count of columns, takes up to 34, as does a huge, thin grid: one of
+    millions of cells that is under 7 wide, or of 100 million that is under 100.
 
     >>> thresholds(3, (64, 64), seed=1).round(4).tolist()
     [0.0973, 0.0738, 0.0827]

@@ -63,16 +63,16 @@ def times_threshold(side, timer, times) -> Workload:
     )
 
 
-def many_exits(count) -> Workload:
+def many_exits(count, timer=30, resets=0.004) -> Workload:
     def prepare():
-        grid = nightmare.generate(1, (1024, 1024), seed=1, resets=0.004)[0]
+        grid = nightmare.generate(1, (1024, 1024), seed=1, resets=resets)[0]
         maze, cells = (
-            nightmare.Maze(grid, timer=30),
+            nightmare.Maze(grid, timer=timer),
             np.random.default_rng(1).choice(np.argwhere(grid), (20, 1 + count)),
         )
         return lambda: [maze.solve(ends[0], ends[1:]) for ends in cells]
 
-    return f"{count} exits, timer 30", prepare
+    return f"{count} exits, timer {timer}", prepare
 
 
 def lattice():
@@ -91,19 +91,31 @@ def one_by_one(grids, timer, threads):
     return [nightmare.solve(grid[::-1], timer=timer) for grid in grids]  # a view, which lanes do not take
 
 
-def smallest_timers(grids, timer, threads):
-    return nightmare.min_timer_many(grids, threads=threads)
-
-
 LANES_OR_NOT = [batch(32, 32, 6), batch(48, 48, 12), batch(48, 48, 24), batch(128, 128, 6), batch(128, 128, 12)]
 SOME_LONG = [built("1 in 8 a serpentine", lambda: families.some_serpentines(512, 64)), batch(64, 64, 6, "threshold")]
 CORRIDORS = [built("serpentine", lambda: families.serpentine(1024)), built("H tree", lambda: families.h_tree(2048))]
 THIN = [*CORRIDORS, mazes(1023, 6), batch(512, 512, 6, "threshold")]
-BEAMS = [batch(512, 512, 6), batch(2048, 2048, 6), batch(1024, 1024, 6, "threshold"), batch(2048, 2048, 500)]
+BEAMS = [batch(side, side, 64, "dense") for side in (512, 2048)] + [batch(2048, 2048, 500)]
 
 CRITICAL = [critical(512, 6), critical(512, 6, 0), critical(1024, 30), critical(1024, 30, 0.35)]
 
+USUAL = [batch(side, side, 6) for side in (96, 512, 2048)]
+STRAINED = [times_threshold(512, 6, times) for times in (1.1, 1.25, 1.4, 1.8)]
+
 WORKLOADS = {
+    "cheap_timer": [times_threshold(side, timer, 2) for side in (512, 2048) for timer in (8, 12, 16, 24)],
+    "detour_timer": [batch(side, side, timer, "dense") for side in (128, 512) for timer in (24, 40, 64)],
+    "detour_work": [batch(side, side, 32, "dense") for side in (512, 1024, 2048)],
+    "detour_strain": STRAINED,
+    "tile_strain": [times_threshold(512, 4, times) for times in (0.6, 1, 1.2, 1.5)],
+    "detour_pairs": [many_exits(count, 6, 0.15) for count in (2, 4, 8)],
+    "detour_side_cost": [batch(side, side, 6) for side in (48, 64, 80)],
+    "first_margin": [*USUAL, *STRAINED[2:]],
+    "widest_margin": [*STRAINED[1:], built("cut in two", lambda: families.cut_in_two(1024))],
+    "glance_way": USUAL,
+    "glance_margin": [*USUAL, built("a sealed exit", lambda: families.sealed_exit(1024))],
+    "chunk_lines": USUAL,
+    "untimed_way": [batch(64, 64, timer, ask=one_by_one, count=500) for timer in (8, 16, 64)],
     "hop_timer": [times_threshold(512, timer, 1.1) for timer in (3, 4, 5, 6, 8)],
     "hop_ends": [many_exits(count) for count in (20, 50, 100, 400)],
     "word_density": [times_threshold(512, 6, times) for times in (1.1, 1.3, 1.6, 2.4)],
@@ -116,7 +128,7 @@ WORKLOADS = {
     "first_ceiling": CRITICAL,
     "ceiling_rise": CRITICAL,
     "ceiling_room": CRITICAL,
-    "lines_ahead": [batch(256, 256, 6), batch(512, 512, 6)],
+    "lines_ahead": [batch(side, side, 6, "threshold") for side in (256, 512)],
     "longest_lead": [batch(side, side, 4, "threshold") for side in (128, 512)],
     "least_beam": BEAMS,
     "wave_cost": LANES_OR_NOT,
@@ -131,13 +143,11 @@ WORKLOADS = {
     "lane_cap": SOME_LONG,
     "lane_reach": SOME_LONG,
     "lane_room": [batch(side, side, 6, ask=nightmare.route_many) for side in (64, 100)],
-    "first_timer": [batch(512, 512, timer, "threshold", ask=smallest_timers) for timer in (4, 6, 20)],
     "lane_history": [batch(side, side, 6, ask=nightmare.route_many) for side in (32, 64, 100)],
     "tile_side": [batch(side, 4000, 6, "dense") for side in (4, 8, 16, 32)],
     "tile_cells": [batch(side, side, 6, ask=one_by_one, count=2000) for side in (14, 22, 32)],
-    "bit_timer": [batch(512, 512, timer) for timer in (3, 6, 8, 12, 24)],
     "round_cost": THIN,
-    "bit_tile_cost": THIN,
+    "bit_tile_cost": [mazes(1023, None), built("H tree, no timer", lambda: families.h_tree(2048), None)],
     "number_tile_cost": [mazes(1023, 20), batch(512, 512, 20, "threshold"), batch(1024, 1024, 200, "threshold")],
     "allowance": [*THIN, batch(128, 128, 6, "threshold")],
     "allowance_share": THIN,

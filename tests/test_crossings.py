@@ -31,7 +31,8 @@ def test_each_kernel(force, kernel, shape, timer):
     stack, steps = answered(shape, timer, None)
     force(kernel)
     assert nightmare.solve_many(stack, timer=timer, ends="edges").tolist() == steps
-    assert (kernel in hooks.kernels_run()) == (kernel != "hops" or (timer is not None and timer < shape[1]))
+    has_room = {"hops": timer is not None and timer < shape[1], "bit-tiles": timer is None}
+    assert (kernel in hooks.kernels_run()) == has_room.get(kernel, True)
 
 
 @pytest.mark.parametrize(("timer", "start_timer"), [(None, None), (1, None), (6, None), (6, 1), (6, 3), (40, 9)])

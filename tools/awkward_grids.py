@@ -1,4 +1,4 @@
-"""Large grids on which a bound, a beam, a flood's window or a tile's edge could go wrong."""
+"""Large grids on which a bound, a beam, a margin, a flood's window or a tile's edge could go wrong."""
 
 from collections.abc import Callable
 
@@ -79,6 +79,8 @@ def awkward_grid(rng: Rng, cells: int, timer: int | None) -> np.ndarray:
     if rng.random() < 0.3:
         ends[0] = rng.integers(2, size=2) * np.subtract(shape, 1)
         ends[1] = np.subtract(shape, 1) - ends[0]
+    elif rng.random() < 0.3:  # on an axis, or either side of the border of a strip
+        ends[1] = np.clip(ends[0] + 64 * rng.integers(-2, 3, 2) + rng.integers(-2, 3, 2), 0, np.subtract(shape, 1))
     FAMILIES[rng.integers(len(FAMILIES))](rng, grid, ends[0], ends[1])
     for row, col in ends:  # or most would be shut in at once
         grid[max(0, row - 1) : row + 2, max(0, col - 1) : col + 2] = RESET if resets > 0.01 else ROAD

@@ -1,4 +1,4 @@
-"""Compare every kernel with a plain C search that prunes nothing: answers, replayed routes, maps and smallest timers.
+"""Compare every kernel with a plain C search that prunes nothing: answers, routes, maps, smallest timers and studies.
 
 python tools/differential.py [--grids 100000000] [--seed 0]      # random grids, most of them small
 python tools/differential.py --large --grids 500000              # awkward grids of over 16,384 cells
@@ -32,9 +32,10 @@ LARGE_TIMERS = (*(None, 2, 3, 4, 5, 6, 6, 6, 8, 9) * 10, *(12, 16, 17, 24) * 3, 
 # The longest side, how often it is drawn, and the cells in a round.
 SIZES = ((8, 0.55, 4_000_000), (12, 0.1, 1_000_000), (40, 0.1, 500_000), (135, 0.13, 500_000), (600, 0.12, 500_000))
 LARGE_CELLS = (16_384, *(20_000,) * 30, 70_000, 70_000, 300_000)
-ALONE = ("best-timer", "bit-tiles", "byte-tiles", "short-tiles", "hops", "hops")
-# Numbers that make the beam run on grids of any size, and fail more often.
+ALONE = ("best-timer", "bit-tiles", "byte-tiles", "short-tiles", "hops", "detours", "detours")
+# Numbers that make the beam and the glance run on grids of any size, and beams and margins fail more often.
 EAGER = {"beam_cells": 512, "beam_way": 4, "head_start": 1, "beam_work": 8, "beam_pace": 40, "probe_cells": 1}
+EAGER |= {"first_margin": 10, "glance_way": 1, "glance_margin": 3}
 
 
 class DifferenceError(Exception):
@@ -194,12 +195,38 @@ def check_steps_to_exit(rng: np.random.Generator, stack: np.ndarray, timers: Tim
     compare("steps_to_exit_many", maps[grids, places], unpruned(moved.reshape(stack.shape), timers))
 
 
+def crossing_steps(grid: np.ndarray, timers: Timers, unpruned: Unpruned) -> np.ndarray:
+    return nearest(maps_from(grid, np.argwhere(grid[:, :1]), timers, unpruned)[:, :, -1].reshape(-1, 1))
+
+
 def check_crossing(grid: np.ndarray, timers: Timers, unpruned: Unpruned) -> None:
     """On the first rows alone, since each start takes a slow search."""
     grid = grid[:24]
-    steps = nearest(maps_from(grid, np.argwhere(grid[:, :1]), timers, unpruned)[:, :, -1].reshape(-1, 1))
+    steps = crossing_steps(grid, timers, unpruned)
     compare("solve_many, edges", nightmare.solve_many([grid], **timers, ends="edges"), steps)
     compare("route_many, edges", nightmare.route_many([grid], **timers, ends="edges").steps, steps)
+
+
+def check_studies(rng: np.random.Generator, shape: tuple[int, ...], timer: int | None, unpruned: Unpruned) -> None:
+    """A survey and thresholds, which draw their cells on demand, against the grids that `generate` makes."""
+    shape, timers = (min(shape[0], 150), max(3, min(shape[1], 150))), {"timer": timer}
+    drawn = {"seed": int(rng.integers(2**32)), "walls": rng.uniform(0, 0.35)}
+    resets = min(0.64, rng.uniform(2, 8) / (timer or 6) ** 2)
+    steps = unpruned(nightmare.generate(6, shape, **drawn, resets=resets), timers)
+    (row,) = nightmare.survey(
+        6, shapes=[shape], walls=[drawn["walls"]], resets=[resets], timers=[timer], seed=drawn["seed"], threads=1
+    )
+    totals = [row["solved"], round(row["solved"] * (row["mean_steps"] or 0))]
+    compare(f"survey of {shape}, {drawn}, {resets}", [totals], np.array([[(steps >= 0).sum(), steps.clip(0).sum()]]))
+    if timer is None:
+        return
+    shape = min(shape[0], 24), shape[1]
+    (least,) = nightmare.thresholds(1, shape, **drawn, timer=timer)
+    for share in (min(least, 1 - drawn["walls"]), np.nextafter(least, 0)):
+        if share <= 1 - drawn["walls"]:
+            (grid,) = nightmare.generate(1, shape, **drawn, resets=share, ends="none")
+            is_crossed = crossing_steps(grid, timers, unpruned) >= 0
+            compare(f"thresholds of {shape}, {drawn}, at {share}", [share >= least], is_crossed)
 
 
 def some_setups(rng: np.random.Generator, mode: str) -> list[tuple[str, str]]:
@@ -247,6 +274,7 @@ def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unp
                 check_steps_to_exit(rng, some, timers, unpruned)
                 check_maze(rng, stack[0], timers, unpruned)
                 check_crossing(stack[0], timers, unpruned)
+                check_studies(rng, stack.shape[1:], timers["timer"], unpruned)
         except DifferenceError as error:
             setup = f"{isa}, {kernel}, eager" if tuning else f"{isa}, {kernel}"
             raise DifferenceError(f"{setup}, {error.args[0]}", error.args[1]) from None

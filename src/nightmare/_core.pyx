@@ -22,7 +22,7 @@ from nightmare._kernels.common cimport (
 )
 from nightmare._kernels.cpu cimport note_kernels, settings
 from nightmare._kernels.lanes.batch cimport answer_mixed, answer_stack
-from nightmare._kernels.memory cimport SPARE_BYTES, reserve
+from nightmare._kernels.memory cimport KEPT_BYTES, reserve
 from nightmare._kernels.random.series cimport answer_series, find_thresholds
 from nightmare._kernels.routes.trail cimport Trail, unfold_trail
 from nightmare._kernels.scalar.best_timer cimport tidy_plane
@@ -118,7 +118,7 @@ cdef class Searcher:
 
     def __cinit__(self, Flag flag=None):
         self.flag = flag
-        self.work.watch = Watch(POLL_WORK, poll_searcher, <void*>self)
+        self.work.watch = Watch(POLL_WORK, poll_searcher, <void*>self, 0, 0)
 
     def __dealloc__(self):
         release_workspace(&self.work)
@@ -126,7 +126,7 @@ cdef class Searcher:
     cdef Workspace* ready(self) noexcept:
         self.work.kernels, self.work.tuning, self.work.forced = settings.kernels, &settings.tuning, settings.forced
         self.work.trail.size, self.work.trail.first, self.work.trail.numbers = 0, 0, NULL
-        self.work.tiles.next_end = 0
+        self.work.watch.next_end = 0
         return &self.work
 
     cdef int check(self, int64_t outcome, const Job* job, Py_ssize_t index=0) except -1:
@@ -316,7 +316,7 @@ def ask(str question not None, grid, timer, start_timer, method, ends, allocate)
             else:
                 outcome = answer_grid(work, &cells, &job, 0)
     result = result_of(searcher, outcome, &job, grid, allocate)
-    if bytes_held(work) <= SPARE_BYTES:  # fresh pages cost more than a small search does
+    if bytes_held(work) <= KEPT_BYTES:  # fresh pages cost more than a small search does
         spare_searcher[:] = [searcher]
     return fewest if job.question == DISTANCES else result
 

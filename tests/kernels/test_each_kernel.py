@@ -18,9 +18,11 @@ from nightmare._kernels import hooks
 SHAPES = {
     "word-lanes": [(1, 9), (7, 1), (8, 8), (7, 9), (11, 11), (4, 32)],
     "row-lanes": [(3, 5), (12, 12), (17, 33), (5, 70), (40, 7)],
-    **dict.fromkeys(["best-timer", "bit-tiles", "byte-tiles", "short-tiles"], ((1, 40), (40, 1), (17, 33), (36, 67))),
+    **dict.fromkeys(
+        ["best-timer", "detours", "bit-tiles", "byte-tiles", "short-tiles"], ((1, 40), (40, 1), (17, 33), (36, 67))
+    ),
 }
-TIMERS = [(None, None), (2, None), (6, None), (6, 2), (6, 5), (11, 4)]
+TIMERS = [(None, None), (2, None), (2, 1), (6, None), (6, 2), (6, 5), (11, 4)]
 
 
 @functools.cache
@@ -33,8 +35,16 @@ def answered(shape, timer, start_timer):
     return stack, steps, [oracle.distances(grid, timer, start_timer=start_timer) for grid in stack]
 
 
-@pytest.mark.parametrize(("timer", "start_timer"), TIMERS)
-@pytest.mark.parametrize(("kernel", "shape"), [(name, shape) for name in SHAPES for shape in SHAPES[name]], ids=str)
+CASES = [
+    (kernel, shape, *timers)
+    for kernel in SHAPES
+    for shape in SHAPES[kernel]
+    for timers in TIMERS
+    if (kernel != "bit-tiles" or timers[0] in (None, 2)) and ("lanes" not in kernel or timers[1] != 1)
+]
+
+
+@pytest.mark.parametrize(("kernel", "shape", "timer", "start_timer"), CASES, ids=str)
 def test_every_question(force, kernel, shape, timer, start_timer):
     stack, steps, maps = answered(shape, timer, start_timer)
     timers = {"timer": timer, "start_timer": start_timer}
@@ -48,7 +58,7 @@ def test_every_question(force, kernel, shape, timer, start_timer):
             oracle.replay(grid, route, timer, start_timer=start_timer)
     for dtype in (np.int16, np.int32, np.int64):
         assert nightmare.distances_many(stack, **timers, dtype=dtype).tolist() == maps
-    assert hooks.kernels_run() == {kernel}
+    assert hooks.kernels_run() == {kernel} or kernel in ("detours", "bit-tiles")  # which make no maps
 
 
 @functools.cache
@@ -63,10 +73,10 @@ def test_smallest_timers(force, kernel, shape):
     force(kernel)
     assert nightmare.min_timer_many(stack).tolist() == expected
     # With no tiles to try timers on, one pass of region growing finds the timer, and that is no kernel of its own.
-    assert hooks.kernels_run() == {kernel} - {"best-timer"}
+    assert hooks.kernels_run() >= {kernel} - {"best-timer"} or (kernel == "detours" and min(shape) == 1)
 
 
-@pytest.mark.parametrize(("kernel", "timer"), [("bit-tiles", 64), ("byte-tiles", 127), ("short-tiles", 32767)])
+@pytest.mark.parametrize(("kernel", "timer"), [("byte-tiles", 127), ("short-tiles", 32767)])
 @pytest.mark.slow
 def test_the_largest_timer_of_each_kind_of_tile(force, kernel, timer):
     force(kernel)
@@ -80,7 +90,7 @@ def test_the_largest_timer_of_each_kind_of_tile(force, kernel, timer):
     assert hooks.kernels_run() == {kernel}
 
 
-@pytest.mark.parametrize("kernel", [*SHAPES, "auto"])
+@pytest.mark.parametrize("kernel", ["word-lanes", "row-lanes", "best-timer", "byte-tiles", "short-tiles", "auto"])
 def test_a_distance_must_fit_its_dtype(force, kernel):
     force(kernel)
     for dtype, most in [(np.int8, 127), (np.int16, 32767)]:
@@ -121,15 +131,16 @@ def crossed(count, rows, cols, timer):
         (64, 11, 11, 10, "word-lanes"),
         (64, 8, 8, 10**6, "word-lanes"),
         (64, 12, 12, 6, "row-lanes"),
-        (64, 64, 64, 6, "row-lanes"),
+        (64, 24, 24, 6, "row-lanes"),
         (64, 64, 64, 500, "row-lanes"),
-        (1, 128, 128, 6, "bit-tiles"),
-        (8, 200, 200, None, "bit-tiles"),
-        (1, 200, 200, 8, "bit-tiles"),
-        (1, 200, 200, 9, "byte-tiles"),
+        (64, 96, 96, 6, "detours"),
+        (1, 128, 128, 6, "detours"),
+        (8, 200, 200, None, "detours"),
+        (1, 200, 200, 48, "detours"),
+        (1, 200, 200, 49, "byte-tiles"),
         (1, 200, 200, 127, "byte-tiles"),
         (1, 200, 200, 128, "short-tiles"),
-        (1, 200, 200, 10**6, "bit-tiles"),
+        (1, 200, 200, 10**6, "detours"),
         (1, 5, 3000, 6, "best-timer"),
     ],
 )
@@ -146,11 +157,20 @@ def test_auto_leaves_corridors_to_the_scalar_search(force, count, side):
     assert hooks.kernels_run() == {"best-timer"}
 
 
-@pytest.mark.parametrize("ask", [nightmare.solve, nightmare.route, nightmare.distances])
-def test_a_huge_timer_that_changes_nothing_is_not_counted(force, ask):
+@pytest.mark.parametrize(
+    ("ask", "kernel"), [(nightmare.solve, "detours"), (nightmare.route, "detours"), (nightmare.distances, "byte-tiles")]
+)
+def test_a_huge_timer_that_changes_nothing_is_not_counted(force, ask, kernel):
     force("auto")
     ask(crossed(1, 200, 200, 6)[0], timer=30_000)
-    assert hooks.kernels_run() == {"bit-tiles"}  # which have no room for it
+    assert hooks.kernels_run() == {kernel}  # which have no room for it
+
+
+def test_site_percolation_goes_to_bit_tiles(force):
+    force("auto")
+    nightmare.solve_many(nightmare.generate(1, (900, 900), seed=1, walls=0.41), timer=None)
+    nightmare.solve_many(crossed(1, 200, 200, 6), timer=None, ends="edges")
+    assert hooks.kernels_run() == {"bit-tiles"}
 
 
 def test_every_tuning_number_has_a_benchmark():
@@ -173,6 +193,7 @@ def test_a_grid_that_another_thread_rewrites(force, kernel):
     versions = [stack.copy(), stack[:, ::-1].copy(), np.where(stack == 2, 1, stack), 0 * stack, stack + 200, stack | 4]
     rng = np.random.default_rng(0)
     calls = [nightmare.solve_many, nightmare.route_many, nightmare.distances_many]
+    calls.append(functools.partial(nightmare.route_many, timer=None))
     if kernel != "hops":  # forced, they never hand on, and take gigabytes for a grid of resets at a large timer
         calls.append(nightmare.min_timer_many)
     calls += [
@@ -215,7 +236,7 @@ def test_a_route_that_is_walled_up_between_the_beam_and_the_sweep():
 @pytest.mark.parametrize(
     ("arguments", "kernels"),
     [
-        ("--large --grids 150", (b"best-timer", b"bit-tiles", b"byte-tiles", b"short-tiles", b"hops")),
+        ("--large --grids 150", (b"best-timer", b"bit-tiles", b"byte-tiles", b"short-tiles", b"hops", b"detours")),
         ("--grids 300000 --seed 1", (b"best-timer", b"word-lanes", b"row-lanes")),
     ],
 )

@@ -10,6 +10,8 @@ from support import random_grids
 import nightmare
 from nightmare._kernels import hooks
 
+NO_DETOURS = {"cheap_timer": 1, "detour_timer": 1}
+
 TIMERS = [2, 3, 6, 7, 8, 9, 16, 17, 32, 33, 34, 64, 65]
 
 
@@ -109,7 +111,7 @@ def corner_to_corner(timer, density, side=400):
 
 @pytest.mark.parametrize("timer", [6, 10, 30, 100])
 def test_auto_hops_only_where_resets_are_sparse(force, timer):
-    force("auto")
+    force("auto", **NO_DETOURS)
     for density, is_sparse in [(3, True), (30, False)]:
         nightmare.solve(corner_to_corner(timer, density), timer=timer)
         assert (hooks.kernels_run() == {"hops"}) == is_sparse
@@ -121,7 +123,7 @@ def test_hops_hand_on_at_a_dense_region(force, timer):
     grid[150:250], grid[2, 2], grid[-3, -3] = 4, 4, 4
     grid[(np.indices(grid.shape) % (timer // 2 + 2) == 0).all(axis=0) & (grid == 1)] = 4
     expected = nightmare.solve(grid, timer=timer, method="best-timer")
-    force("auto")
+    force("auto", **NO_DETOURS)
     assert nightmare.solve(grid, timer=timer) == expected > 0
     assert hooks.kernels_run() == {"byte-tiles"}
 
@@ -153,8 +155,8 @@ def test_a_straight_way_over_regular_resets_goes_to_a_beam(force):
     grid = np.ones((1000, 1000), np.uint8)
     grid[::3, ::3] = 4
     grid[0, 0], grid[-1, -1] = 2, 3
-    force("auto")
-    assert (nightmare.solve(grid), hooks.ways_run(), hooks.kernels_run()) == (1998, {"beam"}, {"bit-tiles"})
+    force("auto", **NO_DETOURS)
+    assert (nightmare.solve(grid), hooks.ways_run(), hooks.kernels_run()) == (1998, {"beam"}, {"byte-tiles"})
 
 
 def test_a_crossing_no_wider_than_the_timer_is_not_for_hops(force):

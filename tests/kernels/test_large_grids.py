@@ -44,8 +44,8 @@ def answered(shape, timer, exits):
 @pytest.mark.parametrize(("timer", "exits"), [(None, 1), (2, 1), (6, 1), (6, 3), (6, 8), (6, 9), (5, 60), (19, 1)])
 @pytest.mark.parametrize("shape", TILE_EDGE_SHAPES, ids=str)
 def test_shapes_that_straddle_tiles(force, shape, timer, exits):
-    tiles = "byte-tiles" if timer == 19 else "bit-tiles"
-    for kernel in ("auto", tiles):  # left to itself, auto gives many of these shapes to other kernels
+    tiles = "bit-tiles" if timer in (None, 2) else "byte-tiles"
+    for kernel in ("auto", "detours", tiles):  # left to itself, auto gives many of these shapes to other kernels
         force(kernel)
         for grid, expected in answered(shape, timer, exits):
             check(grid, timer, expected)

@@ -13,7 +13,7 @@ from nightmare._kernels import hooks
 SHAPES = {
     "word-lanes": [(1, 9), (8, 8), (9, 11)],
     "row-lanes": [(3, 5), (9, 21)],
-    **{kernel: [(9, 21), (34, 5)] for kernel in ["best-timer", "bit-tiles", "byte-tiles", "short-tiles"]},
+    **{kernel: [(9, 21), (34, 5)] for kernel in ["best-timer", "byte-tiles", "short-tiles"]},
 }
 TIMERS = [(None, None), (2, None), (2, 1), (6, None), (6, 1), (6, 2), (6, 5), (11, 4)]
 

@@ -30,9 +30,12 @@ def answered(timer, start_timer, walls, resets):
     return stack, steps
 
 
-@pytest.mark.parametrize("threshold", THRESHOLDS, ids=str)
+@pytest.mark.parametrize(
+    ("kernel", "threshold"),
+    [(kernel, each) for kernel in TILES for each in THRESHOLDS if kernel != "bit-tiles" or each[0] in (None, 2)],
+    ids=str,
+)
 @pytest.mark.parametrize("way", WAYS)
-@pytest.mark.parametrize("kernel", TILES)
 def test_answers_and_routes(force, kernel, way, threshold):
     (stack, steps), timers = answered(*threshold), {"timer": threshold[0], "start_timer": threshold[1]}
     force(kernel, **WAYS[way])
@@ -75,7 +78,7 @@ def test_open_ground_stays_on_tiles(force, timer):
     assert hooks.kernels_run() == {"byte-tiles" if timer == 100 else "short-tiles"}
 
 
-@pytest.mark.parametrize("kernel", [*TILES, "hops"])
+@pytest.mark.parametrize("kernel", ["byte-tiles", "short-tiles", "hops", "detours"])
 @pytest.mark.parametrize("on_road", [(0, 2), (2, 2), (4, 4)])
 def test_a_meeting_on_the_first_leg_needs_the_start_that_lasts(force, kernel, on_road):
     """A start on a road gets to the meeting as soon as the one on a reset, or sooner, but cannot go on to the exit."""

@@ -141,7 +141,7 @@ def test_cells_on_demand_settle_a_rare_share_as_generate_does(force, kernel):
 def test_the_scalar_search_draws_the_same_cells(force):
     study = {"shapes": [(141, 67)], "walls": [0.2], "resets": [0.12], "seed": 2}
     expected = survey(50, **study)
-    force("auto", hop_timer=100, allowance=1, round_cost=10**6)
+    force("auto", hop_timer=100, cheap_timer=1, detour_timer=1, allowance=1, round_cost=10**6)
     assert (survey(50, **study), hooks.kernels_run()) == (expected, {"best-timer"})
 
 

@@ -4,16 +4,20 @@ from libc.stdint cimport int64_t
 
 from nightmare._kernels.choice cimport search, tiles_for
 from nightmare._kernels.common cimport (
-    ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BYTE_TIMER, DISTANCES, HOP_TIMER, LISTED_EXITS, MIN_TIMER, NOTHING, NO_ROUTE,
+    ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BYTE_TIMER, DISTANCES, HOP_TIMER, LISTED_EXITS, MIN_TIMER, NOTHING, NO_ROUTE, NO_TIMER,
     REFILLS, RESET_BFS, ROUTE, TOO_FAR, Ends, Grid, Job, Map, Points, Trip, are_open, better_answer, is_answer,
-    is_failure, is_steps, no_timer, sort_by_colour, take_colour, trip_between, whole_timer,
+    is_failure, is_steps, next_timer, no_timer, sort_by_colour, take_colour, trip_between, whole_timer,
 )
 from nightmare._kernels.listing cimport list_edges, list_exits
 from nightmare._kernels.maps cimport clear_map, has_overflowed, note_distance
 from nightmare._kernels.scalar.best_timer cimport best_timer
 from nightmare._kernels.scalar.classic cimport memo_dfs, reset_bfs
 from nightmare._kernels.scalar.min_timer cimport smallest_timer
+from nightmare._kernels.strain cimport Shares, sample_shares, threshold_timer
 from nightmare._kernels.workspace cimport Workspace
+
+cdef enum:
+    LARGEST_GUESS = 16  # at the smallest timer; a sample says little of rarer resets
 
 
 cdef int64_t map_distances(Workspace* work, const Trip* trip, Map* map) noexcept nogil:
@@ -33,28 +37,30 @@ cdef int64_t map_distances(Workspace* work, const Trip* trip, Map* map) noexcept
 cdef int64_t find_min_timer(Workspace* work, const Trip* trip) noexcept nogil:
     """Bisect while byte tiles or hops can take the timer: a few searches cost less than one pass of smallest_timer."""
     cdef Trip trial = trip[0]
-    cdef int64_t fails = 1, works = 0, timer, answer
-    trial.timer = no_timer()
+    cdef int64_t fails = 1, works = NO_TIMER, timer, answer
     if not (trip.starts.count and trip.exits.count):
         return NO_ROUTE
     if trip.is_crossing and trip.grid.cols == 1:
         return 1
-    if tiles_for(work, trip.grid.rows, trip.grid.cols, trial.timer) == BEST_TIMER:
+    if tiles_for(work, trip.grid.rows, trip.grid.cols, no_timer()) == BEST_TIMER:
         return smallest_timer(work, trip)
-    answer = search(work, &trial, 0)
-    if not is_steps(answer):
-        return answer
+    cdef Shares shares = sample_shares(&trip.grid, trip.starts.at[0], trip.exits.at[0], NO_TIMER)
+    cdef int64_t guess = threshold_timer(shares, LARGEST_GUESS)
     while works != fails + 1:
-        if not works and fails >= BYTE_TIMER and not (work.did_hop and 2 * fails <= HOP_TIMER):
-            return smallest_timer(work, trip)
-        timer = (fails + works) // 2 if works else max(work.tuning.first_timer, 2 * fails)
+        timer = next_timer(fails, works, guess)
         if fails < BYTE_TIMER < timer:
             timer = BYTE_TIMER
+        elif works == NO_TIMER and timer > BYTE_TIMER and not (work.did_hop and timer <= HOP_TIMER):
+            return smallest_timer(work, trip)
         trial.timer = whole_timer(timer)
         answer = search(work, &trial, 0)
         if not is_answer(answer):
             return answer
         fails, works = (timer, works) if answer == NO_ROUTE else (fails, timer)
+        if works == NO_TIMER and fails == guess:  # walls may rule out every timer
+            trial.timer = no_timer()
+            if not is_steps(answer := search(work, &trial, 0)):
+                return answer
     return works
 
 

@@ -1,6 +1,6 @@
 """The types and small helpers that every kernel shares."""
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t, uintptr_t
 
 from nightmare._kernels.random.splitmix cimport draw
 
@@ -8,6 +8,7 @@ cdef extern from "platform.h" nogil:
     bint rarely(bint condition)
     void require(bint condition)
     void prefetch(const void* base, Py_ssize_t offset)
+    void prefetch_far(const void* base, Py_ssize_t offset)
     int lowest_bit(uint64_t bits)
     int count_bits(uint64_t bits)
     uint64_t load64(const void* source)
@@ -33,11 +34,11 @@ cdef enum:
 
 # The first four are the public methods. In the order of KERNELS in hooks.pyx.
 cdef enum:
-    AUTO, BEST_TIMER, RESET_BFS, MEMO_DFS, WORD_LANES, ROW_LANES, BIT_TILES, BYTE_TILES, SHORT_TILES, HOPS
+    AUTO, BEST_TIMER, RESET_BFS, MEMO_DFS, WORD_LANES, ROW_LANES, BIT_TILES, BYTE_TILES, SHORT_TILES, HOPS, DETOURS
 
 # The ways that a test may ask about. In the order of WAYS in hooks.pyx, and after the kernels.
 cdef enum:
-    BY_BEAM = HOPS + 1
+    BY_BEAM = DETOURS + 1
     FROM_BOTH_ENDS
     DRAWN_WHOLE
 
@@ -57,7 +58,7 @@ cdef enum:
     WORD_CELLS = 128  # the most cells for word lanes
     ROW_CELLS = 128  # the longest side for row lanes
     LANE_MAP_STEPS = 253  # the longest distance that lanes can stamp
-    WAVE_TIMER = 64  # the largest timer for lanes and bit tiles
+    WAVE_TIMER = 64  # the largest timer for lanes
     BYTE_TIMER = 127
     SHORT_TIMER = 32767
     HOP_TIMER = 1024
@@ -159,6 +160,7 @@ cdef struct Watch:
     int64_t credit
     bint (*poll)(void* owner) noexcept nogil
     void* owner
+    uintptr_t next_place, next_end  # what is still to be fetched of the grid that comes next
 
 # The parameters of independent random cells; the two shares are out of 2^32.
 cdef struct Dice:
@@ -320,6 +322,11 @@ cdef inline int64_t untimed_steps(Timer timer) noexcept nogil:
     return timer.first - 1 - timer.spare
 
 
+cdef inline int64_t next_timer(int64_t fails, int64_t works, int64_t guess) noexcept nogil:
+    """To try, in search of the smallest that works. `works` is NO_TIMER until one has."""
+    return (fails + works) // 2 if works != NO_TIMER else max(guess, 3 * fails // 2)
+
+
 cdef inline Job plain_job(int question, Timer timer) noexcept nogil:
     return Job(
         question=question, method=AUTO, timer=timer, from_exits=False, is_crossing=False, starts=Points(NULL, 0),
@@ -364,13 +371,12 @@ cdef inline Trip reversed_trip(const Trip* trip, Points exits) noexcept nogil:
     return backwards
 
 
-cdef inline Point nearest_exit(const Trip* trip) noexcept nogil:
-    """As the crow flies, among the first LISTED_EXITS. There must be one."""
-    cdef Point start = trip.starts.at[0], nearest = trip.exits.at[0]
-    cdef Py_ssize_t index
+cdef inline Py_ssize_t nearest_exit(const Trip* trip) noexcept nogil:
+    """The index of that which is nearest to the first start, as the crow flies, among those that are listed."""
+    cdef Py_ssize_t index, nearest = 0
     for index in range(1, min(trip.exits.count, <Py_ssize_t>LISTED_EXITS)):
-        if manhattan(start, trip.exits.at[index]) < manhattan(start, nearest):
-            nearest = trip.exits.at[index]
+        if manhattan(trip.starts.at[0], trip.exits.at[index]) < manhattan(trip.starts.at[0], trip.exits.at[nearest]):
+            nearest = index
     return nearest
 
 
@@ -378,7 +384,7 @@ cdef inline int64_t straight_way(const Trip* trip) noexcept nogil:
     """No route is shorter than this."""
     if trip.starts.count != 1 or not has_few_exits(trip):
         return 0
-    return manhattan(trip.starts.at[0], nearest_exit(trip))
+    return manhattan(trip.starts.at[0], trip.exits.at[nearest_exit(trip)])
 
 
 cdef inline bint must_stop(Watch* watch, int64_t work) noexcept nogil:
@@ -387,3 +393,15 @@ cdef inline bint must_stop(Watch* watch, int64_t work) noexcept nogil:
         return False
     watch.credit = POLL_WORK
     return watch.poll(watch.owner)
+
+
+cdef inline void fetch_ahead(Watch* watch, int64_t lines) noexcept nogil:
+    """A search leaves the memory idle, and the check of the next grid waits for nothing else."""
+    cdef uintptr_t place = watch.next_place, end = min(watch.next_end, place + <uintptr_t>lines * LINE)
+    while place < end:
+        prefetch_far(<const void*>place, 0)
+        prefetch_far(<const void*>place, LINE)
+        prefetch_far(<const void*>place, 2 * LINE)
+        prefetch_far(<const void*>place, 3 * LINE)
+        place += 4 * LINE
+    watch.next_place = place

@@ -4,7 +4,7 @@ from nightmare._kernels.cpu cimport settings
 
 from nightmare._rules import METHODS
 
-KERNELS = (*METHODS, "word-lanes", "row-lanes", "bit-tiles", "byte-tiles", "short-tiles", "hops")
+KERNELS = (*METHODS, "word-lanes", "row-lanes", "bit-tiles", "byte-tiles", "short-tiles", "hops", "detours")
 WAYS = ("beam", "both ends", "drawn whole")
 
 

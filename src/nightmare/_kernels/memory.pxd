@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t, uint8_t, uintptr_t
 from libc.stdlib cimport realloc
-from libc.string cimport memmove
+from libc.string cimport memcpy, memmove
 
 from nightmare._kernels.common cimport LINE, rarely
 
@@ -12,7 +12,8 @@ cdef extern from "platform.h" nogil:
     void pages_free(void* pages, size_t size)
 
 cdef enum:
-    SPARE_BYTES = 16 << 20  # the most that is worth keeping for a search that may not come
+    KEPT_BYTES = 48 << 20  # the most that is worth keeping for a search that may not come
+    SPARE_BYTES = 16 << 20  # so few are not worth saving
     PAGE = 4096
     DENSE_SHARE = 16  # a search that touches one part in so many of a buffer may as well have all of it
     BURST = 512  # queue entries handled between checks for room and for Ctrl-C
@@ -25,9 +26,22 @@ cdef struct Buffer:
     # For reserve_scattered: the bytes that this search has touched, and the most pages that all searches have.
     uint64_t touched, pages_touched
 
+# Bytes that are kept as their buffer grows.
+cdef struct Pile:
+    Buffer memory
+    size_t used
+
 cdef struct Queue:
     uint32_t* items
     Py_ssize_t head, tail, capacity
+
+
+cdef inline uint64_t rounded_up(uint64_t size) noexcept nogil:
+    """By up to a half, for a size that differs from search to search, so that its buffer seldom has to grow."""
+    cdef uint64_t power = LINE
+    while 2 * power < size:
+        power *= 2
+    return power + power // 2 if size <= power + power // 2 else 2 * power
 
 
 cdef inline Buffer no_buffer() noexcept nogil:
@@ -73,6 +87,20 @@ cdef inline void note_touched(Buffer* buffer, size_t size) noexcept nogil:
     if rarely(not buffer.is_dense and buffer.touched > buffer.size // DENSE_SHARE):
         pages_are_dense(buffer.pages, buffer.size + LINE)
         buffer.is_dense = True
+
+
+cdef inline bint make_room_on(Pile* pile, uint64_t more) noexcept nogil:
+    """False if there is no memory."""
+    if not rarely(pile.used + more > pile.memory.size):
+        return True
+    cdef Buffer larger = no_buffer()
+    if not reserve(&larger, rounded_up(2 * pile.used + more), True):
+        return False
+    if pile.used:
+        memcpy(larger.data, pile.memory.data, pile.used)
+    release(&pile.memory)
+    pile.memory = larger
+    return True
 
 
 cdef inline bint make_room(Queue* queue, Py_ssize_t room) noexcept nogil:

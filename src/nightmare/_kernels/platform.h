@@ -16,12 +16,14 @@
 #define PRIMITIVE static inline __attribute__((always_inline, unused))
 #define rarely(condition) __builtin_expect(!!(condition), 0)
 #define prefetch(base, offset) __builtin_prefetch((const void *)((uintptr_t)(base) + (offset)))
+#define prefetch_far(base, offset) __builtin_prefetch((const void *)((uintptr_t)(base) + (offset)), 0, 2)
 #define lowest_bit(bits) __builtin_ctzll(bits)
 #define count_bits(bits) __builtin_popcountll(bits)
 #else
 #define PRIMITIVE static inline
 #define rarely(condition) (condition)
 #define prefetch(base, offset) ((void)0)
+#define prefetch_far(base, offset) ((void)0)
 PRIMITIVE int count_bits(uint64_t bits) {
     int count = 0;
     for (; bits; bits &= bits - 1) count++;

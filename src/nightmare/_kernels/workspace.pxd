@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t, uint32_t, uint8_t
 from libc.stdlib cimport free
 
 from nightmare._kernels.common cimport Ends, Grid, Job, Point, Series, Stack, Trip, Watch
+from nightmare._kernels.detours.state cimport Detours, detour_bytes, release_detours
 from nightmare._kernels.hops.planes cimport Flooder, HopSearch, Planes, release_hop_search
 from nightmare._kernels.hops.queue cimport Hop
 from nightmare._kernels.memory cimport Buffer, Queue, release
@@ -31,6 +32,7 @@ cdef struct Kernels:
     void (*read_block)(Planes*, Py_ssize_t strip, Py_ssize_t block) noexcept nogil
     void (*settle_bucket)(HopSearch*, int side, Py_ssize_t slot) noexcept nogil
     Flooder flood_words, flood_narrow, flood_wide
+    int64_t (*run_passes)(Detours*, Watch*, int lines_ahead) noexcept nogil
     int (*random_cells)(const Series*, uint8_t* cells, Watch*) noexcept nogil
 
 cdef struct Workspace:
@@ -42,6 +44,7 @@ cdef struct Workspace:
     Plane plane
     Tiles tiles
     HopSearch hops
+    Detours detours
     Buffer marks  # for tracing routes; all zero in between
     Buffer scratch, narrowed, grouped, gathered, crossed
     Buffer listed  # ends that are found in a grid
@@ -53,7 +56,6 @@ cdef struct Workspace:
 cdef inline void release_tiles(Tiles* tiles) noexcept nogil:
     release(&tiles.directory)
     release(&tiles.records)
-    release(&tiles.slots)
     release(&tiles.stamps)
     release(&tiles.lists)
     tiles.loaded_count = 0
@@ -64,6 +66,7 @@ cdef inline void release_workspace(Workspace* work) noexcept nogil:
     release(&work.plane.log)
     release_tiles(&work.tiles)
     release_hop_search(&work.hops)
+    release_detours(&work.detours)
     release(&work.marks)
     release(&work.scratch)
     release(&work.narrowed)
@@ -78,9 +81,9 @@ cdef inline void release_workspace(Workspace* work) noexcept nogil:
 cdef inline size_t bytes_held(const Workspace* work) noexcept nogil:
     """Leaving out the buffers that are always far smaller than these."""
     return (
-        work.plane.values.size + work.tiles.records.size + work.tiles.slots.size + work.tiles.stamps.size
+        work.plane.values.size + work.tiles.records.size + work.tiles.stamps.size
         + work.marks.size + work.scratch.size + work.narrowed.size + work.grouped.size + work.gathered.size
         + work.listed.size + work.trail.capacity + work.queue.capacity * sizeof(uint32_t) + work.hops.planes.memory.size
         + (work.hops.sides[0].log.room + work.hops.sides[1].log.room) * sizeof(Hop)
-        + (work.hops.sides[0].queue.room + work.hops.sides[1].queue.room) * sizeof(Hop)
+        + (work.hops.sides[0].queue.room + work.hops.sides[1].queue.room) * sizeof(Hop) + detour_bytes(&work.detours)
     )

@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
-    HANDED_ON, HOP_TIMER, NO_MEMORY, STOPPED, UNBOUNDED, Point, Points, Trip, has_few_exits, is_sound, must_stop,
+    HANDED_ON, HOP_TIMER, NO_MEMORY, STOPPED, UNBOUNDED, Point, Points, Trip, fetch_ahead, has_few_exits, is_sound, must_stop,
     require,
 )
 from nightmare._kernels.hops.planes cimport (
@@ -11,7 +11,6 @@ from nightmare._kernels.hops.planes cimport (
 )
 from nightmare._kernels.hops.queue cimport Buckets, Hop, append, make_room_for
 from nightmare._kernels.hops.settling cimport meet
-from nightmare._kernels.tiles.state cimport fetch_ahead
 from nightmare._kernels.workspace cimport Workspace
 
 cdef enum:
@@ -98,6 +97,6 @@ cdef inline int flood_from(
             return HANDED_ON
         if must_stop(&work.watch, (flood.last - flood.first) * (16 + reach * reach)):
             return STOPPED
-        fetch_ahead(&work.tiles, (flood.last - flood.first) * reach * work.tuning.lines_ahead // 8)
+        fetch_ahead(&work.watch, (flood.last - flood.first) * reach * work.tuning.lines_ahead // 8)
         outcome = hops.flood(&hops.planes, &flood)
     return outcome

@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memset
 from nightmare._kernels.answers cimport answer_grid
 from nightmare._kernels.common cimport (
     AUTO, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, ROW_CELLS, STEPS, STOPPED, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER,
-    Entry, Grid, Job, Stack, is_answer, is_steps, load64, must_stop, packed_grid, rarely, store64, whole_timer,
+    Entry, Grid, Job, Stack, is_answer, is_steps, load64, must_stop, next_timer, packed_grid, rarely, store64, whole_timer,
 )
 from nightmare._kernels.lanes.crossings cimport cross_in_lanes
 from nightmare._kernels.lanes.plan cimport LanePlan, plan_lanes, run_kernel
@@ -73,7 +73,7 @@ cdef int bisect_timers(
 
     Each try sorts the grids into those that got out, at the front, and those that did not. Give 0 or a failure.
     """
-    cdef int64_t timer = (fails + works) // 2 if works else max(USUAL_TIMER - 1, 3 * fails // 2)
+    cdef int64_t timer = next_timer(fails, works, USUAL_TIMER - 1)
     cdef int64_t* answers = job.answers
     cdef int64_t* outcomes
     cdef int64_t outcome
@@ -134,8 +134,8 @@ cdef Py_ssize_t answer_undecided(Workspace* work, const Stack* stack, const Job*
     for index in range(stack.count):
         if rarely(job.answers[index] == UNDECIDED):
             grid.cells = stack.cells + index * cells
-            work.tiles.next_place = <uintptr_t>(grid.cells + cells)
-            work.tiles.next_end = work.tiles.next_place + min(stack.end - grid.cells - cells, cells)
+            work.watch.next_place = <uintptr_t>(grid.cells + cells)
+            work.watch.next_end = work.watch.next_place + min(stack.end - grid.cells - cells, cells)
             job.answers[index] = answer_grid(work, &grid, job, index)
             if not is_answer(job.answers[index]):
                 return index

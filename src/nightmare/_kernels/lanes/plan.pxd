@@ -2,11 +2,12 @@
 
 from libc.stdint cimport INT32_MAX, INT8_MAX, int64_t
 
-from nightmare._kernels.choice cimport looks_like_corridors, tiles_for
+from nightmare._kernels.choice cimport looks_like_corridors, suits_detours, tiles_for
 from nightmare._kernels.common cimport (
     AUTO, BEST_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, WAVE_TIMER, WORD_CELLS,
-    WORD_LANES, Grid, Job, Stack, Timer, full_timer, no_timer, packed_grid, untimed_steps,
+    WORD_LANES, Grid, Job, Point, Stack, Timer, full_timer, no_timer, packed_grid, untimed_steps,
 )
+from nightmare._kernels.strain cimport Shares
 from nightmare._kernels.workspace cimport Workspace
 
 cdef struct LanePlan:
@@ -44,6 +45,14 @@ cdef inline bint is_stack_of_corridors(const Stack* stack) noexcept nogil:
     return True
 
 
+cdef inline bint is_stack_for_detours(const Workspace* work, const Stack* stack, const Job* job) noexcept nogil:
+    cdef Grid first = packed_grid(stack.cells, stack.rows, stack.cols)
+    cdef Shares shares
+    if job.question not in (STEPS, ROUTE) or job.is_crossing:
+        return False
+    return suits_detours(work, &first, job.timer, Point(0, 0), Point(stack.rows - 1, stack.cols - 1), &shares)
+
+
 cdef inline int64_t room_for_steps(
     const Workspace* work, const Stack* stack, const Job* job, Timer timer
 ) noexcept nogil:
@@ -76,6 +85,8 @@ cdef inline LanePlan plan_lanes(const Workspace* work, const Stack* stack, const
     cdef double alone = work.tuning.scalar_search_cost + work.tuning.scalar_cell_cost * cells
     if cells > WORD_CELLS and is_stack_of_corridors(stack):
         steps = max(steps, <double>cells / work.tuning.corridor_cells)
+    elif cells > WORD_CELLS and is_stack_for_detours(work, stack, job):
+        alone = min(alone, <double>work.tuning.detour_side_cost * reach)
     elif tiles_for(work, stack.rows, stack.cols, timer) != BEST_TIMER:
         alone = work.tuning.tile_search_cost + work.tuning.tile_cell_cost * cells
     if job.question != STEPS:

@@ -15,9 +15,10 @@ fullest start, so the leg that they share needs no more timer than the one that 
 from libc.stdint cimport int64_t, uint8_t
 
 from nightmare._kernels.common cimport (
-    BEST_TIMER, GRID_CHANGED, HOPS, NO_MEMORY, NO_TIMER, RESET, STOPPED, Found, Grid, Point, Trip, ahead, cell_at,
+    BEST_TIMER, DETOURS, GRID_CHANGED, HOPS, NO_MEMORY, NO_TIMER, RESET, STOPPED, Found, Grid, Point, Trip, ahead, cell_at,
     full_timer, is_failure, is_open, manhattan, must_stop, reversed_trip, timer_on_start,
 )
+from nightmare._kernels.detours.entered cimport was_entered
 from nightmare._kernels.hops.queue cimport Hop
 from nightmare._kernels.memory cimport Queue, make_room, push, reserve, restart
 from nightmare._kernels.routes.trail cimport REFILLED, Track, add_track
@@ -46,6 +47,8 @@ cdef inline bint refilled_at(const Workspace* work, const Half* half, Point poin
         return step == half.before.steps
     if half.trip.timer.full != NO_TIMER and cell_at(grid, point.row, point.col) != RESET:
         return False
+    if half.kernel == DETOURS:  # the leg goes only over cells that were entered at their step
+        return True
     if half.kernel == BEST_TIMER:
         return plane_refilled_at(&work.plane, grid, half.trip.timer, point, step)
     return work.kernels.tile_refilled_at(&work.tiles, grid, half.front, point, step)
@@ -87,6 +90,8 @@ cdef inline int64_t find_leg(
             for heading in range(4):
                 to = ahead(Point(queue.items[taken], queue.items[taken + 1]), heading)
                 if half.kernel == HOPS and manhattan(to, goal) > step - length - half.before.steps:
+                    continue
+                if half.kernel == DETOURS and length < step and not was_entered(&work.detours, to, step - length):
                     continue
                 if not is_open(&half.trip.grid, to.row, to.col) or mark_of(window, to)[0]:
                     continue

@@ -11,17 +11,17 @@ from libc.stdint cimport INT32_MAX, int64_t, uint16_t, uint32_t, uint64_t, uint8
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, BIT_TILES, BYTE_TILES, NOTHING, REFILLS, SHORT_TILES, STOPPED, UNBOUNDED, UNDECIDED, USUAL_TIMER, Point,
+    ARRIVALS, BIT_TILES, BYTE_TILES, NOTHING, REFILLS, SHORT_TILES, STOPPED, UNBOUNDED, UNDECIDED, Grid, Point,
     Trip, Watch, has_few_exits, load64, lowest_bit, manhattan, must_stop, rarely, timer_on_start,
 )
 from nightmare._kernels.memory cimport note_touched
+from nightmare._kernels.staging cimport Patch, stage_patch
 from nightmare._kernels.tiles.bit_tiles cimport (
-    code_bit_tile, is_bit_exit, put_bit, put_bit_exit, put_bit_start, step_bit_tile,
+    EXIT_PLANES, code_bit_tile, get_bit, put_bit, put_bit_exit, put_bit_start, step_bit_tile,
 )
-from nightmare._kernels.tiles.cells cimport has_cells, stage_cells
 from nightmare._kernels.tiles.layout cimport (
-    ACTIVE, AWAKE, HAS_EXIT, NEEDS, TILE_CELLS, as_seen, cell_index, cell_of, note_activity, plane_bytes, record_of,
-    slot_of, tile_cols, tile_holding, tile_rows,
+    ACTIVE, AWAKE, HAS_EXIT, NEEDS, TILE_CELLS, as_seen, cell_index, cell_of, note_activity, plane_bytes, plane_vectors, record_of,
+    tile_cols, tile_holding, tile_rows,
 )
 from nightmare._kernels.tiles.number_tiles cimport (
     MOST_VECTORS, code_number_tile, highest_number, is_number_exit, put_number, step_number_tile,
@@ -29,6 +29,11 @@ from nightmare._kernels.tiles.number_tiles cimport (
 from nightmare._kernels.tiles.stamps cimport clear_stamps
 from nightmare._kernels.tiles.state cimport Front, Offsets, Tile, Tiles, colour_now
 from nightmare._kernels.vector.simd cimport VECTOR_SHIFT, Vector
+
+
+cdef inline bint has_cells(const Grid* grid, const Tile* tile, int kind) noexcept nogil:
+    cdef Py_ssize_t last_row = min(<Py_ssize_t>tile.top + tile_rows(kind), grid.rows) - 1
+    return 0 <= tile.top <= last_row and tile.top < tile.left + tile_cols(kind) and tile.left < last_row + grid.cols
 
 
 cdef inline Py_ssize_t steps_from_tile(const Tile* tile, Point goal, int kind) noexcept nogil:
@@ -73,10 +78,12 @@ cdef inline void load_of_kind(Front* front, const Tile* tile, int kind) noexcept
     tiles.loaded[tiles.loaded_count] = tile.id
     tiles.loaded_count += 1
     note_touched(&tiles.directory, sizeof(Offsets) + sizeof(uint16_t))
-    tiles.offsets[tile.id] = Offsets(tiles.loaded_count * (tiles.record_bytes // 8), 0, tiles.loaded_count)
+    tiles.offsets[tile.id] = Offsets(tiles.loaded_count * (tiles.record_bytes // 8), tiles.loaded_count)
     if front.trip.notes == ARRIVALS:
         clear_stamps(front, tile.id, kind)
-    stage_cells(&front.grid, tile, tiles.mirrored, kind, <uint8_t*>staged)
+    cdef Point corner = as_seen(tiles, &front.trip.grid, Point(tile.top, tile.left - tile.top))
+    cdef Patch patch = Patch(row=corner.row, col=corner.col, down=-1 if tiles.mirrored else 1, skew=-1)
+    stage_patch(&front.trip.grid, patch, tile_rows(kind), tile_cols(kind), plane_vectors(kind), <uint8_t*>staged)
     if kind == BIT_TILES:
         has_exit = code_bit_tile(&front.trip, <uint8_t*>staged, record_of(front, tile.id))
     else:
@@ -94,29 +101,10 @@ cdef inline void load_tile(Front* front, const Tile* tile) noexcept nogil:
         load_of_kind(front, tile, SHORT_TILES)
 
 
-cdef inline void wake(Front* front, const Tile* tile, int kind) noexcept nogil:
-    cdef uint32_t slot
+cdef inline void wake(Front* front, const Tile* tile) noexcept nogil:
     if not front.tiles.offsets[tile.id].record:
         front.load_tile(front, tile)
     front.tiles.flags[tile.id] |= AWAKE
-    if kind != BIT_TILES:
-        return
-    if front.tiles.free_count:
-        front.tiles.free_count -= 1
-        slot = front.tiles.free_slots[front.tiles.free_count]
-    else:
-        front.tiles.slot_count += 1
-        slot = front.tiles.slot_count * (front.tiles.slot_bytes // 8)
-    front.tiles.offsets[tile.id].slot = slot
-    memset(slot_of(front, tile.id), 0, front.tiles.slot_bytes)
-
-
-cdef inline void retire(Front* front, const Tile* tile, int kind) noexcept nogil:
-    front.tiles.flags[tile.id] &= ~(AWAKE | NEEDS)
-    if kind == BIT_TILES:
-        front.tiles.free_slots[front.tiles.free_count] = front.tiles.offsets[tile.id].slot
-        front.tiles.free_count += 1
-        front.tiles.offsets[tile.id].slot = 0
 
 
 cdef inline int64_t edge_of_beam(const Front* front, int kind) noexcept nogil:
@@ -162,7 +150,7 @@ cdef inline void regroup(Front* front, int kind) noexcept nogil:
         flags = front.tiles.flags + tile.id
         above, level, below = load64(flags - pitch - 1), load64(flags - 1), load64(flags + pitch - 1)
         if not (is_needed(above, level, below) and admits(front, tile)):
-            retire(front, tile, kind)
+            front.tiles.flags[tile.id] &= ~(AWAKE | NEEDS)
             continue
         listed[0] = tile[0]
         listed += 1
@@ -172,18 +160,16 @@ cdef inline void regroup(Front* front, int kind) noexcept nogil:
             down, along = side // 3 - 1, side % 3 - 1
             top, left = tile.top + down * tile_rows(kind), tile.left + along * tile_cols(kind)
             listed[0] = Tile(tile.id + down * pitch + along, top, left, 0, 0)
-            if has_cells(&front.grid, listed, kind):
+            if has_cells(&front.trip.grid, listed, kind):
                 appraise(front, listed, kind)
                 if admits(front, listed):
-                    wake(front, listed, kind)
+                    wake(front, listed)
                     listed += 1
     front.count = listed - front.spare
     front.awake, front.spare = front.spare, front.awake
 
 
-cdef inline bint step_each(
-    Front* shared, int colour, int waves, int notes, bint ends_round, int kind
-) noexcept nogil:
+cdef inline bint step_each(Front* shared, int colour, int notes, bint ends_round, int kind) noexcept nogil:
     """Step every awake tile; True if an exit was entered."""
     cdef Front front  # a copy, which the compiler knows that no store to a plane can change
     cdef Tiles tiles
@@ -192,12 +178,12 @@ cdef inline bint step_each(
     cdef Py_ssize_t exit
     front.tiles, front.step, front.activity = &tiles, shared.step, 0
     front.trip.timer.spare = shared.trip.timer.spare
-    tiles.records.data, tiles.slots.data = shared.tiles.records.data, shared.tiles.slots.data
+    tiles.records.data = shared.tiles.records.data
     tiles.offsets, tiles.flags, tiles.pitch = shared.tiles.offsets, shared.tiles.flags, shared.tiles.pitch
     tiles.stamps.data, tiles.stamp_ends = shared.tiles.stamps.data, shared.tiles.stamp_ends
     while tile != end:
         if kind == BIT_TILES:
-            exit = step_bit_tile(&front, tile.id, colour, waves, notes, ends_round)
+            exit = step_bit_tile(&front, tile.id, colour, notes, ends_round)
         else:
             exit = step_number_tile(&front, tile.id, colour, notes, ends_round, kind)
         if rarely(exit >= 0):
@@ -209,18 +195,14 @@ cdef inline bint step_each(
 
 
 cdef inline bint step_onto(Front* front, int colour, bint ends_round, int kind) noexcept nogil:
-    """Choose the copy of the loop that is compiled for these notes and, where it is common, this timer."""
+    """Choose the copy of the loop that is compiled for these notes."""
     if front.trip.notes == REFILLS:
-        return step_each(front, colour, front.waves, REFILLS, ends_round, kind)
-    if front.trip.notes == ARRIVALS:
-        return step_each(front, colour, front.waves, ARRIVALS, ends_round, kind)
-    if kind == BIT_TILES and front.waves == 1:
-        return step_each(front, colour, 1, NOTHING, ends_round, kind)
-    if kind == BIT_TILES and front.waves == USUAL_TIMER - 1:
-        return step_each(front, colour, USUAL_TIMER - 1, NOTHING, ends_round, kind)
+        return step_each(front, colour, REFILLS, ends_round, kind)
+    if front.trip.notes == ARRIVALS and kind != BIT_TILES:
+        return step_each(front, colour, ARRIVALS, ends_round, kind)
     if ends_round:
-        return step_each(front, colour, front.waves, NOTHING, True, kind)
-    return step_each(front, colour, front.waves, NOTHING, False, kind)
+        return step_each(front, colour, NOTHING, True, kind)
+    return step_each(front, colour, NOTHING, False, kind)
 
 
 cdef inline int place_exits(Front* front, Watch* watch, int kind) noexcept nogil:
@@ -229,7 +211,7 @@ cdef inline int place_exits(Front* front, Watch* watch, int kind) noexcept nogil
     cdef Point point
     cdef Tile tile
     for index in range(front.trip.exits.count):
-        point = as_seen(front.tiles, &front.grid, front.trip.exits.at[index])
+        point = as_seen(front.tiles, &front.trip.grid, front.trip.exits.at[index])
         tile = tile_holding(front.tiles, front.layer, point, kind)
         if not front.tiles.offsets[tile.id].record:
             front.load_tile(front, &tile)
@@ -245,7 +227,7 @@ cdef inline int place_exits(Front* front, Watch* watch, int kind) noexcept nogil
 
 cdef inline bint is_exit(const Front* front, uint32_t tile_id, size_t cell, int kind) noexcept nogil:
     if kind == BIT_TILES:
-        return is_bit_exit(record_of(front, tile_id), cell)
+        return get_bit(record_of(front, tile_id), EXIT_PLANES, cell)
     return is_number_exit(record_of(front, tile_id), cell, kind)
 
 
@@ -263,7 +245,7 @@ cdef inline int place_starts(Front* front, Watch* watch, int kind) noexcept nogi
         timer = timer_on_start(&trip.grid, trip.timer, trip.starts.at[index])
         if not front.tiles.flags[tile.id] & AWAKE:
             appraise(front, &tile, kind)
-            wake(front, &tile, kind)
+            wake(front, &tile)
             front.awake[front.count] = tile
             front.count += 1
         if is_exit(front, tile.id, cell, kind):
@@ -271,7 +253,7 @@ cdef inline int place_starts(Front* front, Watch* watch, int kind) noexcept nogi
             return 0
         memset(only, 0, plane_bytes(kind))
         if kind == BIT_TILES:
-            put_bit_start(record_of(front, tile.id), slot_of(front, tile.id), front.waves, cell, timer)
+            put_bit_start(record_of(front, tile.id), cell, timer)
             put_bit(only, 0, cell % (TILE_CELLS // 2), True)
         else:
             put_number(record_of(front, tile.id), cell, timer - 1, kind)

@@ -14,6 +14,7 @@ side by side, so the next row is simply the next vector, and only the first and 
 from libc.stdint cimport uint32_t, uint64_t
 
 from nightmare._kernels.common cimport BIT_TILES, SHORT_TILES, Grid, Point, count_bits, load64, low_bits, rarely
+from nightmare._kernels.staging cimport folded
 from nightmare._kernels.tiles.state cimport Front, Tile, Tiles
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Vector, bytes_differing, bytes_fill, numbers_fill, numbers_max, rim_of_shorts, rows_slide,
@@ -68,7 +69,7 @@ cdef inline int plane_vectors(int kind) noexcept nogil:
 
 cdef inline size_t row_position(size_t row, int kind) noexcept nogil:
     """How many rows come before this one in a plane's memory."""
-    return row % plane_vectors(kind) * (VECTOR_BYTES // row_bytes(kind)) + row // plane_vectors(kind)
+    return folded(row, tile_rows(kind), plane_vectors(kind))
 
 
 cdef inline size_t row_at(size_t position, int kind) noexcept nogil:
@@ -78,10 +79,6 @@ cdef inline size_t row_at(size_t position, int kind) noexcept nogil:
 
 cdef inline Vector* record_of(const Front* front, Py_ssize_t tile_id) noexcept nogil:
     return <Vector*>(<uint64_t*>front.tiles.records.data + front.tiles.offsets[tile_id].record)
-
-
-cdef inline Vector* slot_of(const Front* front, Py_ssize_t tile_id) noexcept nogil:
-    return <Vector*>(<uint64_t*>front.tiles.slots.data + front.tiles.offsets[tile_id].slot)
 
 
 cdef inline Vector* stamps_of(const Front* front, Py_ssize_t tile_id, int kind) noexcept nogil:
@@ -116,7 +113,7 @@ cdef inline Point cell_of(const Tile* tile, size_t index, int colour, int kind) 
 
 
 cdef inline const Vector* plane_of(const Front* front, Py_ssize_t tile_id, int colour, int kind) noexcept nogil:
-    return (slot_of(front, tile_id) if kind == BIT_TILES else record_of(front, tile_id)) + colour * plane_vectors(kind)
+    return record_of(front, tile_id) + colour * plane_vectors(kind)
 
 
 cdef inline Sources sources_of(const Front* front, Py_ssize_t tile_id, int colour, int kind) noexcept nogil:
@@ -144,24 +141,24 @@ cdef inline Vector next_places(Vector rows, Vector beside, bint forward, int kin
     return v_or(shorts_left(rows, 1), shorts_right(beside, 15))
 
 
-cdef inline void spread(const Sources* sources, Py_ssize_t at, bint forward, int kind, Vector* near) noexcept nogil:
-    """Give each cell the best of its four neighbours, in the planes at vector `at`. Colour 1 is entered `forward`.
+cdef inline void spread(const Sources* sources, bint forward, int kind, Vector* near) noexcept nogil:
+    """Give each cell the best of its four neighbours. Colour 1 is entered `forward`.
 
     Two rows in a row share a pair of those neighbours, so each pair is compared once.
     """
     cdef int count = plane_vectors(kind), index, now
-    cdef Py_ssize_t first = at + (0 if forward else count - 1), last = at + (count - 1 if forward else 0), following
+    cdef Py_ssize_t first = 0 if forward else count - 1, last = count - 1 - first, following
     cdef Vector slanted = next_places(sources.own[first], sources.side[first], forward, kind), pair, next_pair
     cdef Vector beyond = next_places(sources.ahead[first], sources.corner[first], forward, kind)
     beyond = v_slide(slanted, beyond, row_bytes(kind), forward)
     pair = best_of(v_slide(sources.own[last], sources.behind[last], row_bytes(kind), not forward), slanted, kind)
     for index in range(count - 1):
         now = index if forward else count - 1 - index
-        following = at + now + (1 if forward else -1)
+        following = now + (1 if forward else -1)
         slanted = next_places(sources.own[following], sources.side[following], forward, kind)
-        next_pair = best_of(sources.own[at + now], slanted, kind)
+        next_pair = best_of(sources.own[now], slanted, kind)
         near[now], pair = best_of(pair, next_pair, kind), next_pair
-    near[last - at] = best_of(pair, best_of(sources.own[last], beyond, kind), kind)
+    near[last] = best_of(pair, best_of(sources.own[last], beyond, kind), kind)
 
 
 cdef inline unsigned needs_in_row(uint64_t anywhere, uint64_t left, uint64_t right) noexcept nogil:

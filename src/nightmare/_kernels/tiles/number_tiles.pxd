@@ -1,4 +1,4 @@
-"""Number tiles: best-timer search with a byte or a short for each cell, for timers that would need too many waves.
+"""Number tiles: best-timer search with a byte or a short for each cell.
 
 Invariant: after t steps, a cell's number is the most further steps that any walk of at most t steps can have left
 on it. A step gives each cell the largest number among its neighbours, less one. Only one colour can change in a step,
@@ -98,7 +98,7 @@ cdef inline Py_ssize_t step_number_tile(
         early = front.tiles.stamp_ends[front.tiles.offsets[tile_id].order] - front.step
         now = numbers_fill(early << (8 * colour if kind == SHORT_TILES else 0), width)
 
-    spread(&sources, 0, colour, kind, near)
+    spread(&sources, colour, kind, near)
     for at in range(count):
         before = targets[at]
         # With no neighbour to come from, the offer is the lowest number, which changes nothing below.

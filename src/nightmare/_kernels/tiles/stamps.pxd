@@ -8,9 +8,8 @@ stamps run out is written before that.
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
-from nightmare._kernels.common cimport BIT_TILES, BYTE_TILES, SHORT_TILES, STOPPED, Map, Point, Watch, must_stop, rarely
+from nightmare._kernels.common cimport BYTE_TILES, SHORT_TILES, STOPPED, Map, Point, Watch, must_stop, rarely
 from nightmare._kernels.maps cimport distance_t, too_far
-from nightmare._kernels.tiles.bit_tiles cimport unpack_bit_stamps
 from nightmare._kernels.tiles.layout cimport (
     ROUND, TILE_CELLS, WRITTEN, row_position, stamps_of, tile_cols, tile_holding, tile_rows,
 )
@@ -32,14 +31,14 @@ cdef inline void write_row(
 cdef inline void write_rows(
     const Front* front, const Tile* tile, const uint8_t* times, uint64_t end, distance_t* map, int kind
 ) noexcept nogil:
-    cdef Py_ssize_t width = tile_cols(kind), cols = front.grid.cols, row, col, first, last
+    cdef Py_ssize_t width = tile_cols(kind), cols = front.trip.grid.cols, row, col, first, last
     cdef bint is_blank = front.trip.map.is_blank and not front.tiles.flags[tile.id] & WRITTEN
     cdef uint64_t limit = too_far(front.trip.map)
     cdef uint8_t stamps[32]
     end = min(end, limit + 255)
     cdef uint8_t least = end - min(end, limit)  # a smaller stamp is a distance that does not fit
     front.trip.map.may_overflow |= least != 0
-    for row in range(tile.top, min(tile.top + tile_rows(kind), front.grid.rows)):
+    for row in range(tile.top, min(tile.top + tile_rows(kind), front.trip.grid.rows)):
         copy_between(stamps, times + row_position(row - tile.top, kind) * width, 0, width, width)
         col = tile.left - row
         first, last = max(0, -col), min(width, cols - col)
@@ -55,9 +54,7 @@ cdef inline void write_of_kind(const Front* front, const Tile* tile, int kind) n
     cdef uint8_t* times = <uint8_t*>unpacked
     cdef Map* map = front.trip.map
     cdef int64_t end = front.tiles.stamp_ends[front.tiles.offsets[tile.id].order]
-    if kind == BIT_TILES:
-        unpack_bit_stamps(stamps, end, times)
-    elif kind == BYTE_TILES:
+    if kind == BYTE_TILES:
         unpack_byte_stamps(stamps, times)
     else:
         times = <uint8_t*>stamps
@@ -72,9 +69,7 @@ cdef inline void write_of_kind(const Front* front, const Tile* tile, int kind) n
 
 
 cdef inline void write_tile(const Front* front, const Tile* tile) noexcept nogil:
-    if front.tiles.kernel == BIT_TILES:
-        write_of_kind(front, tile, BIT_TILES)
-    elif front.tiles.kernel == BYTE_TILES:
+    if front.tiles.kernel == BYTE_TILES:
         write_of_kind(front, tile, BYTE_TILES)
     else:
         write_of_kind(front, tile, SHORT_TILES)
@@ -110,10 +105,10 @@ cdef inline int write_map(const Front* front, Watch* watch, int kind) noexcept n
     """Write every tile; one that was never loaded has the stamps of tile 0. Give 0 or STOPPED."""
     cdef Py_ssize_t top = 0
     cdef Tile tile
-    while top < front.grid.rows:
+    while top < front.trip.grid.rows:
         tile = tile_holding(front.tiles, front.layer, Point(top, 0), kind)
-        top = min(top + tile_rows(kind), front.grid.rows)
-        while tile.left < top - 1 + front.grid.cols:
+        top = min(top + tile_rows(kind), front.trip.grid.rows)
+        while tile.left < top - 1 + front.trip.grid.cols:
             if front.trip.map.is_blank or front.tiles.offsets[tile.id].order:
                 front.write_tile(front, &tile)
             if must_stop(watch, TILE_CELLS):

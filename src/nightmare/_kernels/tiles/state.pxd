@@ -1,9 +1,9 @@
 """The state of a search on tiles. sweep.pxd runs it, and layout.pxd says what is in a tile."""
 
-from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uintptr_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t
 
 from nightmare._kernels.common cimport (
-    BIT_TILES, BYTE_TILES, BYTE_TIMER, LINE, SHORT_TIMER, UNBOUNDED, WAVE_TIMER, Grid, Point, Trip, colour_of, prefetch,
+    BIT_TILES, BYTE_TILES, BYTE_TIMER, SHORT_TIMER, UNBOUNDED, Point, Trip, colour_of,
 )
 from nightmare._kernels.memory cimport Buffer
 from nightmare._kernels.tuning cimport Tuning
@@ -11,10 +11,9 @@ from nightmare._kernels.tuning cimport Tuning
 cdef enum:
     MOST_FRONTS = 3  # one from the starts, and one from the exits of each colour
 
-# Where a tile's memory is, in words of 8 bytes. Record 0 and slot 0 are all zeros, and stand for a tile with none.
+# Where a tile's memory is, in words of 8 bytes. Record 0 is all zeros, and stands for a tile with none.
 cdef struct Offsets:
     uint32_t record  # from when it is first needed
-    uint32_t slot  # for bit tiles, while it is awake
     uint32_t order  # in which it was loaded
 
 # A tile, as a front lists it while it is awake.
@@ -27,20 +26,17 @@ cdef struct Tile:
 # The memory that the fronts of a sweep share, and that the next sweep reuses.
 cdef struct Tiles:
     Buffer directory  # holds `offsets` and `flags`, with a layer for each front; all zero once tidied
-    Buffer records  # each loaded tile's cells, and on number tiles its timers
-    Buffer slots  # the waves of the bit tiles that are awake
+    Buffer records  # each loaded tile's cells, and what has reached them
     Buffer stamps  # for a map: when each cell was first reached
-    Buffer lists  # holds the four lists below
+    Buffer lists  # holds the three lists below
     Offsets* offsets  # by tile
     uint16_t* flags  # by tile, as in layout.pxd
     uint32_t* loaded  # the tiles that have been read, in order
-    uint32_t* free_slots  # that tiles have left
     int64_t* stamp_ends  # by order: the step from which a tile's stamps count back
     Tile* awake_lists  # two for each front
-    Py_ssize_t loaded_count, free_count, slot_count  # of those lists, and the slots that have ever been used
+    Py_ssize_t loaded_count
     Py_ssize_t pitch, layer_size, most  # places in a row and in a layer of the directory, and tiles in a layer
-    Py_ssize_t record_bytes, slot_bytes  # of one tile
-    uintptr_t next_place, next_end  # what is still to be fetched of the grid that comes next
+    Py_ssize_t record_bytes  # of one tile
     int kernel  # the kind of tile
     bint mirrored  # upside down, so that the search heads along the shear
 
@@ -48,8 +44,7 @@ cdef struct Tiles:
 cdef struct Front:
     Trip trip  # reversed, for a front from the exits
     Tiles* tiles
-    Grid grid  # this and the points below are as the tiles see them
-    Point start, aim, arrival  # its first start, the nearest exit, and where it entered an exit or met a front
+    Point start, aim, arrival  # as the tiles see them: its first start, the nearest exit, and where it entered an exit or met a front
     Py_ssize_t layer  # its first place in the directory
     Tile* awake  # each tile follows the one that woke it, so neighbours are stepped close together
     Tile* spare  # room for the next round's list
@@ -58,7 +53,6 @@ cdef struct Front:
     bint (*take_step)(Front*, bint ends_round) noexcept nogil
     void (*load_tile)(Front*, const Tile*) noexcept nogil
     void (*write_tile)(const Front*, const Tile*) noexcept nogil
-    int waves  # the timer less one
     int64_t step  # those that it has taken
     int64_t bound, beam, least_beam  # as in its Sweep, and in tuning.pxd
     int64_t beam_edge  # the worst rank that the beam keeps in this round
@@ -86,7 +80,7 @@ cdef struct Sweep:
 
 cdef inline int largest_timer(int kind) noexcept nogil:
     if kind == BIT_TILES:
-        return WAVE_TIMER
+        return 2
     return BYTE_TIMER if kind == BYTE_TILES else SHORT_TIMER
 
 
@@ -106,15 +100,3 @@ cdef inline int64_t steps_to_go(const Front* front) noexcept nogil:
     for index in range(front.count):
         fewest = min(fewest, <int64_t>front.awake[index].distance)
     return fewest
-
-
-cdef inline void fetch_ahead(Tiles* tiles, int64_t lines) noexcept nogil:
-    """A search leaves the memory idle, and the check of the next grid waits for nothing else."""
-    cdef uintptr_t place = tiles.next_place, end = min(tiles.next_end, place + <uintptr_t>lines * LINE)
-    while place < end:
-        prefetch(<const void*>place, 0)
-        prefetch(<const void*>place, LINE)
-        prefetch(<const void*>place, 2 * LINE)
-        prefetch(<const void*>place, 3 * LINE)
-        place += 4 * LINE
-    tiles.next_place = place

@@ -11,11 +11,11 @@ from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
     ARRIVALS, BIT_TILES, BYTE_TILES, HANDED_ON, NO_MEMORY, NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, STOPPED,
-    UNBOUNDED, UNDECIDED, Grid, Point, Points, Trip, Watch, colour_of, full_timer, has_few_exits, have_one_colour,
+    UNBOUNDED, UNDECIDED, Grid, Point, Points, Trip, Watch, colour_of, fetch_ahead, full_timer, has_few_exits, have_one_colour,
     is_sound, must_stop, nearest_exit, rarely, require, reversed_trip, straight_way, take_colour,
 )
 from nightmare._kernels.memory cimport SPARE_BYTES, release, reserve, reserve_scattered
-from nightmare._kernels.tiles.bit_tiles cimport bit_record_planes, bit_refilled_at, meet_bit_tiles
+from nightmare._kernels.tiles.bit_tiles cimport bit_record_planes, bit_refilled_at, first_shared_bit
 from nightmare._kernels.tiles.fronts cimport (
     load_tile, place_exits, place_starts, regroup, step_bit_front, step_byte_front, step_short_front,
 )
@@ -26,7 +26,7 @@ from nightmare._kernels.tiles.layout cimport (
 from nightmare._kernels.tiles.number_tiles cimport meet_number_tiles, number_refilled_at
 from nightmare._kernels.tiles.stamps cimport clear_stamps, renew_stamps, write_map, write_tile
 from nightmare._kernels.tiles.state cimport (
-    Front, Offsets, Sweep, Tile, Tiles, colour_now, fetch_ahead, largest_timer, steps_taken,
+    Front, Offsets, Sweep, Tile, Tiles, colour_now, largest_timer, steps_taken,
 )
 from nightmare._kernels.vector.simd cimport Vector
 
@@ -37,54 +37,46 @@ cdef inline bint prepare_tiles(Tiles* tiles, const Trip* trip, int fronts, int k
     cdef int64_t down = (rows + height - 1) // height, entry_bytes = sizeof(Offsets) + sizeof(uint16_t)
     cdef Py_ssize_t index
     for index in range(tiles.loaded_count):
-        tiles.offsets[tiles.loaded[index]], tiles.flags[tiles.loaded[index]] = Offsets(0, 0, 0), 0
-    tiles.loaded_count = tiles.free_count = tiles.slot_count = 0
+        tiles.offsets[tiles.loaded[index]], tiles.flags[tiles.loaded[index]] = Offsets(0, 0), 0
+    tiles.loaded_count = 0
     tiles.kernel, tiles.pitch = kind, (3 * height + cols) // width + 4
     tiles.layer_size = (down + 3) * tiles.pitch + rows // width + 8
     tiles.most = down * ((height + cols) // width + 2) + 1
     if kind == BIT_TILES:
         tiles.record_bytes = bit_record_planes(trip.notes) * plane_bytes(kind)
-        tiles.slot_bytes = 2 * (full_timer(trip.timer) - 1) * plane_bytes(kind)
     else:
-        tiles.record_bytes, tiles.slot_bytes = (4 if trip.notes == REFILLS else 2) * plane_bytes(kind), 0
+        tiles.record_bytes = (4 if trip.notes == REFILLS else 2) * plane_bytes(kind)
     cdef uint64_t most = <uint64_t>fronts * tiles.most, stamp_bytes = height * width if trip.notes == ARRIVALS else 0
     if not (
-        most * max(tiles.record_bytes, tiles.slot_bytes) // 8 <= UINT32_MAX
+        most * tiles.record_bytes // 8 <= UINT32_MAX
         and reserve_scattered(&tiles.directory, fronts * entry_bytes * tiles.layer_size)
         and reserve(&tiles.records, most * tiles.record_bytes, True)
-        and reserve(&tiles.slots, most * tiles.slot_bytes, False)
         and reserve(&tiles.stamps, most * stamp_bytes, True)
-        and reserve(&tiles.lists, most * (2 * sizeof(uint32_t) + 2 * sizeof(Tile) + sizeof(int64_t)), False)
+        and reserve(&tiles.lists, most * (sizeof(uint32_t) + 2 * sizeof(Tile) + sizeof(int64_t)), False)
     ):
         return False
     tiles.offsets = <Offsets*>tiles.directory.data
     tiles.flags = <uint16_t*>(tiles.offsets + tiles.directory.size // entry_bytes)
-    tiles.loaded = <uint32_t*>tiles.lists.data
-    tiles.free_slots = tiles.loaded + most
-    tiles.stamp_ends = <int64_t*>(tiles.free_slots + most)
+    tiles.stamp_ends = <int64_t*>tiles.lists.data
     tiles.awake_lists = <Tile*>(tiles.stamp_ends + most)
+    tiles.loaded = <uint32_t*>(tiles.awake_lists + 2 * most)
     memset(tiles.records.data, 0, tiles.record_bytes)
-    if kind == BIT_TILES:
-        memset(tiles.slots.data, 0, tiles.slot_bytes)
     return True
 
 
 cdef inline Point aim_of(const Trip* trip) noexcept nogil:
-    return nearest_exit(trip) if trip.exits.count else trip.starts.at[0]
+    return trip.exits.at[nearest_exit(trip)] if trip.exits.count else trip.starts.at[0]
 
 
 cdef inline void add_front(Sweep* sweep, const Trip* trip, Tiles* tiles) noexcept nogil:
     """It has no tiles until it is first stepped."""
     cdef Front* front = &sweep.fronts[sweep.front_count]
-    front.trip, front.tiles, front.grid = trip[0], tiles, trip.grid
-    if tiles.mirrored and not trip.grid.stream:
-        front.grid.cells += (trip.grid.rows - 1) * trip.grid.row_stride
-        front.grid.row_stride = -trip.grid.row_stride
+    front.trip, front.tiles = trip[0], tiles
     front.start, front.aim = as_seen(tiles, &trip.grid, trip.starts.at[0]), as_seen(tiles, &trip.grid, aim_of(trip))
     front.layer = sweep.front_count * tiles.layer_size
     front.awake = tiles.awake_lists + 2 * sweep.front_count * tiles.most
     front.spare = front.awake + tiles.most
-    front.waves, front.bound, front.beam = full_timer(trip.timer) - 1, sweep.bound, sweep.beam
+    front.bound, front.beam = sweep.bound, sweep.beam
     front.least_beam = sweep.tuning.least_beam
     front.count = front.step = front.activity = 0
     front.beam_edge = front.least_skipped = UNBOUNDED
@@ -106,6 +98,7 @@ cdef inline int begin_sweep(Sweep* sweep, const Trip* trip, Tiles* tiles) noexce
     cdef int fronts = 1
     require(is_sound(trip) and have_one_colour(trip.starts) and (not exits.count or has_few_exits(trip)))
     require(2 <= full_timer(trip.timer) <= largest_timer(sweep.kernel))
+    require(sweep.kernel != BIT_TILES or trip.notes != ARRIVALS)
     if exits.count:
         fronts = 2 if colour_of(exits.at[0]) == colour_of(exits.at[exits.count - 1]) else 3
     if not prepare_tiles(tiles, trip, fronts, sweep.kernel):
@@ -146,9 +139,9 @@ cdef inline bint meets(Front* front, const Front* other, int kind) noexcept nogi
             continue
         ours, theirs = plane_of(front, tile_id, colour, kind), plane_of(other, twin, colour, kind)
         if kind == BIT_TILES:
-            cell = meet_bit_tiles(ours, theirs, front.waves)
+            cell = first_shared_bit(ours, theirs)
         else:
-            cell = meet_number_tiles(ours, theirs, front.waves, kind)
+            cell = meet_number_tiles(ours, theirs, full_timer(front.trip.timer) - 1, kind)
         if cell >= 0:
             front.arrival = cell_of(front.awake + index, cell, colour, kind)
             return True
@@ -156,7 +149,7 @@ cdef inline bint meets(Front* front, const Front* other, int kind) noexcept nogi
 
 
 cdef inline int64_t arrive(Sweep* sweep, const Front* front, int met) noexcept nogil:
-    sweep.arrival, sweep.met = as_seen(front.tiles, &front.grid, front.arrival), met
+    sweep.arrival, sweep.met = as_seen(front.tiles, &front.trip.grid, front.arrival), met
     return steps_taken(sweep)
 
 
@@ -204,12 +197,10 @@ cdef inline int place_ends(Sweep* sweep, int index, Watch* watch, int kind) noex
 cdef inline int64_t ready_front(Sweep* sweep, int index, int kind) noexcept nogil:
     """Settle which of a front's tiles are awake for the next round, and give how many."""
     cdef Front* front = &sweep.fronts[index]
-    if front.activity:
-        # A cell is in the oldest wave about once for each wave, though a scalar search would queue it only once.
-        sweep.scalar_cost += ROUND * COUNTED_ROUNDS * front.activity // (front.waves if kind == BIT_TILES else 1)
-        front.activity = 0
+    sweep.scalar_cost += ROUND * COUNTED_ROUNDS * front.activity
+    front.activity = 0
     regroup(front, kind)
-    if front.trip.notes == ARRIVALS:
+    if kind != BIT_TILES and front.trip.notes == ARRIVALS:
         renew_stamps(front, kind)
     return front.count
 
@@ -234,7 +225,7 @@ cdef inline int64_t run_fronts(Sweep* sweep, Watch* watch, int kind) noexcept no
             return NO_ROUTE if least_skipped == UNBOUNDED else PAST_BOUND
         if must_stop(watch, 8 * ROUND * awake):
             return STOPPED
-        fetch_ahead(fronts[0].tiles, sweep.tuning.lines_ahead * awake)
+        fetch_ahead(watch, sweep.tuning.lines_ahead * awake)
         sweep.work += ROUND * awake
         sweep.cost += sweep.tuning.round_cost + sweep.tile_cost * awake
         if steps_taken(sweep) + ROUND >= straight:
@@ -249,7 +240,7 @@ cdef inline int64_t run_fronts(Sweep* sweep, Watch* watch, int kind) noexcept no
 cdef inline int64_t run_kind(Sweep* sweep, Watch* watch, int kind) noexcept nogil:
     cdef int64_t outcome = run_fronts(sweep, watch, kind)
     cdef Front* front = &sweep.fronts[0]
-    if front.trip.notes != ARRIVALS or outcome != NO_ROUTE:
+    if kind == BIT_TILES or front.trip.notes != ARRIVALS or outcome != NO_ROUTE:
         return outcome
     if front.tiles.records.size > SPARE_BYTES:  # so that the records and the map are not held at once
         release(&front.tiles.records)
@@ -277,5 +268,5 @@ cdef inline bint tile_refilled_at(
     cdef size_t word = tiles.offsets[tile_holding(tiles, front * tiles.layer_size, point, kind).id].record
     cdef const Vector* record = <const Vector*>(<const uint64_t*>tiles.records.data + word)
     if kind == BIT_TILES:
-        return word and bit_refilled_at(record, cell_index(point, BIT_TILES), step)
+        return bit_refilled_at(record, cell_index(point, BIT_TILES), step)
     return number_refilled_at(record, cell_index(point, kind), step, kind)

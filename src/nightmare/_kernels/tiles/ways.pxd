@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
     BIT_TILES, BY_BEAM, FROM_BOTH_ENDS, NOTHING, NO_MEMORY, NO_TIMER, PAST_BOUND, UNBOUNDED, UNDECIDED, Found, Trip,
-    full_timer, has_few_exits, is_steps, only_outcome, straight_way,
+    has_few_exits, is_steps, only_outcome, straight_way,
 )
 from nightmare._kernels.tiles.state cimport Sweep, steps_taken, steps_to_go
 from nightmare._kernels.tuning cimport Tuning
@@ -28,7 +28,7 @@ cdef inline void plan_sweep(const Workspace* work, const Trip* trip, int kind, S
     sweep.beam, sweep.from_both_ends, sweep.pause = 0, False, UNBOUNDED
     sweep.tuning, sweep.tile_cost = tuning, tuning.number_tile_cost
     if kind == BIT_TILES:
-        sweep.tile_cost = tuning.bit_tile_cost + full_timer(trip.timer)
+        sweep.tile_cost = tuning.bit_tile_cost
 
 
 cdef inline Found outcome_of(const Sweep* sweep, int64_t outcome) noexcept nogil:

@@ -1,5 +1,6 @@
 from cpython.pycapsule cimport PyCapsule_New
 
+from nightmare._kernels.detours.passes cimport run_passes
 from nightmare._kernels.hops.blocks cimport read_block
 from nightmare._kernels.hops.floods cimport flood_narrow, flood_words
 from nightmare._kernels.hops.settling cimport settle_bucket
@@ -15,6 +16,6 @@ from nightmare._kernels.workspace cimport Kernels
 # The vector kernels of one instruction set, handed to cpu.pyx in a capsule. The compiler's flags choose the set.
 cdef Kernels table = Kernels(
     ISA_NAME, VECTOR_BYTES, word_lanes, row_lanes, census, begin_sweep, run_sweep, tile_refilled_at, read_block,
-    settle_bucket, flood_words, flood_narrow, flood_wide, random_cells,
+    settle_bucket, flood_words, flood_narrow, flood_wide, run_passes, random_cells,
 )
 kernels = PyCapsule_New(&table, "nightmare.kernels", NULL)

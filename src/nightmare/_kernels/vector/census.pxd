@@ -4,16 +4,17 @@ from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from nightmare._kernels.common cimport (
-    BAD_GRID, EXIT, LISTED_EXITS, RESET, ROAD, START, STOPPED, WALL, Ends, Grid, Point, Watch, is_packed, lowest_bit,
+    BAD_GRID, EXIT, LINE, LISTED_EXITS, RESET, ROAD, START, STOPPED, WALL, Ends, Grid, Point, Watch, is_packed, lowest_bit,
     must_stop, prefetch,
 )
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Vector, bytes_differing, bytes_fill, bytes_max_unsigned, bytes_min_unsigned, numbers_equal, v_any,
-    v_load, v_or, v_select, v_xor,
+    v_load, v_or, v_or_and, v_select, v_xor,
 )
 
 cdef enum:
     CENSUS_BLOCK = 256
+    CENSUS_RUN = 1024
 
 
 cdef inline bint is_plain_block(const uint8_t* cells, bint with_exits) noexcept nogil:
@@ -28,6 +29,23 @@ cdef inline bint is_plain_block(const uint8_t* cells, bint with_exits) noexcept 
     return not v_any(
         v_or(v_xor(bytes_max_unsigned(largest, highest), highest), v_xor(bytes_min_unsigned(nearest, least), least))
     )
+
+
+cdef inline Py_ssize_t count_plain(const uint8_t* cells, Py_ssize_t length) noexcept nogil:
+    """How many cells come before the first run that has an end or a bad cell, or is cut short."""
+    cdef Vector largest, bits, highest = bytes_fill(RESET)
+    cdef Py_ssize_t done = 0, part
+    while done + CENSUS_RUN <= length:
+        largest = bits = highest
+        for part in range(CENSUS_RUN // LINE):
+            prefetch(cells, done + 4096 + part * LINE)
+        for part in range(CENSUS_RUN // VECTOR_BYTES):
+            largest = bytes_max_unsigned(largest, v_load(cells + done + part * VECTOR_BYTES))
+            bits = v_or(bits, v_load(cells + done + part * VECTOR_BYTES))
+        if v_any(v_or_and(v_xor(largest, highest), bits, bytes_fill(START))):  # an exit has that bit too
+            break
+        done += CENSUS_RUN
+    return done
 
 
 cdef inline bint note_cell(const Grid* grid, uint8_t cell, Py_ssize_t index, Ends* ends) noexcept nogil:
@@ -70,8 +88,13 @@ cdef inline int census(const Grid* grid, Ends* ends, Watch* watch) noexcept nogi
     for row in range(rows):
         first = 0
         while first < length:
-            count = min(<Py_ssize_t>CENSUS_BLOCK, length - first)
             cells = grid.cells + row * grid.row_stride + first * grid.col_stride
+            if grid.col_stride == 1 and first % CENSUS_RUN == 0 and (count := count_plain(cells, min(length - first, 1 << 20))):
+                if must_stop(watch, count // 16):
+                    return STOPPED
+                first += count
+                continue
+            count = min(<Py_ssize_t>CENSUS_BLOCK, length - first)
             if count < CENSUS_BLOCK or grid.col_stride != 1:
                 memset(gathered, WALL, CENSUS_BLOCK)
                 if grid.col_stride == 1:

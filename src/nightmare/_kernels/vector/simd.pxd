@@ -17,6 +17,7 @@ cdef extern from "vector/simd.h" nogil:
     Vector v_andnot(Vector a, Vector b)
     Vector v_or3(Vector a, Vector b, Vector c)
     Vector v_or_and(Vector a, Vector b, Vector c)
+    Vector v_and_or(Vector a, Vector b, Vector c)
     Vector v_select(Vector mask, Vector a, Vector b)
     bint v_any(Vector v)
 
@@ -59,6 +60,14 @@ cdef extern from "vector/simd.h" nogil:
     void turned_rows(const uint32_t* words, Py_ssize_t pitch, int shift, int size, Vector* even, Vector* odd)
     void turned_words(const uint32_t* words, Py_ssize_t further, Py_ssize_t pitch, int shift, uint64_t* target)
     void fours_split(const uint64_t* words, Vector* target)
+    uint64_t first_word(Vector v)
+    Vector words_slide(Vector v, uint64_t word)
+    unsigned words_tops(Vector v)
+    Vector words_of_bits(unsigned bits)
+    Vector words_across(const uint64_t* words, Py_ssize_t pitch, int shift)
+    void rows_to_bits(const uint8_t* cells, Py_ssize_t stride, Vector* open, Vector* resets)
+    Vector columns_from(Py_ssize_t first, Py_ssize_t skew)
+    void bytes_to_diagonals(const Vector* bytes, bint reversed, uint64_t* target, Py_ssize_t pitch)
     void cell_planes(const uint8_t* source, void* target, int stride)
 
 

@@ -13,6 +13,7 @@ PRIMITIVE Vector v_or(Vector a, Vector b) { return _mm256_or_si256(a, b); }
 PRIMITIVE Vector v_xor(Vector a, Vector b) { return _mm256_xor_si256(a, b); }
 PRIMITIVE Vector v_andnot(Vector a, Vector b) { return _mm256_andnot_si256(b, a); }
 PRIMITIVE Vector v_or_and(Vector a, Vector b, Vector c) { return v_or(a, v_and(b, c)); }
+PRIMITIVE Vector v_and_or(Vector a, Vector b, Vector c) { return v_and(a, v_or(b, c)); }
 PRIMITIVE Vector v_or3(Vector a, Vector b, Vector c) { return v_or(a, v_or(b, c)); }
 PRIMITIVE Vector v_select(Vector mask, Vector a, Vector b) { return v_xor(b, v_and(mask, v_xor(a, b))); }
 PRIMITIVE int v_any(Vector v) { return !_mm256_testz_si256(v, v); }
@@ -50,7 +51,23 @@ PRIMITIVE Vector every_other_row(const uint8_t *from, ptrdiff_t stride) {
     return _mm256_inserti128_si256(rows, _mm_loadu_si128((const __m128i *)(from + 2 * stride)), 1);
 }
 
+PRIMITIVE Vector dealt_lanes(void) { return _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7); }
+PRIMITIVE Vector lanes_by_index(Vector v, Vector index) { return _mm256_permutevar8x32_epi32(v, index); }
+
 #include "simd_x86.h"
+
+PRIMITIVE uint64_t first_word(Vector v) { return (uint64_t)_mm_cvtsi128_si64(_mm256_castsi256_si128(v)); }
+PRIMITIVE Vector words_slide(Vector v, uint64_t word) {
+    return _mm256_alignr_epi8(slide_16(v, lanes_fill(word, 8), 1), v, 8);
+}
+PRIMITIVE unsigned words_tops(Vector v) { return (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(v)); }
+
+#define BITS(n) {(n) & 1, (n) >> 1 & 1, (n) >> 2 & 1, (n) >> 3}
+#define FOUR_BITS(n) BITS(n), BITS(n + 1), BITS(n + 2), BITS(n + 3)
+PRIMITIVE Vector words_of_bits(unsigned bits) {
+    static const Vector words[16] = {FOUR_BITS(0), FOUR_BITS(4), FOUR_BITS(8), FOUR_BITS(12)};
+    return words[bits];
+}
 
 PRIMITIVE Vector words_times(Vector v, uint64_t factor) {
     Vector crossed = _mm256_mullo_epi32(v, lanes_fill(factor >> 32 | factor << 32, 8));

@@ -14,6 +14,7 @@ PRIMITIVE Vector v_or(Vector a, Vector b) { return a | b; }
 PRIMITIVE Vector v_xor(Vector a, Vector b) { return a ^ b; }
 PRIMITIVE Vector v_andnot(Vector a, Vector b) { return a & ~b; }
 PRIMITIVE Vector v_or_and(Vector a, Vector b, Vector c) { return _mm512_ternarylogic_epi64(a, b, c, 0xF8); }
+PRIMITIVE Vector v_and_or(Vector a, Vector b, Vector c) { return _mm512_ternarylogic_epi64(c, b, a, 0xA8); }
 PRIMITIVE Vector v_or3(Vector a, Vector b, Vector c) { return _mm512_ternarylogic_epi64(a, b, c, 0xFE); }
 PRIMITIVE Vector v_select(Vector mask, Vector a, Vector b) { return _mm512_ternarylogic_epi64(mask, a, b, 0xCA); }
 PRIMITIVE int v_any(Vector v) { return _mm512_test_epi32_mask(v, v) != 0; }
@@ -52,7 +53,15 @@ PRIMITIVE Vector every_other_row(const uint8_t *from, ptrdiff_t stride) {
     return _mm512_inserti32x4(rows, _mm_loadu_si128((const __m128i *)(from + 6 * stride)), 3);
 }
 
+PRIMITIVE Vector dealt_lanes(void) { return _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15); }
+PRIMITIVE Vector lanes_by_index(Vector v, Vector index) { return _mm512_permutexvar_epi32(index, v); }
+
 #include "simd_x86.h"
+
+PRIMITIVE uint64_t first_word(Vector v) { return (uint64_t)_mm_cvtsi128_si64(_mm512_castsi512_si128(v)); }
+PRIMITIVE Vector words_slide(Vector v, uint64_t word) { return _mm512_alignr_epi64(lanes_fill(word, 8), v, 1); }
+PRIMITIVE unsigned words_tops(Vector v) { return _mm512_movepi64_mask(v); }
+PRIMITIVE Vector words_of_bits(unsigned bits) { return _mm512_maskz_mov_epi64((__mmask8)bits, lanes_fill(1, 8)); }
 
 PRIMITIVE Vector words_times(Vector v, uint64_t factor) { return _mm512_mullo_epi64(v, lanes_fill(factor, 8)); }
 

@@ -53,6 +53,7 @@ PRIMITIVE Vector v_or(Vector a, Vector b) EACH(uint64_t, a, b, x | y)
 PRIMITIVE Vector v_xor(Vector a, Vector b) EACH(uint64_t, a, b, x ^ y)
 PRIMITIVE Vector v_andnot(Vector a, Vector b) EACH(uint64_t, a, b, x & ~y)
 PRIMITIVE Vector v_or_and(Vector a, Vector b, Vector c) { return v_or(a, v_and(b, c)); }
+PRIMITIVE Vector v_and_or(Vector a, Vector b, Vector c) { return v_and(a, v_or(b, c)); }
 PRIMITIVE Vector v_or3(Vector a, Vector b, Vector c) { return v_or(a, v_or(b, c)); }
 PRIMITIVE Vector v_select(Vector mask, Vector a, Vector b) { return v_xor(b, v_and(mask, v_xor(a, b))); }
 PRIMITIVE int v_any(Vector v) { return (half_of(v, 0) | half_of(v, 1)) != 0; }
@@ -212,4 +213,44 @@ PRIMITIVE void turned_words(const uint32_t *words, ptrdiff_t further, ptrdiff_t 
 
 PRIMITIVE void fours_split(const uint64_t *words, Vector *out) {
     for (int at = 0; at < 4; at++) out[at] = from_halves(words[at], words[4 + at]);
+}
+
+PRIMITIVE uint64_t first_word(Vector v) { return half_of(v, 0); }
+PRIMITIVE Vector words_slide(Vector v, uint64_t word) { return from_halves(half_of(v, 1), word); }
+PRIMITIVE unsigned words_tops(Vector v) {
+#if defined(__SSE2__) && defined(__GNUC__) && !defined(NIGHTMARE_PLAIN_C)
+    typedef double Doubles __attribute__((vector_size(16)));
+    return (unsigned)__builtin_ia32_movmskpd((Doubles)v);
+#else
+    return (unsigned)(half_of(v, 0) >> 63 | half_of(v, 1) >> 63 << 1);
+#endif
+}
+PRIMITIVE Vector words_of_bits(unsigned bits) {
+    static const uint64_t words[4][2] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}};
+    return v_load(words[bits]);
+}
+PRIMITIVE Vector words_across(const uint64_t *words, ptrdiff_t pitch, int shift) {
+    return from_halves(words[0] >> shift | words[pitch] << 1 << (63 - shift),
+                       words[1] >> (shift + 1) | words[pitch + 1] << (63 - shift));
+}
+
+PRIMITIVE void rows_to_bits(const uint8_t *cells, ptrdiff_t stride, Vector *open, Vector *resets) {
+    *open = *resets = lanes_fill(0, 8);
+    for (int row = 7; row >= 0; row--) {
+        Vector some = v_load(cells + row * stride);
+        *open = numbers_sub(shorts_left(*open, 1), numbers_greater(some, numbers_fill(0, 1), 1), 1);
+        *resets = numbers_sub(shorts_left(*resets, 1), numbers_greater(some, numbers_fill(3, 1), 1), 1);
+    }
+}
+
+PRIMITIVE void bytes_to_diagonals(const Vector *bytes, int reversed, uint64_t *out, ptrdiff_t pitch) {
+    Vector dealt[8], next[8];
+    uint64_t words[16];
+    memcpy(dealt, bytes, sizeof dealt);
+    for (int round = 0; round < 4; round++) { /* each moves the lowest bit of a byte's index to the top */
+        for (int at = 0; at < 8; at++) next[at] = every_other_byte(dealt[at % 4 * 2], dealt[at % 4 * 2 + 1], at / 4);
+        memcpy(dealt, next, sizeof dealt);
+    }
+    memcpy(words, dealt, sizeof words);
+    for (int i = 0; i < 16; i++) out[i % 2 * pitch + i / 2] = words[reversed ? 15 - i : i];
 }

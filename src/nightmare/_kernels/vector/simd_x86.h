@@ -112,3 +112,40 @@ PRIMITIVE void fours_split(const uint64_t *words, Vector *out) {
         out[2 * half + 1] = OP(unpackhi_epi64)(even, odd);
     }
 }
+
+PRIMITIVE Vector words_across(const uint64_t *words, ptrdiff_t pitch, int shift) {
+    static const uint64_t lanes[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+    Vector right = words_add(v_load(lanes), lanes_fill(shift, 8)), left = lanes_sub(lanes_fill(64, 8), right, 8);
+    return v_or(lanes_right(v_load(words), right, 8), lanes_left(v_load(words + pitch), left, 8));
+}
+
+PRIMITIVE void rows_to_bits(const uint8_t *cells, ptrdiff_t stride, Vector *open, Vector *resets) {
+    const Vector codes = lanes_fill(0x1101010100, 8); /* by cell: open in the low half of a byte, reset in the high */
+    Vector halves[2] = {lanes_fill(0, 8), lanes_fill(0, 8)};
+    for (int row = 0; row < 8; row++)
+        halves[row / 4] |= OP(shuffle_epi8)(shorts_left(codes, row % 4), v_load(cells + row * stride));
+    Vector swapped = v_and(v_xor(shorts_right(halves[0], 4), halves[1]), numbers_fill(15, 1));
+    *open = v_xor(halves[0], shorts_left(swapped, 4));
+    *resets = v_xor(halves[1], swapped);
+}
+
+PRIMITIVE void bytes_to_diagonals(const Vector *bytes, int reversed, uint64_t *out, ptrdiff_t pitch) {
+    /* Zipping works within each 16 bytes, so each byte is first moved to where its word will come out. */
+    Vector fours = v_xor(dealt_lanes(), lanes_fill(reversed ? VECTOR_BYTES / 4 - 1 : 0, 4));
+    Vector even = lanes_fill(reversed ? 0x0D0F090B05070103 : 0x0E0C0A0806040200, 8);
+    Vector order = OP(unpacklo_epi64)(even, v_xor(even, numbers_fill(1, 1)));
+    Vector a[8], b[8];
+    for (int at = 0; at < 8; at++) b[at] = OP(shuffle_epi8)(lanes_by_index(bytes[at], fours), order);
+    for (int at = 0; at < 4; at++) {
+        a[at] = OP(unpacklo_epi8)(b[2 * at], b[2 * at + 1]);
+        a[4 + at] = OP(unpackhi_epi8)(b[2 * at], b[2 * at + 1]);
+    }
+    for (int at = 0; at < 4; at++) {
+        b[at / 2 * 4 + at % 2] = OP(unpacklo_epi16)(a[2 * at], a[2 * at + 1]);
+        b[at / 2 * 4 + at % 2 + 2] = OP(unpackhi_epi16)(a[2 * at], a[2 * at + 1]);
+    }
+    for (int at = 0; at < 8; at++) {
+        Vector words = at % 2 ? OP(unpackhi_epi32)(b[at - 1], b[at]) : OP(unpacklo_epi32)(b[at], b[at + 1]);
+        memcpy(out + at / 4 * pitch + at % 4 * (VECTOR_BYTES / 8), &words, VECTOR_BYTES);
+    }
+}

@@ -11,6 +11,7 @@ from nightmare._intake.batch import Batch
 from nightmare._intake.cells import checked_stack
 from nightmare._intake.questions import Question, Results
 from nightmare._kernels import hooks
+from nightmare._kernels.index.storage import Index
 
 STEPS, ROUTE, MAPS = (Question(name, 6) for name in ("steps", "route", "distances"))
 PAIR = Batch(bytes([2, 3, 2, 3]), 2, (1, 2))
@@ -35,8 +36,8 @@ def answer(question, batch, first, last, answers, maps=None):
     return results
 
 
-def answer_pairs(pairs, count, answers, seconds=np.inf):
-    return Searcher().answer_pairs(STEPS, GRID, pairs, count, answers, seconds)
+def answer_pairs(pairs, answers, seconds=np.inf):
+    return Searcher().answer_pairs(STEPS, GRID, None, pairs, answers, seconds)
 
 
 def unfold(offsets, cells, timers):
@@ -48,7 +49,7 @@ def test_the_same_calls_work_with_enough_room():
     answers, maps, cells = room(2), room(2, 1, 2), room(4, 2)
     answer(MAPS, PAIR, 0, 2, answers, maps)
     answer(STEPS, mixed(0, 1, 2, 0), 0, 1, answers)
-    assert [answer_pairs(np.int64([[0, 0, 0, 1]] * 2), 2, answers, seconds) for seconds in (0, np.inf)] == [1, 2]
+    assert [answer_pairs(np.int64([[0, 0, 0, 1, 6]] * 2), answers, seconds) for seconds in (0, np.inf)] == [1, 2]
     unfold([0, 2, 4], cells, room(4))
     assert (answers.tolist(), maps.ravel().tolist(), cells[:, 1].tolist()) == ([1, 1], [0, 1, 0, 1], [0, 1, 0, 1])
 
@@ -71,12 +72,14 @@ def test_the_same_calls_work_with_enough_room():
         (lambda: answer(STEPS, mixed(0, -1, -2, 0), 0, 1, room(1)), "table is invalid"),
         (lambda: answer(STEPS, mixed(0, 2**32, 2**32, 0), 0, 1, room(1)), "table is invalid"),
         (lambda: answer(STEPS, mixed(0, 1, 2), 0, 1, room(1)), "buffer is too small"),
-        (lambda: answer_pairs(room(1, 3), 1, room(1)), "buffer is too small"),
-        (lambda: answer_pairs(room(2, 4), 2, room(1)), "buffer is too small"),
+        (lambda: Index(GRID, 6, np.intp([[0, 2]])), "resets are invalid"),
+        (lambda: Searcher().fill_table(Index(GRID, 6, b""), 0), "no such block"),
+        (lambda: Searcher().answer_pairs(STEPS, GRID, Index(GRID, 6, b""), room(1, 5), room(1), 1), "unfinished"),
+        (lambda: answer_pairs(room(2, 5), room(1)), "buffer is too small"),
         (lambda: unfold([0, 2, 4], room(4, 2), room(3)), "buffer is too small"),
         (lambda: ask("distances", GRID, 6, None, "auto", None, lambda shape: room(1)), "maps are too small"),
         (lambda: Question("route", 6, method="memo-dfs"), "only count steps"),
-        (lambda: random_grids((1, 2)).draw(bytearray(5), 0), "does not hold whole grids"),
+        (lambda: random_grids((1, 2)).draw(Searcher(), bytearray(5), 0), "does not hold whole grids"),
         (lambda: random_grids((1, 1)), "shape is invalid"),
         (lambda: random_grids((2, 2), walls=2**32, resets=1), "shares are invalid"),
         (lambda: hooks.retune(allowance_share=0), "out of range"),
@@ -92,7 +95,8 @@ def test_a_wrong_size_is_refused(misuse, cause):
 @pytest.mark.parametrize(
     "misuse",
     [
-        lambda: answer_pairs(np.int64([[0, 0, 0, 2]]), 1, room(1)),
+        lambda: answer_pairs(np.int64([[0, 0, 0, 2, 6]]), room(1)),
+        lambda: answer_pairs(np.int64([[0, 0, 0, 1, 7]]), room(1)),
         lambda: ask("route", GRID, 6, None, "auto", None, lambda shape: room(1)),
         lambda: unfold([0, 2], room(4, 2), room(4)),
         lambda: unfold([0, 2, 4], room(3, 2), room(4)),

@@ -31,13 +31,13 @@ def prices(monkeypatch):
             self.seconds = prices.total - self.before
 
     class Searcher:
-        def answer_pairs(self, question, cells, queries, count, answers, seconds):
+        def answer_pairs(self, question, cells, index, queries, answers, seconds):
             done, deadline = 0, prices.total + seconds
-            while done < count and prices.total < deadline:
-                prices.total += prices.search(tuple(queries[done, 0]))
+            while done < len(queries) and prices.total < deadline:
+                prices.total += prices.search(tuple(queries[done, :2]))
                 done += 1
             prices.searches += done
-            return take_searcher([], None).answer_pairs(question, cells, queries, done, answers, np.inf)
+            return take_searcher([], None).answer_pairs(question, cells, index, queries[:done], answers, np.inf)
 
     def make_map(question, cells, timer, start_timer, start, exit, allocate, idle, flag):
         prices.total += prices.map

@@ -21,6 +21,10 @@ from nightmare._kernels.common cimport (
     Timer, Trip, Watch, are_open, is_answer, is_packed, magnitude, must_stop, plain_job, trip_between,
 )
 from nightmare._kernels.cpu cimport note_kernels, settings
+from nightmare._kernels.index.building cimport list_rows
+from nightmare._kernels.index.lists cimport COLUMNS, ResetIndex
+from nightmare._kernels.index.lookup cimport Pair, answer_pair, fetch_lists, look_up
+from nightmare._kernels.index.storage cimport Index
 from nightmare._kernels.lanes.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.memory cimport KEPT_BYTES, reserve
 from nightmare._kernels.random.series cimport answer_series, find_thresholds
@@ -32,6 +36,7 @@ from nightmare._intake.cells import grid_error
 from nightmare._rules import METHODS, LimitError, budget_error
 
 cdef enum:
+    QUERIES_AHEAD = 8  # that an index is fetched for
     NARROWED_CELLS = 1 << 18  # converted to bytes at a time, so that they are still in the cache when searched
 
 cdef tuple BULK_CALLS = ("solve_many", "route_many", "distances_many", "min_timer_many")  # by question
@@ -193,39 +198,54 @@ cdef class Searcher:
         with nogil:
             return answer_numbers(&self.work, &numbers, first, last - first, job)
 
-    def answer_pairs(self, Question question not None, cells, pairs, Py_ssize_t count, answers, double seconds):
-        """Count the steps of queries; `pairs` holds four int64 each: a start, then an exit.
+    def answer_pairs(self, Question question not None, cells, Index index, pairs, answers, double seconds):
+        """Count the steps of queries, each of which is a Pair, by the index if there is one.
 
         None is begun after so many seconds, except the first. Give how many were answered.
         """
         cdef Job job = plain_job(STEPS, question.job.timer)
         cdef Workspace* work = self.ready()
-        cdef Point start, exit
         cdef Grid grid
         _held = hold_grid(cells, &grid, None)
-        cdef Trip trip = trip_between(&grid, job.timer, Points(&start, 1), Points(&exit, 1))
-        cdef Borrowed source = borrow(pairs, PyBUF_SIMPLE, count, 4 * sizeof(int64_t))
+        cdef const ResetIndex* known = index_for(index, &grid)
+        cdef Borrowed source = borrow(pairs, PyBUF_SIMPLE)
+        cdef Py_ssize_t count = source.view.len // sizeof(Pair), done = 0
         cdef Borrowed target = borrow(answers, PyBUF_WRITABLE, count, sizeof(int64_t))
-        cdef const int64_t* pair
+        cdef const Pair* pair = <const Pair*>source.view.buf
         cdef int64_t outcome = 0
-        cdef Py_ssize_t index = 0
         cdef double deadline = perf_counter() + seconds
         with nogil:
-            while index < count and (index == 0 or perf_counter() < deadline):
-                pair = <const int64_t*>source.view.buf + 4 * index
-                start, exit = Point(pair[0], pair[1]), Point(pair[2], pair[3])
-                if not (are_open(&grid, trip.starts) and are_open(&grid, trip.exits)):
-                    outcome = BAD_GRID
-                elif must_stop(&work.watch, 256):
-                    outcome = STOPPED
-                else:
-                    outcome = answer_trip(work, &trip, &job, 0)
+            while done < count and (known or done == 0 or perf_counter() < deadline):
+                if known and done + 2 * QUERIES_AHEAD < count:
+                    fetch_lists(known, pair + done + QUERIES_AHEAD, pair + done + 2 * QUERIES_AHEAD)
+                outcome = answer_pair(work, &grid, known, &job, pair + done)
                 if not is_answer(outcome):
                     break
-                (<int64_t*>target.view.buf)[index] = outcome
-                index += 1
-        self.check(outcome, &job, index)
-        return index
+                (<int64_t*>target.view.buf)[done] = outcome
+                done += 1
+        self.check(outcome, &job, done)
+        return done
+
+    def list_rows(self, Index index not None, Py_ssize_t top, Py_ssize_t bottom, int64_t room):
+        """Count the index's entries in these rows, up to a little over `room`; or once it is allocated, write them."""
+        cdef Workspace* work = self.ready()
+        cdef int64_t outcome
+        with nogil:
+            outcome = list_rows(work, &index.index, top, bottom, room)
+        if outcome == TOO_FAR:
+            steps = <int64_t>1 << 32 - index.index.number_bits
+            raise LimitError(f"with this many resets, an index holds no leg of {steps:,} steps")
+        self.check(outcome, NULL)
+        return outcome
+
+    def fill_table(self, Index index not None, Py_ssize_t block):
+        cdef Workspace* work = self.ready()
+        cdef int failure
+        if not (index.index.entries and 0 <= block < index.blocks):
+            raise ValueError("there is no such block")
+        with nogil:
+            failure = work.kernels.fill_columns(&index.index, block * COLUMNS, &work.scratch, &work.queue, &work.watch)
+        self.check(failure, NULL)
 
     def unfold(self, Question question not None, bytes trail not None, offsets, cells, timers):
         """Write out a trail's routes. `offsets` has the place of each in the other two, from the trail's first on."""
@@ -248,6 +268,14 @@ cdef class Searcher:
                 trail, offsets, count, room, job.timer, <int64_t*>points.view.buf, timer_left, &self.work.watch
             )
         return self.check(failure, job)
+
+
+cdef const ResetIndex* index_for(Index index, const Grid* grid) except? NULL:
+    if index is None:
+        return NULL
+    if not index.index.entries or index.index.grid.rows != grid.rows or index.index.grid.cols != grid.cols:
+        raise ValueError("the index is unfinished, or is another map's")
+    return &index.index
 
 
 cpdef Searcher take_searcher(idle, Flag flag):
@@ -321,7 +349,9 @@ def ask(str question not None, grid, timer, start_timer, method, ends, allocate)
     return fewest if job.question == DISTANCES else result
 
 
-def ask_between(str question not None, cells, timer, start_timer, start, exit, allocate, idle, Flag flag=None):
+def ask_between(
+    str question not None, cells, timer, start_timer, start, exit, allocate, idle, Flag flag=None, Index index=None
+):
     """As `ask`, between any ends, for a Maze with these idle searchers. A map needs only one of the two."""
     cdef Job job = read_job(question, timer, start_timer, "auto", None)
     cdef Grid grid
@@ -339,10 +369,11 @@ def ask_between(str question not None, cells, timer, start_timer, start, exit, a
     if job.question == DISTANCES:
         fewest = allocate((grid.rows, grid.cols))
         _maps = lend_maps(&job, fewest, 1, grid.rows * grid.cols)
+    cdef const ResetIndex* known = index_for(index if job.question == STEPS else None, &grid)
     cdef Searcher searcher = take_searcher(idle, flag)
     cdef Workspace* work = searcher.ready()
     with nogil:
-        outcome = answer_trip(work, &trip, &job, 0)
+        outcome = look_up(work, known, &trip) if known else answer_trip(work, &trip, &job, 0)
     result = result_of(searcher, outcome, &job, cells, allocate)
     if work.plane.loaded_count:
         with nogil:
@@ -379,13 +410,12 @@ cdef class RandomGrids:
             series.straight = <int64_t*>straight.view.buf
         return series
 
-    def draw(self, out, uint64_t first, straight=None):
+    def draw(self, Searcher searcher not None, out, uint64_t first, straight=None):
         """Fill `out` with grids `first` onwards, and any int64 `straight` with the steps between each one's ends."""
         cdef Borrowed target = borrow(out, PyBUF_WRITABLE)
         cdef Py_ssize_t size = self.rows * self.cols, count = target.view.len // size
         cdef Borrowed apart = None if straight is None else borrow(straight, PyBUF_WRITABLE, count, sizeof(int64_t))
         cdef Series series = self.series_of(first, count, apart)
-        cdef Searcher searcher = Searcher.__new__(Searcher)
         cdef Workspace* work = searcher.ready()
         cdef int failure
         if target.view.len % size:

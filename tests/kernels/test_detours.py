@@ -11,7 +11,9 @@ from support import random_grids
 import nightmare
 from nightmare._kernels import hooks
 
-SYMMETRIES = [lambda grid, turns=turns, step=step: np.rot90(grid, turns)[::step] for turns in range(4) for step in (1, -1)]
+SYMMETRIES = [
+    lambda grid, turns=turns, step=step: np.rot90(grid, turns)[::step] for turns in range(4) for step in (1, -1)
+]
 
 
 def check(grid, timer=6, start_timer=None, expected=None):

@@ -1,7 +1,8 @@
 """Queries between pairs of cells, put in groups that have an end in common.
 
-A cell is known here by its number in reading order. A table of pairs is never spelled out, so this takes memory for
-the ends that were given, and not for their pairs.
+A cell is known here by its number in reading order. Above that, an end's number has the timer left on the start, since
+only queries that agree in that can share a map. A table of pairs is never spelled out, so with one timer this takes
+memory for the ends that were given, and not for their pairs.
 """
 
 from collections.abc import Iterator
@@ -16,8 +17,10 @@ from nightmare._rules import InputError
 
 STARTS, EXITS = 0, 1
 BLOCK_QUERIES = 1 << 16  # looked up in a map at a time
+CELL_BITS = 30
+CELL_MASK = (1 << CELL_BITS) - 1
 
-Indices = NDArray[np.intp]
+Indices = NDArray[np.signedinteger[Any]]
 
 
 @dataclass(frozen=True)
@@ -47,11 +50,12 @@ class Fans:
         return np.flatnonzero(np.diff(self.hubs, prepend=-1, append=-1)) * self.width
 
     def spell_out(self, first: int, last: int, cols: int) -> tuple[NDArray[np.int64], Indices]:
-        """Give these queries as the (row, col) of a start and of an exit, and where their answers go."""
+        """Give each of these queries as a start's row and column, an exit's, and the timer; and where it goes."""
         fan, column = np.divmod(np.arange(first, last), self.width)
-        pairs = np.empty((last - first, 2, 2), np.int64)
-        for side, cells in (self.side, self.hubs[fan]), (1 - self.side, self.tips[self.tip_rows[fan], column]):
-            pairs[:, side, 0], pairs[:, side, 1] = np.divmod(cells, cols)
+        pairs, hubs = np.empty((last - first, 5), np.int64), self.hubs[fan]
+        for side, ends in (self.side, hubs), (1 - self.side, self.tips[self.tip_rows[fan], column]):
+            pairs[:, 2 * side], pairs[:, 2 * side + 1] = np.divmod(ends & CELL_MASK, cols)
+        pairs[:, 4] = hubs >> CELL_BITS
         return pairs, self.places[fan] + self.offsets[column]
 
     def blocks(self, first: int, last: int) -> Iterator[tuple[Indices, Indices]]:
@@ -59,13 +63,13 @@ class Fans:
         end, step = last // self.width, max(1, BLOCK_QUERIES // self.width)
         for begin in range(first // self.width, end, step):
             some = slice(begin, min(begin + step, end))
-            yield self.tips[self.tip_rows[some]], self.places[some, None] + self.offsets
+            yield self.tips[self.tip_rows[some]] & CELL_MASK, self.places[some, None] + self.offsets
 
 
-def table_shape(starts: Indices, exits: Indices) -> tuple[int, ...]:
-    """Of the answers for these ends, which have shapes (..., 2)."""
+def table_shape(starts: Indices, exits: Indices, left: Indices) -> tuple[int, ...]:
+    """Of the answers for these ends, which have shapes (..., 2), and these timers left."""
     try:
-        return np.broadcast_shapes(starts.shape[:-1], exits.shape[:-1]) or (1,)
+        shape = np.broadcast_shapes(starts.shape[:-1], exits.shape[:-1])
     except ValueError:
         if starts.ndim == exits.ndim == 2:
             cause = f"there are {len(starts)} starts but {len(exits)} exits"
@@ -73,11 +77,21 @@ def table_shape(starts: Indices, exits: Indices) -> tuple[int, ...]:
         else:
             cause = f"starts of shape {starts.shape} and exits of shape {exits.shape} do not broadcast"
         raise InputError(cause) from None
+    try:
+        return np.broadcast_shapes(shape, left.shape) or (1,)
+    except ValueError:
+        raise InputError(f"start_timer has shape {left.shape}, but the pairs of ends have shape {shape}") from None
 
 
-def group_pairs(starts: Indices, exits: Indices, shape: tuple[int, ...], cols: int) -> list[Fans]:
+def ungrouped_pairs(starts: Indices, exits: Indices, left: Indices, shape: tuple[int, ...], cols: int) -> Fans:
+    """For an index, with which queries have nothing to share."""
+    hubs = _end_numbers(starts, left, len(shape), cols)
+    return _fans(STARTS, hubs, _end_numbers(exits, np.zeros((), np.int64), len(shape), cols), shape)
+
+
+def group_pairs(starts: Indices, exits: Indices, left: Indices, shape: tuple[int, ...], cols: int) -> list[Fans]:
     """Put each query of a table of this shape in one fan, so that the groups are few and large."""
-    ends = [_cell_numbers(points, len(shape), cols) for points in (starts, exits)]
+    ends = [_end_numbers(points, left, len(shape), cols) for points in (starts, exits)]
     side = min((STARTS, EXITS), key=lambda side: _count_different(ends[side]))
     fans = _fans(side, ends[side], ends[1 - side], shape)
     parts = [fans]
@@ -88,8 +102,8 @@ def group_pairs(starts: Indices, exits: Indices, shape: tuple[int, ...], cols: i
     return [part.only(np.argsort(part.hubs)) for part in parts if len(part.hubs)]
 
 
-def _cell_numbers(points: Indices, axes: int, cols: int) -> Indices:
-    numbers = np.asarray(points[..., 0] * cols + points[..., 1])
+def _end_numbers(points: Indices, left: Indices, axes: int, cols: int) -> Indices:
+    numbers = np.asarray(np.add(points[..., 0] * cols + points[..., 1], left << CELL_BITS, dtype=np.int64))
     return numbers.reshape((1,) * (axes - numbers.ndim) + numbers.shape)
 
 

@@ -13,6 +13,7 @@ from nightmare._formats.writing import open_target, write_stacks
 from nightmare._generators.recipe import DEFAULT_RESETS, DEFAULT_WALLS, ENDS, FAMILIES, check_recipe
 from nightmare._generators.series import check_slice, stacks
 from nightmare._rules import DEFAULT_TIMER, InputError
+from nightmare._threads import thread_count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--resets", type=share, default=DEFAULT_RESETS, metavar="P", help="share of resets (default %(default)s)")
     add("--solvable", action="store_true", help="draw each grid again until it can be solved")
     add("--timer", type=options.timer, default=DEFAULT_TIMER, metavar="N", help="a number or none (default 6)")
+    add("--threads", type=options.positive, metavar="N", help="the most to use (default: every core)")
     formats = f"{', '.join(WRITE_FORMATS)} (default hdu, unless FILE is .csv, .tsv, .json, .npy or .npz)"
     add("--format", choices=WRITE_FORMATS, metavar="F", help=formats)
     add("-o", "--output", default="-", metavar="FILE", help="default: standard output; FILE.gz is compressed")
@@ -50,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     if format == "npy" and args.output == "-" and os.isatty(1):
         raise InputError("npy is binary; name a file with -o, or redirect standard output")
 
-    rest = stacks(recipe, count, first)
+    rest = stacks(recipe, count, first, thread_count(args.threads))
     grids = chain(list(islice(rest, 1)), rest)  # a hopeless --solvable fails before anything is written
     if args.output == "-":
         write_stacks(grids, count, emit, format)

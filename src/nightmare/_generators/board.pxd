@@ -19,6 +19,7 @@ cdef struct Board:
     bint corners
     int64_t timer, spent
     uint64_t key, drawn
+    void* flag  # a Flag, or None
 
 
 cdef inline int down(int way) noexcept nogil:
@@ -30,13 +31,22 @@ cdef inline int right(int way) noexcept nogil:
     return (way == 1) - (way == 3)
 
 
+cdef inline int check_for_stop(flag) except -1:
+    PyErr_CheckSignals()
+    if flag is not None and flag.raised:
+        from nightmare._core import Stopped
+
+        raise Stopped()
+    return 0
+
+
 cdef inline int spend(Board* board, int64_t work) except -1 nogil:
     """Every long loop comes through here, so that Ctrl-C is seen."""
     board.spent += work
     if rarely(board.spent > POLL_WORK):
         board.spent = 0
         with gil:
-            PyErr_CheckSignals()
+            check_for_stop(<object>board.flag)
     return 0
 
 

@@ -2,5 +2,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 def draw_family(
-    family: str, out: NDArray[np.uint8], *, seed: int, first: int, attempt: int, resets: int, corners: bool, timer: int
+    family: str,
+    out: NDArray[np.uint8],
+    *,
+    seed: int,
+    first: int,
+    attempt: int,
+    resets: int,
+    corners: bool,
+    timer: int,
+    flag: object,
 ) -> None: ...

@@ -22,9 +22,13 @@ cdef enum:
 
 
 def draw_family(
-    str family, out, *, uint64_t seed, uint64_t first, uint64_t attempt, uint64_t resets, bint corners, int64_t timer
+    str family, out, *, uint64_t seed, uint64_t first, uint64_t attempt, uint64_t resets, bint corners, int64_t timer,
+    flag,
 ):
-    """Fill `out` with grids `first` onwards. `resets` is out of 2^32, and a `timer` of 0 means none."""
+    """Fill `out` with grids `first` onwards. `resets` is out of 2^32, and a `timer` of 0 means none.
+
+    It stops, with an error, once any `flag` is raised.
+    """
     cdef int kind = ("maze", "rooms", "serpentine", "revisit").index(family)
     cdef Py_ssize_t index
     cdef Dice dice = Dice(seed=seed, attempt=attempt, walls=0, resets=resets, corners=corners, exact=False, bare=False)
@@ -34,7 +38,7 @@ def draw_family(
         raise ValueError("expected a 3-D array of bytes")
     board.rows, board.cols = target.view.shape[1], target.view.shape[2]
     board.size = board.rows * board.cols
-    board.corners, board.timer, board.spent = corners, timer, 0
+    board.corners, board.timer, board.spent, board.flag = corners, timer, 0, <void*>flag
     if not 2 <= board.size < 1LL << 32:
         raise ValueError("a grid needs from 2 to 2^32 - 1 cells")
 

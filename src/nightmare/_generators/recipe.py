@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare._core import RandomGrids
+from nightmare._core import RandomGrids, Searcher
 from nightmare._generators.families import draw_family
 from nightmare._generators.shares import parts_of, parts_of_both
 from nightmare._rules import MAX_CELLS, InputError, check_choice, check_size, check_timer, shown, whole_number
@@ -47,10 +47,10 @@ class Recipe:
     def empty(self, count: int) -> NDArray[np.uint8]:
         return np.empty((count, self.rows, self.cols), np.uint8)
 
-    def draw(self, out: NDArray[np.uint8], first: int, series: int = 0) -> None:
+    def draw(self, searcher: Searcher, out: NDArray[np.uint8], first: int, series: int = 0) -> None:
         """Fill `out` with draws `first` onwards, solvable or not. Each `series` is independent of the others."""
         if self.family == "random":
-            self.random_grids(series).draw(out.reshape(-1), first)
+            self.random_grids(series).draw(searcher, out.reshape(-1), first)
         else:
             draw_family(
                 self.family,
@@ -61,6 +61,7 @@ class Recipe:
                 resets=parts_of(self.resets),
                 corners=self.ends == "corners",
                 timer=self.timer or 0,
+                flag=searcher.flag,
             )
 
     def random_grids(self, series: int = 0) -> RandomGrids:

@@ -5,9 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from nightmare._core import Searcher
 from nightmare._generators.recipe import DEFAULT_RESETS, MAX_WORD, Recipe, check_recipe
 from nightmare._generators.solvable import redraw_unsolvable
 from nightmare._rules import DEFAULT_TIMER, LimitError, whole_number
+from nightmare._threads import THREAD_CELLS, share_out, thread_count
+
+STACKS_PER_THREAD = 4  # that are made before any is written
+SHARED_CELLS = 1 << 28  # the most in all of those
 
 
 def generate(
@@ -23,6 +28,7 @@ def generate(
     solvable: bool = False,
     timer: int | None = DEFAULT_TIMER,
     exact_shares: bool = False,
+    threads: int | None = None,
 ) -> NDArray[np.uint8]:
     """Make grids `first` to `first + count - 1` of a seeded series, as an array of shape (count, rows, cols).
 
@@ -44,6 +50,7 @@ def generate(
         timer: Used by `solvable`, and to space the resets of "serpentine" and "revisit".
         exact_shares: For "random": every share good to 2^-32, on a stream of its own. Without it, a share of 1/128 or
             more is rounded to 1/65536, which moves it by under 0.1%.
+        threads: The most threads to use; by default, the cores that the process may use. The grids are the same.
 
     Raises:
         InputError: The parameters are impossible.
@@ -68,22 +75,25 @@ def generate(
         solvable=solvable,
         timer=timer,
     )
+    threads = thread_count(threads)
     try:
         grids = recipe.empty(count)
     except (MemoryError, ValueError):
         asked = f"{count:,} grids of {recipe.rows}x{recipe.cols}"
         raise LimitError(f"{asked} do not fit in memory; make them in slices, with `first`") from None
-    for at in range(0, count, recipe.stack_count):
-        fill(recipe, grids[at : at + recipe.stack_count], first + at)
+    fill(recipe, grids, first, threads)
     return grids
 
 
-def stacks(recipe: Recipe, count: int, first: int) -> Iterator[NDArray[np.uint8]]:
+def stacks(recipe: Recipe, count: int, first: int, threads: int) -> Iterator[NDArray[np.uint8]]:
     """Yield the grids a stack at a time. Each stack overwrites the one before."""
-    buffer = recipe.empty(min(count, recipe.stack_count))
-    for at in range(0, count, recipe.stack_count):
-        stack = buffer[: min(count - at, len(buffer))]
-        fill(recipe, stack, first + at)
+    most = recipe.stack_count
+    if threads > 1:
+        most = max(most, min(STACKS_PER_THREAD * threads * most, SHARED_CELLS // recipe.size))
+    buffer = recipe.empty(min(count, most))
+    for at in range(0, count, most):
+        stack = buffer[: min(count - at, most)]
+        fill(recipe, stack, first + at, threads)
         yield stack
 
 
@@ -94,7 +104,19 @@ def check_slice(count: object, first: object) -> tuple[int, int]:
     return count, first
 
 
-def fill(recipe: Recipe, stack: NDArray[np.uint8], first: int) -> None:
-    recipe.draw(stack, first)
-    if recipe.solvable:
-        redraw_unsolvable(recipe, stack, first)
+def fill(recipe: Recipe, grids: NDArray[np.uint8], first: int, threads: int) -> None:
+    """If several grids are given up on, the error is for the first of them."""
+    errors: dict[int, LimitError] = {}
+
+    def fill_part(searcher: Searcher, begin: int, end: int) -> bool:
+        recipe.draw(searcher, grids[begin:end], first + begin)
+        try:
+            if recipe.solvable:
+                redraw_unsolvable(recipe, searcher, grids[begin:end], first + begin)
+        except LimitError as error:
+            errors[begin] = error
+        return bool(errors)
+
+    share_out(fill_part, len(grids), chunk=recipe.stack_count, threads=min(threads, grids.size // THREAD_CELLS // 2))
+    if errors:
+        raise errors[min(errors)]

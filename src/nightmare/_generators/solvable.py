@@ -7,17 +7,19 @@ So it does not depend on which other grids are asked for, and nor does giving up
 import numpy as np
 from numpy.typing import NDArray
 
-from nightmare._calls.bulk import solve_many
+from nightmare._core import Searcher
 from nightmare._generators.recipe import Recipe
+from nightmare._intake.batch import ArrayBatch
+from nightmare._intake.questions import Question, Results
 from nightmare._rules import LimitError
 
 
-def redraw_unsolvable(recipe: Recipe, grids: NDArray[np.uint8], first: int) -> None:
+def redraw_unsolvable(recipe: Recipe, searcher: Searcher, grids: NDArray[np.uint8], first: int) -> None:
     """Replace the unsolvable ones among `grids`, which are numbered from `first`."""
     limit = min(max(2**27 // recipe.size, 100), 1_000_000)
     # Each entry is some places in `grids`, and how often those have been redrawn. The lowest places are seen
     # through first, so a hopeless recipe costs the limit of one grid and not of all.
-    waiting = [(np.flatnonzero(~are_solvable(recipe, grids)), 0)]
+    waiting = [(np.flatnonzero(~are_solvable(recipe, searcher, grids)), 0)]
     while waiting:
         places, tried = waiting.pop()
         if not len(places):
@@ -29,15 +31,17 @@ def redraw_unsolvable(recipe: Recipe, grids: NDArray[np.uint8], first: int) -> N
 
         draws = recipe.empty(len(places) * each)
         for row, place in enumerate(places.tolist()):
-            recipe.draw(draws[row * each : (row + 1) * each], tried, series=first + place + 1)
-        solvable = are_solvable(recipe, draws).reshape(-1, each)
+            recipe.draw(searcher, draws[row * each : (row + 1) * each], tried, series=first + place + 1)
+        solvable = are_solvable(recipe, searcher, draws).reshape(-1, each)
         found = solvable.any(axis=1)
         grids[places[found]] = draws[np.flatnonzero(found) * each + solvable.argmax(axis=1)[found]]
         waiting += [(later, tried), (places[~found], tried + each)]
 
 
-def are_solvable(recipe: Recipe, grids: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    return solve_many(grids, timer=recipe.timer, threads=1) >= 0
+def are_solvable(recipe: Recipe, searcher: Searcher, grids: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    steps = np.empty(len(grids), np.int64)
+    searcher.answer(Question("steps", recipe.timer), ArrayBatch(grids), 0, len(grids), Results(steps))
+    return steps >= 0
 
 
 def give_up(recipe: Recipe, number: int, limit: int) -> LimitError:

@@ -1,13 +1,13 @@
 """The ends of a question on a Maze, in any spelling, as an array of open cells."""
 
 import contextlib
-from collections.abc import Collection, Iterable, Sized
+from collections.abc import Collection, Iterable, Mapping, Set, Sized
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nightmare._rules import EXIT, MAX_CELLS, ROAD, START, WALL, InputError, check_end
+from nightmare._rules import EXIT, MAX_CELLS, ROAD, START, WALL, InputError, check_end, check_timers, whole_number
 
 MOST_AXES = 16  # of a table of ends
 
@@ -43,6 +43,30 @@ def end_array(name: str, ends: Any, cells: NDArray[np.uint8], axes: int = 1) -> 
         if part.shape != parts[0].shape:
             raise InputError(f"{name}[{index}] has shape {part.shape}, but {name}[0] has {parts[0].shape}")
     return np.array(parts, np.intp) if parts else np.empty((0, 2), np.intp)
+
+
+def timer_array(start_timer: Any, timer: int | None) -> NDArray[np.int64]:
+    """The timers left, of any shape, with 0 if there is no timer. Errors name the first bad one."""
+    is_several = isinstance(start_timer, Iterable) and not isinstance(start_timer, str | bytes | Set | Mapping)
+    if timer is None or not is_several or getattr(start_timer, "ndim", 1) == 0:
+        return np.array(check_timers(timer, start_timer)[1] or 0, np.int64)
+    if np.ma.is_masked(start_timer):
+        raise InputError("start_timer has masked values; fill them first")
+    try:
+        left = np.asarray(start_timer := start_timer if isinstance(start_timer, Sized) else list(start_timer))
+    except (TypeError, ValueError):
+        raise InputError("start_timer must be a whole number, or an array of them with rows of one length") from None
+    if left.ndim > MOST_AXES:
+        raise InputError(f"start_timer has {left.ndim} dimensions, and the limit is {MOST_AXES}")
+    if left.dtype.kind in "iuf":
+        with np.errstate(invalid="ignore"):
+            wholes = left.astype(np.int64)
+        doubtful: Iterable[Any] = np.argwhere((wholes != left) | (wholes < 1) | (wholes > timer))
+    else:
+        left, doubtful = np.array(start_timer, object), np.ndindex(left.shape)
+    for place in doubtful:
+        whole_number("start_timer" + "".join(f"[{at}]" for at in place), left[tuple(place)], 1, timer)
+    return left.astype(np.int64, copy=False)
 
 
 def without_repeats(points: NDArray[Any]) -> NDArray[Any]:

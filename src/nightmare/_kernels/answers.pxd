@@ -5,3 +5,4 @@ from nightmare._kernels.workspace cimport Workspace
 
 cdef int64_t answer_trip(Workspace* work, const Trip* trip, const Job* job, Py_ssize_t index) noexcept nogil
 cdef int64_t answer_grid(Workspace* work, const Grid* grid, const Job* job, Py_ssize_t index) noexcept nogil
+cdef int64_t search_within_bound(Workspace* work, const Trip* trip) noexcept nogil

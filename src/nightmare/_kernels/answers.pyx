@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t
 from nightmare._kernels.choice cimport search, tiles_for
 from nightmare._kernels.common cimport (
     ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BYTE_TIMER, DISTANCES, HOP_TIMER, LISTED_EXITS, MIN_TIMER, NOTHING, NO_ROUTE, NO_TIMER,
-    REFILLS, RESET_BFS, ROUTE, TOO_FAR, Ends, Grid, Job, Map, Points, Trip, are_open, better_answer, is_answer,
+    PAST_BOUND, REFILLS, RESET_BFS, ROUTE, TOO_FAR, UNBOUNDED, Ends, Grid, Job, Map, Points, Trip, are_open, better_answer, is_answer,
     is_failure, is_steps, next_timer, no_timer, sort_by_colour, take_colour, trip_between, whole_timer,
 )
 from nightmare._kernels.listing cimport list_edges, list_exits
@@ -64,6 +64,12 @@ cdef int64_t find_min_timer(Workspace* work, const Trip* trip) noexcept nogil:
     return works
 
 
+cdef int64_t search_within_bound(Workspace* work, const Trip* trip) noexcept nogil:
+    """For a trip with no timer. Give the fewest steps, NO_ROUTE, PAST_BOUND or a failure."""
+    cdef int64_t outcome = search(work, trip, 0)
+    return PAST_BOUND if outcome > trip.bound else outcome
+
+
 cdef int64_t search_by_method(Workspace* work, const Trip* trip, int method) noexcept nogil:
     """best-timer takes the starts of one colour at a time, and the others one start."""
     cdef Trip part = trip[0]
@@ -93,7 +99,10 @@ cdef int64_t answer_trip(Workspace* work, const Trip* trip, const Job* job, Py_s
     if job.question == MIN_TIMER:
         return find_min_timer(work, trip)
     if job.question == DISTANCES:
-        map = Map(job.maps + index * trip.grid.rows * trip.grid.cols * job.map_width, job.map_width, True, False)
+        map = Map(
+            cells=job.maps + index * trip.grid.rows * trip.grid.cols * job.map_width, width=job.map_width,
+            is_blank=True, may_overflow=False, is_bounded=trip.bound != UNBOUNDED,
+        )
         return map_distances(work, trip, &map)
     noted.notes = REFILLS if job.question == ROUTE else NOTHING
     return search(work, &noted, index)

@@ -193,14 +193,14 @@ cdef inline void search_each_colour(Workspace* work, const Trip* trip, bint only
             return
 
 
-cdef inline int64_t search_as_timed(Workspace* work, const Trip* trip, Py_ssize_t index) noexcept nogil:
-    """A trip with a bound is only a first try, which is HANDED_ON in place of going to the scalar search."""
+cdef inline int64_t try_each_kernel(Workspace* work, const Trip* trip, bint is_trial, Py_ssize_t index) noexcept nogil:
+    """A trial is HANDED_ON in place of going to the scalar search."""
     cdef Best best = Best(outcome=NO_ROUTE, index=index, trail_size=work.trail.size)
     try_detours(work, trip, &best)
     if best.outcome == HANDED_ON:
         try_hops(work, trip, &best)
     if best.outcome == HANDED_ON:
-        search_each_colour(work, trip, trip.bound != UNBOUNDED, &best)
+        search_each_colour(work, trip, is_trial, &best)
     return best.outcome
 
 
@@ -214,6 +214,6 @@ cdef inline int64_t search(Workspace* work, const Trip* trip, Py_ssize_t index) 
     # A way that is shorter than the timer on the start needs no reset, and is found sooner with no timer.
     if work.forced == AUTO and untimed_steps(trip.timer) >= max(work.tuning.untimed_way, least):
         untimed.timer, untimed.bound = no_timer(), untimed_steps(trip.timer)
-        if (outcome := search_as_timed(work, &untimed, index)) not in (PAST_BOUND, HANDED_ON):
+        if (outcome := try_each_kernel(work, &untimed, True, index)) not in (PAST_BOUND, HANDED_ON):
             return outcome
-    return search_as_timed(work, trip, index)
+    return try_each_kernel(work, trip, False, index)

@@ -119,6 +119,7 @@ cdef struct Map:
     int width
     bint is_blank  # nothing in it counts yet
     bint may_overflow
+    bint is_bounded  # it is of use even if the search ends at the trip's bound
 
 # One grid with its ends and its timer: what a search is given.
 cdef struct Trip:

@@ -7,6 +7,7 @@ from nightmare._kernels.common cimport Ends, Grid, Job, Point, Series, Stack, Tr
 from nightmare._kernels.detours.state cimport Detours, detour_bytes, release_detours
 from nightmare._kernels.hops.planes cimport Flooder, HopSearch, Planes, release_hop_search
 from nightmare._kernels.hops.queue cimport Hop
+from nightmare._kernels.index.lists cimport ResetIndex
 from nightmare._kernels.memory cimport Buffer, Queue, release
 from nightmare._kernels.routes.trail cimport Trail
 from nightmare._kernels.tiles.state cimport Sweep, Tiles
@@ -33,6 +34,7 @@ cdef struct Kernels:
     void (*settle_bucket)(HopSearch*, int side, Py_ssize_t slot) noexcept nogil
     Flooder flood_words, flood_narrow, flood_wide
     int64_t (*run_passes)(Detours*, Watch*, int lines_ahead) noexcept nogil
+    int (*fill_columns)(const ResetIndex*, Py_ssize_t first, Buffer* scratch, Queue*, Watch*) noexcept nogil
     int (*random_cells)(const Series*, uint8_t* cells, Watch*) noexcept nogil
 
 cdef struct Workspace:

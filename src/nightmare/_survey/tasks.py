@@ -62,7 +62,7 @@ def run_task(task: Task, searcher: Searcher) -> Result:
                 grids.thresholds(searcher, question, first, row)
             answers = least_halves(answers)
         elif is_whole:
-            grids.draw(cells[:count].reshape(-1), first, straight)
+            grids.draw(searcher, cells[:count].reshape(-1), first, straight)
             batch = Batch(cells[:count].reshape(-1), count, (recipe.rows, recipe.cols))
             for question, row in zip(questions, answers, strict=True):
                 answer_batch(question, batch, Results(row), threads=1, searcher=searcher)

@@ -240,7 +240,9 @@ cdef inline int64_t run_fronts(Sweep* sweep, Watch* watch, int kind) noexcept no
 cdef inline int64_t run_kind(Sweep* sweep, Watch* watch, int kind) noexcept nogil:
     cdef int64_t outcome = run_fronts(sweep, watch, kind)
     cdef Front* front = &sweep.fronts[0]
-    if kind == BIT_TILES or front.trip.notes != ARRIVALS or outcome != NO_ROUTE:
+    if kind == BIT_TILES or front.trip.notes != ARRIVALS:
+        return outcome
+    if outcome != NO_ROUTE and not (outcome == PAST_BOUND and front.trip.map.is_bounded):
         return outcome
     if front.tiles.records.size > SPARE_BYTES:  # so that the records and the map are not held at once
         release(&front.tiles.records)

@@ -10,6 +10,7 @@
  * lanes_left, _right        shift by a Shift, made by lanes_shift from a count below the lane's bits
  * lanes_are_zero            all ones in each lane that is zero
  * lanes_set                 a bit for each 8-byte lane that is not zero
+ * ints_min                  per signed 4-byte lane
  * words_add, _times         per 8-byte lane, modulo 2^64; _fold(v, n) is v ^ v >> n
  * bytes_by_band(p, n, low, high, bytes)  read n (2 or 4) vectors of unsigned numbers of n bytes, and give a byte for
  *                           each: the first of `bytes` up to `low`, the second up to `high`, and the third above that

@@ -30,6 +30,7 @@ cdef extern from "vector/simd.h" nogil:
     Vector lanes_halve(Vector v, int width)
     Vector lanes_are_zero(Vector v, int width)
     unsigned lanes_set(Vector v)
+    Vector ints_min(Vector a, Vector b)
     Vector words_add(Vector a, Vector b)
     Vector words_times(Vector v, uint64_t factor)
     Vector words_fold(Vector v, int by)

@@ -73,6 +73,7 @@ PRIMITIVE Vector lanes_are_zero(Vector v, int width) {
     EACH(uint64_t, v, v, ((x | (0 - x)) >> 63) - 1) /* SSE2 cannot compare 64 bits */
 }
 PRIMITIVE unsigned lanes_set(Vector v) { return (half_of(v, 0) != 0) | (half_of(v, 1) != 0) << 1; }
+PRIMITIVE Vector ints_min(Vector a, Vector b) X_IF(int32_t, x < y)
 PRIMITIVE Vector words_add(Vector a, Vector b) EACH(uint64_t, a, b, x + y)
 PRIMITIVE Vector words_times(Vector v, uint64_t factor) EACH(uint64_t, v, v, x * factor)
 PRIMITIVE Vector words_fold(Vector v, int by) EACH(uint64_t, v, v, x ^ x >> by)

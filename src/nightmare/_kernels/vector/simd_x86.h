@@ -13,6 +13,7 @@ PRIMITIVE Vector lanes_right(Vector v, Shift by, int width) {
 PRIMITIVE Vector lanes_double(Vector v, int width) { return width == 4 ? OP(add_epi32)(v, v) : OP(add_epi64)(v, v); }
 PRIMITIVE Vector lanes_halve(Vector v, int width) { return width == 4 ? OP(srli_epi32)(v, 1) : OP(srli_epi64)(v, 1); }
 
+PRIMITIVE Vector ints_min(Vector a, Vector b) { return OP(min_epi32)(a, b); }
 PRIMITIVE Vector words_add(Vector a, Vector b) { return OP(add_epi64)(a, b); }
 PRIMITIVE Vector words_fold(Vector v, int by) { return v_xor(v, OP(srli_epi64)(v, by)); }
 

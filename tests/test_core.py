@@ -27,7 +27,7 @@ def mixed(*entry):
 
 
 def random_grids(shape, walls=0, resets=0):
-    return RandomGrids(shape, seed=0, attempt=0, walls=walls, resets=resets, ends="random", exact=False)
+    return RandomGrids(shape, seed=0, walls=walls, resets=resets, ends="random", exact=False)
 
 
 def answer(question, batch, first, last, answers, maps=None):
@@ -79,7 +79,7 @@ def test_the_same_calls_work_with_enough_room():
         (lambda: unfold([0, 2, 4], room(4, 2), room(3)), "buffer is too small"),
         (lambda: ask("distances", GRID, 6, None, "auto", None, lambda shape: room(1)), "maps are too small"),
         (lambda: Question("route", 6, method="memo-dfs"), "only count steps"),
-        (lambda: random_grids((1, 2)).draw(Searcher(), bytearray(5), 0), "does not hold whole grids"),
+        (lambda: random_grids((1, 2)).draw(Searcher(), bytearray(5), 0, bytes(8)), "does not hold whole grids"),
         (lambda: random_grids((1, 1)), "shape is invalid"),
         (lambda: random_grids((2, 2), walls=2**32, resets=1), "shares are invalid"),
         (lambda: hooks.retune(allowance_share=0), "out of range"),

@@ -416,3 +416,16 @@ def test_a_file_is_pointed_to_read(tmp_path):
                 with pytest.raises(InputError, match=r"use nightmare.read\(path\)"):
                     call(source)
         assert nightmare.solve_many(archive.values()).tolist() == [1]
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int64, np.float32])
+@pytest.mark.parametrize("shape", [(70, 9, 67), (8, 8, 8), (3, 130, 65), (9, 1, 13)], ids=str)
+@pytest.mark.parametrize("axes", list(itertools.permutations(range(3))), ids=str)
+def test_a_stack_in_any_order_of_its_axes(axes, shape, dtype):
+    grids = random_grids(1, *shape)
+    turned = np.ascontiguousarray(grids.transpose(axes), dtype).transpose(np.argsort(axes))
+    assert np.array_equal(nightmare.distances_many(turned[:, ::-1]), nightmare.distances_many(grids)[:, ::-1])
+    assert nightmare.Maze(turned[1]).__getstate__() == nightmare.Maze(grids[1]).__getstate__()
+    turned[2, 0, 5], turned[1, -1, 7] = 7, 9
+    with pytest.raises(InputError, match=rf"grid 1: cell \({shape[1] - 1}, 7\) is 9"):
+        nightmare.solve_many(turned)

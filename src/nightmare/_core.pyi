@@ -83,10 +83,15 @@ def ask_between(
 
 @final
 class RandomGrids:
-    def __new__(
-        cls, shape: tuple[int, int], *, seed: int, attempt: int, walls: int, resets: int, ends: str, exact: bool
-    ) -> Self: ...
-    def draw(self, searcher: Searcher, out: NDArray[Any], first: int, straight: NDArray[Any] | None = None) -> None: ...
+    def __new__(cls, shape: tuple[int, int], *, seed: int, walls: int, resets: int, ends: str, exact: bool) -> Self: ...
+    def draw(
+        self,
+        searcher: Searcher,
+        out: NDArray[Any],
+        first: int,
+        attempts: NDArray[Any],
+        straight: NDArray[Any] | None = None,
+    ) -> None: ...
     def answer(
         self, searcher: Searcher, questions: list[Question], first: int, answers: NDArray[Any], straight: NDArray[Any]
     ) -> None: ...

@@ -18,7 +18,7 @@ from nightmare._kernels.answers cimport answer_grid, answer_trip
 from nightmare._kernels.common cimport (
     AUTO, BAD_GRID, DISTANCES, GRID_CHANGED, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, POLL_WORK, ROUTE,
     STEPS, STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, WORD_LANES, Dice, Entry, Grid, Job, Point, Points, Series, Stack,
-    Timer, Trip, Watch, are_open, is_answer, is_packed, magnitude, must_stop, plain_job, trip_between,
+    Timer, Trip, Watch, are_open, is_answer, is_packed, load64, magnitude, must_stop, plain_job, trip_between,
 )
 from nightmare._kernels.cpu cimport note_kernels, settings
 from nightmare._kernels.index.building cimport list_rows
@@ -389,7 +389,7 @@ cdef class RandomGrids:
     cdef Dice dice
     cdef Py_ssize_t rows, cols
 
-    def __cinit__(self, shape, *, uint64_t seed, uint64_t attempt, uint64_t walls, uint64_t resets, ends, exact):
+    def __cinit__(self, shape, *, uint64_t seed, uint64_t walls, uint64_t resets, ends, exact):
         cdef uint64_t whole = <uint64_t>1 << 32
         self.rows, self.cols = shape
         if not (is_valid_shape(self.rows, self.cols) and self.rows * self.cols >= 2):
@@ -397,7 +397,7 @@ cdef class RandomGrids:
         if walls > whole or resets > whole - walls:
             raise ValueError("the shares are invalid")
         self.dice = Dice(
-            seed=seed, attempt=attempt, walls=walls, resets=resets, corners=ends == "corners", bare=ends == "none",
+            seed=seed, attempt=0, walls=walls, resets=resets, corners=ends == "corners", bare=ends == "none",
             exact=exact,
         )
 
@@ -410,18 +410,26 @@ cdef class RandomGrids:
             series.straight = <int64_t*>straight.view.buf
         return series
 
-    def draw(self, Searcher searcher not None, out, uint64_t first, straight=None):
-        """Fill `out` with grids `first` onwards, and any int64 `straight` with the steps between each one's ends."""
-        cdef Borrowed target = borrow(out, PyBUF_WRITABLE)
-        cdef Py_ssize_t size = self.rows * self.cols, count = target.view.len // size
+    def draw(self, Searcher searcher not None, out, uint64_t first, attempts, straight=None):
+        """Fill an equal part of `out` for each of the uint64 `attempts`, with its grids from `first` on.
+
+        Fill any int64 `straight` with the steps between the ends of the last attempt's grids.
+        """
+        cdef Borrowed target = borrow(out, PyBUF_WRITABLE), numbers = borrow(attempts, PyBUF_SIMPLE, 1, sizeof(uint64_t))
+        cdef Py_ssize_t parts = numbers.view.len // sizeof(uint64_t), size = self.rows * self.cols, part
+        cdef Py_ssize_t count = target.view.len // size // parts
         cdef Borrowed apart = None if straight is None else borrow(straight, PyBUF_WRITABLE, count, sizeof(int64_t))
         cdef Series series = self.series_of(first, count, apart)
         cdef Workspace* work = searcher.ready()
-        cdef int failure
-        if target.view.len % size:
+        cdef int failure = 0
+        if target.view.len != parts * count * size:
             raise ValueError("the buffer does not hold whole grids")
         with nogil:
-            failure = work.kernels.random_cells(&series, <uint8_t*>target.view.buf, &work.watch)
+            for part in range(parts):
+                series.dice.attempt = load64(<const uint64_t*>numbers.view.buf + part)
+                failure = failure or work.kernels.random_cells(
+                    &series, <uint8_t*>target.view.buf + part * count * size, &work.watch
+                )
         searcher.check(failure, NULL)
 
     def answer(self, Searcher searcher not None, list questions not None, uint64_t first, answers, straight):

@@ -122,7 +122,7 @@ def test_auto_is_set_against_the_fastest_python(bench, costs, fastest):
 
 
 @pytest.mark.parametrize("is_python_stuck", [True, False])
-@pytest.mark.parametrize("method", ["best-timer", "memo-dfs"])
+@pytest.mark.parametrize("method", ["reset-bfs", "memo-dfs"])
 def test_a_hopeless_method_gets_only_a_brief_try(bench, monkeypatch, method, is_python_stuck):
     """Here a search that is stuck meets its time limit at once."""
     limits, stuck_at = [], []
@@ -143,8 +143,19 @@ def test_a_hopeless_method_gets_only_a_brief_try(bench, monkeypatch, method, is_
     row = rows(bench([[[2, 3]]], "--json")[1])[method]
     assert len(stuck_at) == 1 + is_python_stuck and max(stuck_at) < race.TOTAL_SECONDS / 20
     assert row["python"]["outcome"] == ("given up" if is_python_stuck else "finished")
-    assert row["compiled"]["outcome"] == ("time limit" if is_python_stuck and method == "memo-dfs" else "finished")
+    assert row["compiled"]["outcome"] == ("time limit" if is_python_stuck else "finished")
     assert (row["ratio"] is None) == is_python_stuck
+
+
+def test_auto_gets_a_lower_bound_where_python_is_too_slow(bench, monkeypatch):
+    def stuck(*_, **__):
+        sum(range(10**6))
+        raise TimeUp
+
+    monkeypatch.setattr(nightmare, "solve", stuck)
+    monkeypatch.setattr(reference, "solve", stuck)
+    row = rows(bench([[[2, 3]]], "--json")[1])["auto"]
+    assert row["python"]["outcome"] == "time limit" and row["ratio"] > 0
 
 
 def test_grids_that_python_had_no_time_for_are_still_checked(bench, monkeypatch):
@@ -172,6 +183,17 @@ def test_generated_grids(monkeypatch, capfd):
     report = json.loads(capfd.readouterr().out)
     assert [len(workload["methods"]) for workload in report["workloads"]] == [4, 4, 4]
     assert [workload["answers_agree"] for workload in report["workloads"]] == [True] * 3
+
+
+@pytest.mark.parametrize("timer", ["2", "6", "none"])
+def test_sizes_that_are_asked_for(timer, monkeypatch, capfd):
+    monkeypatch.setattr(workloads, "SIZED_CELLS", 100)
+    monkeypatch.setattr(timing, "REPEAT_SECONDS", 0)
+    assert main(["bench", "--json", "--size", "5x4,3x9", "--size", "6x6", "--timer", timer]) == 0
+    report = json.loads(capfd.readouterr().out)["workloads"]
+    assert [(each["name"], each["solvable_share"]) for each in report] == [
+        (f"random {size}, corner to corner", 1) for size in ("5x4", "3x9", "6x6")
+    ]
 
 
 def test_a_small_file_is_repeated_for_compiled_code(bench, monkeypatch):
@@ -273,6 +295,10 @@ def test_a_missing_matplotlib_is_named_before_the_work(bench, monkeypatch, tmp_p
         (["-", "--format", "hdu"], "0\n", "no cases"),
         (["-", "--start", "0,1", "--exit", "0,1"], "1 3\n2 1 3\n", "the same cell"),
         (["--start", "0,0"], "", "describe a FILE"),
+        (["--array", "grids"], "", "describe a FILE"),
+        (["-", "--size", "8x8"], "SE", "--size makes grids of its own"),
+        (["--size", "8x8,0x3"], "", "--size 0x3: "),
+        (["--size", "9x9", "--timer", "1"], "", "--size 9x9: "),
         (["--plot", "a.bmp"], "", "must end in one of .png, .svg, .pdf"),
         (["--plot", "absent/a.png"], "", "absent/a.png: No such file"),
         (["a.png", "--plot", "./a.png"], "", "--plot and FILE both name"),

@@ -3,6 +3,7 @@
 import gzip
 import io
 import itertools
+import json
 import re
 import zipfile
 
@@ -12,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from saved_files import outcome, written
-from support import MAPS, needs_maps, random_grids
+from support import MAPS, needs_maps, random_grids, run
 
 import nightmare
 from nightmare import InputError, LimitError
@@ -646,3 +647,31 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, grids, format, message):
     with pytest.raises(InputError, match=message):
         nightmare.write(grids, path, format=format)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("style", [{}, {"separators": (",", ":")}, {"indent": 2}], ids=str)
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_list_reads_the_same_however_it_arrives_and_wherever_it_is_damaged(style, ending):
+    grids = [grid.tolist() for shape in [(3, 20), (1, 2), (4, 1)] for grid in random_grids(1, 2, *shape)]
+    saved = json.dumps(grids, **style).replace("\n", ending).encode()
+    assert outcome(saved) == outcome(saved, sizes=[1]) == (grids, [], None)
+    for at in range(0, len(saved), 7):
+        damaged = saved[:at] + DAMAGE[at % len(DAMAGE)] + saved[at + 1 :]
+        assert outcome(damaged) == outcome(damaged, sizes=[1])
+
+
+def test_one_array_of_an_archive(tmp_path):
+    np.savez(path := tmp_path / "set.npz", grids=[GRID, GRID], routes=np.full((5, 2), 9), steps=[3, 3])
+    assert [grid.tolist() for grid in nightmare.read(path, array="grids")] == [GRID, GRID]
+    assert run(path, "--array", "grids") == (0, "3\n3\n", "")
+    assert run("show", path, "--array", "grids", "--case", 2)[1].startswith("case 2: 3 steps")
+    for array, cause in [
+        (None, "array 'routes': .* is 9.*--array"),
+        ("grid", "no array 'grid'; it has 'grids', 'routes', 'steps'"),
+        ("steps", "array 'steps': the array must have 2 dimensions"),
+        (0, "array must be the name"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            list(nightmare.read(path, array=array))
+    with pytest.raises(InputError, match=r"--array .* \.npz file"):
+        list(nightmare.read(io.StringIO("S.E"), array="grids"))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from support import run
 
-from nightmare import InputError, generate
+from nightmare import InputError, LimitError, generate
 
 FAMILIES = ["random", "maze", "rooms", "serpentine", "revisit"]
 
@@ -137,3 +137,16 @@ def test_the_last_grid_of_a_series_can_be_redrawn():
     options = {"seed": 1, "solvable": True, "resets": 0, "timer": 2}
     last_two = generate(2, (8, 8), first=2**64 - 3, **options)
     assert np.array_equal(generate(1, (8, 8), first=2**64 - 2, **options)[0], last_two[1])
+
+
+@pytest.mark.parametrize("options", [{}, {"solvable": True, "ends": "corners"}, {"family": "maze"}], ids=str)
+def test_threads_change_no_grid(options):
+    one, *others = (generate(1201, (65, 63), seed=4, first=9, threads=threads, **options) for threads in (1, 2, 5))
+    assert all(np.array_equal(one, other) for other in others)
+
+
+def test_threads_give_up_on_the_same_grid():
+    with pytest.raises(LimitError, match="gave up on grid 5:"):
+        generate(12, (1000, 1000), seed=1, first=5, ends="corners", resets=0, solvable=True, threads=3)
+    with pytest.raises(InputError, match="threads must be"):
+        generate(1, (2, 2), seed=1, threads=0)

@@ -23,7 +23,9 @@ from nightmare._rules import printable
 
 SLIDE_INCHES = (40 / 3, 7.5)
 LONGEST_NAME = 60
-MOST_TICKS = 12  # in all the panels together
+MOST_TICKS = 12  # in all the panels of a line together
+MOST_ABREAST = 3  # panels; any more go on further lines, and the page grows
+PANELS_SHARE = 0.76  # of a slide's height
 ROOM = 1.6  # a panel's width over that of its lines, which leaves space for their labels
 CROWDED = 0.25  # of a panel's width; two times that are closer leave no room to centre their labels
 PYTHON, COMPILED, INK, GREY, RULE = "#c8540a", "#1560bd", "#1e222c", "#5f6672", "#c9cdd4"
@@ -32,23 +34,29 @@ NO_TIME = {"given up": "too slow, and given up", "work budget": "no answer withi
 
 def chart(results: list[Result], timer: int | None) -> Any:
     figure = new_figure()
-    figure.set_size_inches(*SLIDE_INCHES)
-    figure.get_layout_engine().set(rect=(0.02, 0.06, 0.96, 0.76), wspace=0.03)
-    figure.text(0.025, 0.925, headline(results), size=26, weight="bold", color=INK)
-    figure.text(0.025, 0.862, "CPU time per grid on one thread, on a logarithmic scale", size=17, color=GREY)
+    lines = math.ceil(len(results) / MOST_ABREAST)
+    abreast = math.ceil(len(results) / lines)
+    slides = 1 + PANELS_SHARE * (lines - 1)  # the height; the words keep their places at the top and the bottom
+    figure.set_size_inches(SLIDE_INCHES[0], SLIDE_INCHES[1] * slides)
+    figure.get_layout_engine().set(rect=(0.02, 0.06 / slides, 0.96, PANELS_SHARE * lines / slides), wspace=0.03)
+    figure.text(0.025, 1 - 0.075 / slides, headline(results), size=26, weight="bold", color=INK)
+    scale = "CPU time per grid on one thread, on a logarithmic scale"
+    figure.text(0.025, 1 - 0.138 / slides, scale, size=17, color=GREY)
     small_print = f"{setting(timer)}. auto is set against the fastest method in Python."
-    figure.text(0.025, 0.022, small_print, size=11, color=GREY, parse_math=False)
+    figure.text(0.025, 0.022 / slides, small_print, size=11, color=GREY, parse_math=False)
 
-    panels = figure.subplots(1, len(results), sharey=True, squeeze=False)[0]
+    panels = list(figure.subplots(lines, abreast, sharey=True, squeeze=False).flat)
+    while len(panels) > len(results):
+        panels.pop().remove()
     spans = [_decades(result) for result in results]
     width = ROOM * max(1, *(high - low for low, high in spans))  # the same in all, so that lines can be compared
     for axes, result, (low, high) in zip(panels, results, spans, strict=True):
-        _draw_scale(axes, (low + high - width) / 2, (low + high + width) / 2, MOST_TICKS // len(results))
+        _draw_scale(axes, (low + high - width) / 2, (low + high + width) / 2, MOST_TICKS // abreast)
         _draw_panel(axes, result)
     for name, colour, marker in (("compiled", COMPILED, "o"), ("pure Python", PYTHON, "s")):
         panels[0].plot([], [], marker, color=colour, markersize=13, label=name)
     style = {"ncols": 2, "frameon": False, "fontsize": 17, "handletextpad": 0, "labelcolor": "markerfacecolor"}
-    figure.legend(loc="center right", bbox_to_anchor=(0.985, 0.872), **style)
+    figure.legend(loc="center right", bbox_to_anchor=(0.985, 1 - 0.128 / slides), **style)
     return figure
 
 

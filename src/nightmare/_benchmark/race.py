@@ -9,6 +9,7 @@ from nightmare._benchmark.workloads import Grids, Workload
 from nightmare._rules import METHODS
 
 TOTAL_SECONDS = 13.0
+LONG_SECONDS = 60.0  # for sizes that were asked for
 LEAST_LIMIT = 0.4  # seconds that a run may take, however late it starts
 USUAL_SHARE = 1 / 4  # of the remaining time that a run may take
 BASELINE_SHARE = 2 / 3  # for Python's best-timer, which is nearly always auto's rival
@@ -43,9 +44,11 @@ class Result:
     disagreement: str | None
 
 
-def race(workloads: list[Workload], timer: int | None) -> Iterator[Result]:
-    deadline = perf_counter() + TOTAL_SECONDS
-    return (_race_on(workload, timer, deadline) for workload in workloads)
+def race(workloads: list[Workload], timer: int | None, *, is_long: bool) -> Iterator[Result]:
+    """Each may take its share of the time that is left."""
+    deadline = perf_counter() + (LONG_SECONDS if is_long else TOTAL_SECONDS)
+    for at, workload in enumerate(workloads):
+        yield _race_on(workload, timer, perf_counter() + (deadline - perf_counter()) / (len(workloads) - at))
 
 
 def _race_on(workload: Workload, timer: int | None, deadline: float) -> Result:
@@ -75,14 +78,14 @@ def _row(grids: Grids, timer: int | None, method: str, limit: float) -> Row:
     ahead = scout(grids, timer, method, limit)
     if ahead.outcome == "work budget":  # which the twins share
         return Row(method, method, Run(ahead.count, 0.0, [], "work budget"), ahead)
-    if ahead.outcome == "finished":
+    if ahead.outcome == "finished" or method == BASELINE:  # whose time limit at least gives auto a lower bound
         python = time_python(grids[: ahead.count], timer, method, limit)
     else:  # Python still gets a brief try, since it can win on a large grid that is hardly searched
         setting_up = SETUP_SECONDS * sum(grid.size for grid in grids[: ahead.count])
         python = time_python(grids[: ahead.count], timer, method, min(limit, setting_up + limit / LEAST_SLOWDOWN))
         if len(python.answers) < ahead.count:
             python = replace(python, count=ahead.count, outcome="given up")
-    if python.outcome == "given up" and method != BASELINE:  # whose answers are needed, to check auto's
+    if python.outcome == "given up":
         return Row(method, method, python, ahead)
     return Row(method, method, python, time_compiled(grids[: python.count], timer, method, limit))
 

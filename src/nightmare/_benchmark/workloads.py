@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import nightmare
+from nightmare._generators.recipe import DEFAULT_RESETS
+from nightmare._rules import InputError
 
 Grid = NDArray[np.uint8]
 Grids = NDArray[np.uint8] | list[Grid]
@@ -15,6 +17,7 @@ Grids = NDArray[np.uint8] | list[Grid]
 # Pure Python gets through no more than this in its share of the time.
 MOST_GRIDS = 50_000
 MOST_CELLS = 2**24
+SIZED_CELLS = 2**22  # for a size that is asked for
 READING_SECONDS = 2.0
 
 
@@ -33,6 +36,18 @@ def generated(timer: int | None) -> list[Workload]:
         Workload("random 64x64", nightmare.generate(500, (64, 64), seed=1)),
         Workload("random 512x512, corner to corner", large),
     ]
+
+
+def of_size(shape: tuple[int, int], timer: int | None) -> Workload:
+    """Solvable grids that have to be crossed. Below the usual timer they get more resets, or few would be solvable."""
+    size = "{}x{}".format(*shape)
+    count = min(max(1, SIZED_CELLS // max(1, shape[0] * shape[1])), 20_000)
+    resets = min(max(DEFAULT_RESETS, 5.4 / (timer or 6) ** 2), 0.75)
+    try:
+        grids = nightmare.generate(count, shape, seed=1, resets=resets, ends="corners", solvable=True, timer=timer)
+    except InputError as error:
+        raise type(error)(f"--size {size}: {str(error).partition('; try')[0]}") from None
+    return Workload(f"random {size}, corner to corner", grids)
 
 
 def sampled(name: str, source: Iterable[Grid]) -> Workload:

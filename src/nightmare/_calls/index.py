@@ -50,7 +50,8 @@ def _check_room(room: int, cause: str) -> None:
 
 def _in_z_order(points: NDArray[np.intp]) -> NDArray[np.intp]:
     """So that cells which are near on the map are mostly near in the list."""
+    rows, cols = points.T.astype(np.int64)
     keys = np.zeros(len(points), np.int64)
     for bit in range(int(points.max(initial=0)).bit_length()):
-        keys |= (points >> bit & 1).astype(np.int64) @ [2, 1] << 2 * bit
+        keys |= (2 * (rows >> bit & 1) + (cols >> bit & 1)) << 2 * bit
     return np.ascontiguousarray(points[keys.argsort()])

@@ -21,7 +21,11 @@ from nightmare._rules import InputError, check_choice, shown
 
 
 def read(
-    source: str | os.PathLike[str] | IO[Any], *, format: str = "auto", legend: Mapping[str, str] | None = None
+    source: str | os.PathLike[str] | IO[Any],
+    *,
+    format: str = "auto",
+    legend: Mapping[str, str] | None = None,
+    array: str | None = None,
 ) -> Iterator[NDArray[np.uint8]]:
     r"""Give the grids of a file one by one, each an array of its own. No start is required.
 
@@ -34,6 +38,7 @@ def read(
             trimmed and rows.
         legend: The characters for any of wall, road, start, exit and reset, as in `{"road": " ", "start": "A"}`.
             They add to or override the usual symbols, and digits among them rename an array's values too.
+        array: The name of the only array to read, in an .npz file that holds other things beside its grids.
 
     Raises:
         InputError: The content is invalid or ambiguous. The grids before the fault come first.
@@ -48,7 +53,9 @@ def read(
         raise InputError(f"source must be a path or an open file, not {type(source).__name__}")
     if legend is not None and not isinstance(legend, Mapping):
         raise InputError(f'legend must be a dict such as {{"start": "A"}}, not {shown(legend)}')
-    return _Grids(_batches(source, format, None if legend is None else Legend(legend.items())))
+    if not isinstance(array, str | None):
+        raise InputError(f"array must be the name of an array, not {shown(array)}")
+    return _Grids(_batches(source, format, None if legend is None else Legend(legend.items()), array))
 
 
 class _Grids(Generator[NDArray[np.uint8], None, None]):
@@ -84,13 +91,13 @@ def _apart(batch: Batch) -> Iterator[NDArray[np.uint8]]:
 
 
 def _batches(
-    source: str | os.PathLike[str] | IO[Any], format: str, legend: Legend | None
+    source: str | os.PathLike[str] | IO[Any], format: str, legend: Legend | None, array: str | None
 ) -> Generator[Batch, None, None]:
     with open(source, "rb") if isinstance(source, str | os.PathLike) else contextlib.nullcontext(source) as file:
         name = getattr(file, "name", None)
         name = os.fsdecode(name) if name and isinstance(name, str | bytes | os.PathLike) else "<input>"
         try:
-            yield from Reading(file, name, format, legend, _warn_caller)
+            yield from Reading(file, name, format, legend, array, _warn_caller)
         except UnicodeDecodeError as error:
             raise InputError(f"{name}: this is not {error.encoding} text; open the file in binary mode") from None
 

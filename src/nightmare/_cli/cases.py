@@ -32,13 +32,13 @@ def file_name(path: str) -> str:
     return "<stdin>" if path == "-" else path
 
 
-def read_parts(path: str, format: str, legend: Legend | None, *, has_exit: bool) -> Iterator[Part]:
+def read_parts(path: str, format: str, legend: Legend | None, array: str | None, *, has_exit: bool) -> Iterator[Part]:
     """`has_exit` says that the command has an exit of its own, or needs none."""
     name, before = file_name(path), 0
     if path == "-" and sys.stdin is None:
         raise InputError(f"{name}: standard input is closed")
     with open(0 if path == "-" else path, "rb", buffering=0, closefd=path != "-") as file:
-        reading = Reading(file, name, format, legend, note)
+        reading = Reading(file, name, format, legend, array, note)
         for batch in reading:
             if not (has_exit or reading.marks_exits):
                 raise InputError(f"{name}: there is no exit{reading.start_hint}")
@@ -73,8 +73,8 @@ class Case:
 
 
 def read_cases(
-    path: str, format: str, legend: Legend | None, start: Point | None = None, exit: Point | None = None
+    path: str, format: str, legend: Legend | None, array: str | None, start: Point | None, exit: Point | None
 ) -> Iterator[Case]:
-    for part in read_parts(path, format, legend, has_exit=exit is not None):
+    for part in read_parts(path, format, legend, array, has_exit=exit is not None):
         for index in range(part.batch.count):
             yield Case(part, index, start, exit)

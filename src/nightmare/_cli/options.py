@@ -44,11 +44,12 @@ def legend(args: argparse.Namespace) -> Legend | None:
 
 
 def add_puzzle_options(parser: argparse.ArgumentParser) -> None:
-    """Add --format, --legend, --timer, --start and --exit."""
+    """Add --format, --legend, --array, --timer, --start and --exit."""
     formats = ", ".join(READ_FORMATS)
     parser.add_argument("--format", choices=READ_FORMATS, default="auto", metavar="F", help=f"one of {formats}")
     kinds = f"such as start=A or 'road= '; repeatable; KIND is one of {', '.join(KINDS)}"
     parser.add_argument("--legend", type=legend_entry, action="append", metavar="KIND=CHARACTERS", help=kinds)
+    parser.add_argument("--array", metavar="NAME", help="read only this array of an .npz file")
     parser.add_argument("--timer", type=timer, default=DEFAULT_TIMER, metavar="N", help="a number or none (default 6)")
     parser.add_argument("--start", type=point, metavar="R,C", help="start here instead; rows and columns count from 0")
     parser.add_argument("--exit", type=point, metavar="R,C", help="make this cell the only exit")

@@ -36,4 +36,4 @@ def solve_if_simple(words: list[str]) -> int | None:
     format = flags.get("--format", "auto")
     from nightmare._cli.solve import Answerer
 
-    return Answerer(timer=timer, threads=threads).solve_files(paths or ["-"], format, None)
+    return Answerer(timer=timer, threads=threads).solve_files(paths or ["-"], format, None, None)

@@ -59,7 +59,9 @@ def _png_path(text: str) -> str:
 
 def _chosen_case(args: argparse.Namespace) -> Case:
     count = 0
-    for part in read_parts(args.file, args.format, options.legend(args), has_exit=bool(args.exit or args.ends)):
+    for part in read_parts(
+        args.file, args.format, options.legend(args), args.array, has_exit=bool(args.exit or args.ends)
+    ):
         count = part.before + part.batch.count
         if count >= args.case:
             part.reading.finish()

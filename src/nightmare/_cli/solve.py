@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         threads=args.threads,
         as_json=args.json,
     )
-    return answerer.solve_files(paths, args.format, legend)
+    return answerer.solve_files(paths, args.format, legend, args.array)
 
 
 class Answerer:
@@ -73,10 +73,10 @@ class Answerer:
         self.route = Question("route", timer, start_timer=start_timer, ends=ends, start=start, exit=exit)
         self.searcher = Searcher()
 
-    def solve_files(self, paths: list[str], format: str, legend: Legend | None) -> int:
+    def solve_files(self, paths: list[str], format: str, legend: Legend | None, array: str | None) -> int:
         bytes(1 << 22)  # once glibc has freed this much, it keeps its heap between batches; the process is ours
         for path in paths:
-            for part in read_parts(path, format, legend, has_exit=bool(self.exit or self.ends)):
+            for part in read_parts(path, format, legend, array, has_exit=bool(self.exit or self.ends)):
                 if refusal := self._solve_batch(part, path):
                     case = Case(part, refusal.index, self.start, self.exit, self.ends)  # which may raise, for its ends
                     raise placed(refusal.error or InputError("it changed while being read"), case.place)

@@ -19,6 +19,11 @@ cdef struct Alphabet:
     uint8_t codes[256]
     bint is_digits  # the usual ones, which can be read a vector at a time
 
+# A list may break its lines anywhere.
+cdef struct Lines:
+    int64_t number
+    const uint8_t* first  # of that line's bytes, or NULL if it is still the one on which the reading began
+
 
 cdef inline const uint8_t* past_spaces(const uint8_t* text) noexcept nogil:
     while text[0] == c" ":
@@ -110,3 +115,52 @@ cdef inline const uint8_t* past_size(const uint8_t* text, int64_t* sides) noexce
         return NULL
     text = past_side(text + 1, &sides[1])
     return past_break(past_spaces(text)) if text else NULL
+
+
+cdef inline const uint8_t* past_blanks(const uint8_t* text, Lines* lines) noexcept nogil:
+    text = past_spaces(text)
+    while rarely(text[0] <= c"\r") and past_break(text):
+        lines[0] = Lines(lines.number + 1, past_break(text))
+        text = past_spaces(lines.first)
+    return text
+
+
+cdef inline const uint8_t* past_mark(const uint8_t* text, uint8_t mark, Lines* lines) noexcept nogil:
+    """Any blanks, and then this byte. `text` may be NULL too."""
+    if text:
+        text = past_blanks(text, lines)
+    return text + 1 if text and text[0] == mark else NULL
+
+
+cdef inline const uint8_t* past_listed_row(
+    const uint8_t* text, const Alphabet* alphabet, uint8_t* cells, int64_t* found, Lines* lines
+) noexcept nogil:
+    """Digits with commas between them, in brackets. `text` may be NULL too."""
+    cdef int64_t count = 0
+    if not (text := past_mark(text, c"[", lines)):
+        return NULL
+    while alphabet.is_digits and not take_digits(text, c",", cells + count):
+        text, count = text + 16, count + 8
+    while True:
+        text = past_blanks(text, lines)
+        if not c"0" <= text[0] <= c"9" or alphabet.codes[text[0]] >= GAP:
+            return NULL
+        cells[count] = alphabet.codes[text[0]]
+        found[0] = count = count + 1
+        if text[1] != c",":
+            return past_mark(text + 1, c"]", lines)
+        text += 2
+
+
+cdef inline const uint8_t* past_listed_rows(
+    const uint8_t* text, const Alphabet* alphabet, int64_t cols, uint8_t* cells, int64_t* rows, Lines* lines
+) noexcept nogil:
+    """As many more rows of a list as are clean, which may be none, each after its comma."""
+    cdef Lines ahead = lines[0]
+    cdef const uint8_t* past
+    cdef int64_t found
+    while past := past_listed_row(past_mark(text, c",", &ahead), alphabet, cells + rows[0] * cols, &found, &ahead):
+        if found != cols:
+            break
+        text, rows[0], lines[0] = past, rows[0] + 1, ahead
+    return text

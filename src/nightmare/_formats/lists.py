@@ -31,7 +31,7 @@ class Lists:
         numbers = text.legend.numbers if text.legend else DIGITS.codes
         rule = text.drawn.rule if text.legend else f"{DIGITS.rule}, or # . S E R"
         text.use(Symbols(numbers | text.drawn.codes, rule))
-        self.digit = digit = f"[{''.join(numbers)}]"
+        digit = f"[{''.join(numbers)}]"
         clean_row = rf"(?<=\[){digit}(?:[, ] ?{digit})*+\]"  # is one token with its `]`, for speed
         self.pattern = re.compile(f"{clean_row}|(?P<wrapper>{WRAPPER})|(?P<ignored>{IGNORED})|{TOKEN}")
         self.wrappers = 0  # that are open
@@ -68,6 +68,8 @@ class Lists:
         if self._next() == "]" or not self._read_grid(is_inside=False):
             return
         while True:
+            if self._is_at_cursor():
+                self.text.scanner.take_listed_grids()
             has_another = self.match.string.find("]]", self.match.end(), self.match.end() + LOOK_AHEAD) >= 0
             if not has_another and b"]]" not in self.text.stream.peek(0, LOOK_AHEAD):
                 yield self.text.end_batch()  # since the next grid may have to be waited for
@@ -97,12 +99,12 @@ class Lists:
 
     def _read_rows(self, first: bytes) -> int:
         """Read the rest of a list of lists, and give its width."""
-        clean_rows = re.compile(rf"(?:, ?\[{self.digit}(?:, ?{self.digit}){{{len(first) - 1}}}+\])++")
         self.text.scanner.add_cells(first)
-        if more := clean_rows.match(self.match.string, self.match.end()):
-            self.text.scanner.add_cells(more[0].encode().translate(self.text.symbols.table, b", []"))
-            self.tokens = self.pattern.finditer(more.string, more.end())
-        while (token := self._next()) == "[":
+        while True:
+            if self._is_at_cursor():
+                self.text.scanner.take_listed_rows(len(first))
+            if (token := self._next()) != "[":
+                break
             self._add_row(b"".join(self._read_items(self._next())), len(first))
         if token != "]":
             raise self._unexpected("'['")
@@ -156,6 +158,10 @@ class Lists:
         string = self.text.legend.swapped(string) if self.text.legend else string
         cells = self.text.symbols.run(string)
         return cells if len(cells) == 1 or (cells and may_be_row) else bytes([FOREIGN])
+
+    def _is_at_cursor(self) -> bool:
+        """Whether no text has been read beyond the last token, so that the scanner can go on from it."""
+        return self.match.end() == len(self.match.string) and not self.wrappers
 
     def _next(self) -> str:
         while True:

@@ -16,9 +16,12 @@ from nightmare._formats.source import Source
 from nightmare._formats.symbols import DIGITS, FOREIGN
 from nightmare._intake.batch import Batch
 from nightmare._intake.stacks import checked_parts
-from nightmare._rules import SYMBOLS, InputError, check_size, placed, shown
+from nightmare._rules import SYMBOLS, InputError, check_size, shown
 
 PART_BYTES = 1 << 22
+MOST_NAMES = 20  # in a message
+GROWTH = 16  # memory that is not yet written to costs nothing
+ARRAY_HINT = "; to read just one array, name it with --array (array=)"
 
 
 class _NoGridsError(InputError):
@@ -46,19 +49,26 @@ def read_npy(source: Source, legend: Legend | None) -> Iterator[Batch]:
 
 
 def read_npz(
-    source: Source, legend: Legend | None, warn: Callable[[str], None], unchecked: list[Source]
+    source: Source, chosen: str | None, legend: Legend | None, warn: Callable[[str], None], unchecked: list[Source]
 ) -> Iterator[tuple[str, Batch]]:
     """Each batch with its array's name. The array is put in `unchecked`, so that its checksum can be reached early."""
     with tempfile.SpooledTemporaryFile(PART_BYTES) as copy:  # an archive's index is at its end, and a pipe cannot seek
-        shutil.copyfileobj(source, copy)
+        if not (file := source.plain_file()):
+            shutil.copyfileobj(source, copy)
         with _damage_reported():
-            archive = zipfile.ZipFile(copy)
+            archive = zipfile.ZipFile(file or copy)
         names = archive.namelist()
         if not all(name.endswith(".npy") for name in names):
             kind = "an Excel workbook" if "xl/workbook.xml" in names else "a zip archive that is not .npz"
             raise InputError(f"this is {kind}; save the grid as CSV or .npy, or see docs/recipes.md")
+        members = [member for member in archive.infolist() if chosen is None or member.filename == f"{chosen}.npy"]
+        if chosen is not None and not members:
+            known = ", ".join(shown(name.removesuffix(".npy")) for name in names[:MOST_NAMES]) or "none"
+            raise InputError(
+                f"there is no array {shown(chosen)}; it has {known}{' and more' * (len(names) > MOST_NAMES)}"
+            )
         skipped = []
-        for member in archive.infolist():
+        for member in members:
             name = member.filename.removesuffix(".npy")
             try:
                 with _damage_reported():
@@ -67,11 +77,12 @@ def read_npz(
                     yield name, batch
             except _NoGridsError as error:
                 skipped.append(f"array {shown(name)}: {error}")
-                warn(f"skipped {skipped[-1]}")
+                if len(members) > 1:
+                    warn(f"skipped {skipped[-1]}")
             except InputError as error:
-                raise placed(error, f"array {shown(name)}") from None
+                raise type(error)(f"array {shown(name)}: {error}{ARRAY_HINT * (len(members) > 1)}") from None
             unchecked.pop().drain()
-        if skipped and len(skipped) == len(names):
+        if skipped and len(skipped) == len(members):
             raise InputError(skipped[0])
 
 
@@ -113,14 +124,23 @@ def _stacks(source: Source, before: int, legend: Legend | None) -> Iterator[NDAr
     while done < count:
         # In Fortran order every grid is spread over the whole file, so there are no parts.
         wanted = count if is_fortran else min(count - done, max(1, PART_BYTES // grid_bytes))
-        data = bytearray()  # which grows as they arrive, since a header may claim any size
-        while len(data) < wanted * grid_bytes and (piece := source.read(wanted * grid_bytes - len(data))):
-            data += piece
+        data = _read_bytes(source, wanted * grid_bytes)
         whole = 0 if is_fortran and len(data) < wanted * grid_bytes else len(data) // grid_bytes
         yield np.ndarray((whole, rows, cols), dtype, data, order="F" if is_fortran else "C")
         done += whole
         if whole < wanted:
             raise InputError(f"case {before + done + 1}: the file is cut short; its header promises shape {shape}")
+
+
+def _read_bytes(source: Source, size: int) -> NDArray[np.uint8]:
+    """So many, unless the file ends. The array grows as they arrive, since a header may claim any size."""
+    data, done = np.empty(min(size, PART_BYTES), np.uint8), 0
+    while done < size and (count := source.read_into(data[done:].data)):
+        done += count
+        if done == len(data) < size:
+            data, full = np.empty(min(size, GROWTH * done), np.uint8), data
+            data[:done] = full
+    return data[:done]
 
 
 def _checked(stack: NDArray[Any], legend: Legend | None, first_case: int) -> Iterator[NDArray[Any]]:

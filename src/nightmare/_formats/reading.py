@@ -38,9 +38,15 @@ class Reading:
     """The batches of one file. Its errors and warnings begin with `name`."""
 
     def __init__(
-        self, file: IO[Any], name: str, format: str, legend: Legend | None, warn: Callable[[str], None]
+        self,
+        file: IO[Any],
+        name: str,
+        format: str,
+        legend: Legend | None,
+        array: str | None,
+        warn: Callable[[str], None],
     ) -> None:
-        self._file, self._name, self._format, self._legend = file, name, format, legend
+        self._file, self._name, self._format, self._legend, self._chosen = file, name, format, legend, array
         self._warn: Callable[[str], None] = lambda message: warn(f"{name}: {message}")
         self._text: Text | None = None
         self.array: str | None = None  # in an .npz, the name of the one that the latest batch came from
@@ -82,6 +88,8 @@ class Reading:
             raise InputError("the file is empty")
         arrays = _ARRAY_MAGICS.get(head[:4])
         format = arrays if arrays and self._format == "auto" else self._format
+        if self._chosen is not None and format != "npz":
+            raise InputError("--array (array=) chooses among the arrays of an .npz file, and this is not read as one")
         if format in ("npy", "npz") and arrays in (None, format):
             return self._read_arrays(source, format)
         if arrays:
@@ -98,7 +106,7 @@ class Reading:
         if format == "npy":
             yield from read_npy(source, self._legend)
         else:
-            for name, batch in read_npz(source, self._legend, self._warn, self._unchecked):
+            for name, batch in read_npz(source, self._chosen, self._legend, self._warn, self._unchecked):
                 self.array = name
                 yield batch
 

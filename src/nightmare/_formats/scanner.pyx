@@ -10,7 +10,10 @@ from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memchr, memcpy
 
 from nightmare._formats.answers cimport LONGEST_ANSWER, write_lines
-from nightmare._formats.clean cimport GAP, Alphabet, gap_of, past_break, past_row, past_rows, past_size, take_digits
+from nightmare._formats.clean cimport (
+    GAP, Alphabet, Lines, gap_of, past_break, past_listed_row, past_listed_rows, past_mark, past_row, past_rows,
+    past_size, take_digits,
+)
 from nightmare._formats.stream cimport PADDING, Stream
 from nightmare._intake.bytearrays cimport PyByteArray_Resize, new_bytearray
 from nightmare._kernels.common cimport MAX_CELLS, ROAD, Entry, rarely
@@ -178,6 +181,39 @@ cdef class Scanner:
                 text, line = past_break(text), line + 1
             self.stream.move_to_line(text, line)
         return self.cases > before
+
+    def take_listed_rows(self, int64_t cols):
+        """In a list, take the rows that follow one of `cols` cells, waiting for each."""
+        cdef const uint8_t* text
+        cdef Py_ssize_t length
+        cdef int64_t rows
+        cdef Lines lines
+        while True:
+            text, rows, lines = self.begin(), 0, Lines(self.stream.line, NULL)
+            self.move_past(past_listed_rows(text, &self.alphabet, cols, self.out + self.used, &rows, &lines), &lines)
+            self.used += rows * cols
+            length = self.stream.end - self.stream.at
+            if length > 32 * cols or memchr(self.stream.data + self.stream.at, c"]", length) or not self.stream.refill():
+                return
+
+    def take_listed_grids(self):
+        """In a list of grids, take those to hand that follow one."""
+        cdef const uint8_t* text = self.begin()
+        cdef Lines lines = Lines(self.stream.line, NULL)
+        cdef int64_t line, rows, cols
+        while text := past_mark(past_mark(text, c",", &lines), c"[", &lines):
+            line, rows = lines.number, 1
+            if text := past_listed_row(text, &self.alphabet, self.out + self.used, &cols, &lines):
+                text = past_listed_rows(text, &self.alphabet, cols, self.out + self.used, &rows, &lines)
+            if not (text := past_mark(text, c"]", &lines)):
+                return
+            self.add_entry(rows, cols, line)
+            self.move_past(text, &lines)
+
+    cdef inline void move_past(self, const uint8_t* text, const Lines* lines) noexcept:
+        if lines.first:
+            self.stream.move_to_line(lines.first, lines.number)
+        self.stream.at = text - self.stream.data
 
     cdef bint is_unfinished(self, const uint8_t* text, int64_t cells) noexcept:
         """Whether a small case runs on into the next chunk. Waiting for it here keeps it from the slower readers."""

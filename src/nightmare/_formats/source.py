@@ -34,6 +34,19 @@ class Source:
         self._ahead = ahead[size:]
         return ahead[:size]
 
+    def read_into(self, room: memoryview) -> int:
+        """As `read`, with no copy on the way where the file allows."""
+        if (file := self.plain_file()) and not self._ahead:
+            return file.readinto(room) or 0
+        piece = self.read(len(room))
+        room[: len(piece)] = piece
+        return len(piece)
+
+    def plain_file(self) -> io.FileIO | io.BufferedReader | None:
+        """The file itself, if it is one on disk that nothing has to unpack."""
+        is_plain = type(getattr(self._file, "raw", self._file)) is io.FileIO and self._file.seekable()
+        return self._file if is_plain else None
+
     def drain(self) -> None:
         while self.read():
             pass

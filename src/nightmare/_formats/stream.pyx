@@ -77,16 +77,9 @@ cdef class Stream:
         return text
 
     def read_brackets(self):
-        """As `read_line`, but stop after the last `]` that has arrived, if no line end or comment has."""
+        """As `read_line`, but stop after the first `]`, if that comes before any comment."""
         cdef Py_ssize_t length = self.distance_to(b"]/\r\n")
-        if self.at + length == self.end:
-            return self.read_line()
-        length += strcspn(<const char*>self.data + self.at + length, b"/\r\n")
-        if self.at + length < self.end:
-            return self.read_line()
-        while self.data[self.at + length - 1] != c"]":
-            length -= 1
-        return take(self, length)
+        return take(self, length + 1) if self.data[self.at + length] == c"]" else self.read_line()
 
     def skip(self, bytes gaps not None):
         """Move past any of `gaps`, and give the next byte as a character, or "" at the end of the input."""

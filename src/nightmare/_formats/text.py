@@ -140,14 +140,16 @@ class Text:
     def use(self, symbols: Symbols) -> None:
         if not self.has_symbols:
             self.symbols, self.has_symbols = symbols, True
-            self.scanner.use(symbols.scanner_table(self.legend.swaps if self.legend else ()), symbols is DIGITS)
+            is_digits = not self.legend and "0" in symbols.codes
+            self.scanner.use(symbols.scanner_table(self.legend.swaps if self.legend else ()), is_digits)
 
     def cells(self, line: Line, labels: int = 0) -> bytes:
         """The cells of a row in which no space is floor, less so many labels."""
         body, symbols = line.text.strip(GAPS), self.symbols
-        if not labels and len(body) > 1 and body[1] in GAPS and body[1::2] == body[1] * (len(body) // 2):
-            cells = body[::2].encode().translate(symbols.table)  # a long row is not worth a string for each cell
-            if FOREIGN not in cells and " " not in body[::2]:
+        rest = body.partition(line.gap())[2] if labels else body
+        if len(rest) > 1 and rest[1] in (line.gap() if labels else GAPS) and rest[1::2] == rest[1] * (len(rest) // 2):
+            cells = rest[::2].encode().translate(symbols.table)  # a long row is not worth a string for each cell
+            if FOREIGN not in cells and " " not in rest[::2]:
                 return cells
         fields = line.fields()
         is_packed = len(fields) == 1 and not labels

@@ -26,6 +26,7 @@ from nightmare._rules import SYMBOLS, InputError, check_choice, placed
 
 Sink = Callable[[bytes], object]
 
+GZIP_LEVEL = 1  # on random cells, the usual 6 takes nine times as long for a file a fifth smaller
 BINARY_FORMATS = ("npy", "npz")
 GAPS = {"csv": b",", "tsv": b"\t"}  # between cells; each is otherwise a matrix
 
@@ -84,7 +85,7 @@ def _write_all(file: IO[bytes], data: bytes) -> None:
 def open_target(path: str | os.PathLike[str]) -> Iterator[IO[bytes] | gzip.GzipFile]:
     with whole_file(path) as file:
         if os.fsdecode(path).lower().endswith(".gz"):
-            with gzip.GzipFile("", "wb", 6, file, mtime=0) as zipped:  # no name or time, so the bytes are repeatable
+            with gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0) as zipped:  # no name or time, so it is repeatable
                 yield zipped
         else:
             yield file

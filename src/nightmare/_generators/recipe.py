@@ -19,6 +19,9 @@ DEFAULT_WALLS, DEFAULT_RESETS = 0.2, 0.15
 MAX_WORD = 2**64 - 1  # seeds and grid numbers are 64-bit
 STACK_CELLS = 2**20  # grids are made this many cells at a time, so that they are still in the cache when used
 
+Attempts = NDArray[np.uint64]  # each has a series of draws that is independent of the others
+FIRST_ATTEMPT = np.zeros(1, np.uint64)
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -47,29 +50,29 @@ class Recipe:
     def empty(self, count: int) -> NDArray[np.uint8]:
         return np.empty((count, self.rows, self.cols), np.uint8)
 
-    def draw(self, searcher: Searcher, out: NDArray[np.uint8], first: int, series: int = 0) -> None:
-        """Fill `out` with draws `first` onwards, solvable or not. Each `series` is independent of the others."""
+    def draw(self, searcher: Searcher, out: NDArray[np.uint8], first: int, attempts: Attempts = FIRST_ATTEMPT) -> None:
+        """Fill an equal part of `out` for each attempt, with its draws from `first` on, solvable or not."""
         if self.family == "random":
-            self.random_grids(series).draw(searcher, out.reshape(-1), first)
-        else:
+            self.random_grids().draw(searcher, out.reshape(-1), first, attempts)
+            return
+        for attempt, part in zip(attempts.tolist(), out.reshape(len(attempts), -1, self.rows, self.cols), strict=True):
             draw_family(
                 self.family,
-                out,
+                part,
                 seed=self.seed,
                 first=first,
-                attempt=series,
+                attempt=attempt,
                 resets=parts_of(self.resets),
                 corners=self.ends == "corners",
                 timer=self.timer or 0,
                 flag=searcher.flag,
             )
 
-    def random_grids(self, series: int = 0) -> RandomGrids:
+    def random_grids(self) -> RandomGrids:
         walls, resets = parts_of_both(self.walls, self.resets, self.exact_shares)
         return RandomGrids(
             (self.rows, self.cols),
             seed=self.seed,
-            attempt=series,
             walls=walls,
             resets=resets,
             ends=self.ends,

@@ -117,6 +117,9 @@ def fill(recipe: Recipe, grids: NDArray[np.uint8], first: int, threads: int) -> 
             errors[begin] = error
         return bool(errors)
 
-    share_out(fill_part, len(grids), chunk=recipe.stack_count, threads=min(threads, grids.size // THREAD_CELLS // 2))
+    threads = max(1, min(threads, grids.size // THREAD_CELLS // 2))
+    # Threads take several stacks at a time where there are many, or they would wait for the GIL and for huge pages.
+    chunk = min(STACKS_PER_THREAD * recipe.stack_count, len(grids) // (STACKS_PER_THREAD * threads))
+    share_out(fill_part, len(grids), chunk=max(1, chunk) if threads > 1 else recipe.stack_count, threads=threads)
     if errors:
         raise errors[min(errors)]

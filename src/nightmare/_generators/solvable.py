@@ -1,6 +1,6 @@
 """Solvable grids only, by drawing again.
 
-Grid i is draw i of series 0 if that is solvable, and otherwise the first solvable draw of series i + 1.
+Grid i is draw i of attempt 0 if that is solvable, and otherwise the first solvable draw of attempt i + 1.
 So it does not depend on which other grids are asked for, and nor does giving up on it.
 """
 
@@ -20,18 +20,18 @@ def redraw_unsolvable(recipe: Recipe, searcher: Searcher, grids: NDArray[np.uint
     # Each entry is some places in `grids`, and how often those have been redrawn. The lowest places are seen
     # through first, so a hopeless recipe costs the limit of one grid and not of all.
     waiting = [(np.flatnonzero(~are_solvable(recipe, searcher, grids)), 0)]
+    room = recipe.empty(max(recipe.stack_count, len(grids)))
     while waiting:
         places, tried = waiting.pop()
         if not len(places):
             continue
         if tried == limit:
             raise give_up(recipe, first + int(places[0]), limit)
-        each = min(max(tried, 2), recipe.stack_count, limit - tried)
-        places, later = np.split(places, [recipe.stack_count // each])
+        each = min(max(tried, 1), len(room), limit - tried)
+        places, later = places[: len(room) // each], places[len(room) // each :]
 
-        draws = recipe.empty(len(places) * each)
-        for row, place in enumerate(places.tolist()):
-            recipe.draw(searcher, draws[row * each : (row + 1) * each], tried, series=first + place + 1)
+        draws = room[: len(places) * each]
+        recipe.draw(searcher, draws, tried, places.astype(np.uint64) + np.uint64(first + 1))
         solvable = are_solvable(recipe, searcher, draws).reshape(-1, each)
         found = solvable.any(axis=1)
         grids[places[found]] = draws[np.flatnonzero(found) * each + solvable.argmax(axis=1)[found]]

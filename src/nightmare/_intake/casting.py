@@ -21,7 +21,7 @@ def is_castable(array: object) -> bool:
 def cast_to_bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
     """A contiguous copy. It is good up to the first value that is not a cell, which becomes a byte above 4."""
     cells, done = np.zeros(array.size, np.uint8), 0
-    cast = _cast_symbols if array.dtype.kind == "U" else _cast_numbers
+    cast = _cast_symbols if array.dtype.kind == "U" else cast_numbers
     most = 1 + CHUNK_BYTES // max(1, array.itemsize)
     chunks: Any = np.nditer(array, ["external_loop", "buffered", "zerosize_ok"], order="C", buffersize=most)
     for chunk in chunks:
@@ -32,7 +32,8 @@ def cast_to_bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
     return cells.reshape(array.shape)
 
 
-def _cast_numbers(numbers: NDArray[Any]) -> NDArray[np.uint8]:
+def cast_numbers(numbers: NDArray[Any]) -> NDArray[np.uint8]:
+    """In the order in which they lie in memory."""
     with np.errstate(invalid="ignore"):
         if numbers.dtype.char == "e":  # NumPy compares halves slowly
             numbers = numbers.astype(np.float32)

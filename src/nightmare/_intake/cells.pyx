@@ -14,6 +14,7 @@ from libc.string cimport memcpy
 from nightmare._intake.bytearrays cimport PyByteArray_Resize, new_bytearray
 from nightmare._kernels.common cimport RESET, START, WORD_CELLS, Entry, Grid, cell_at, packed_grid, rarely
 from nightmare._intake.narrowing cimport Numbers, is_contiguous, narrow, read_numbers
+from nightmare._intake.turning cimport SQUARE, turn_square, turned_axis
 
 from nightmare import _rules
 from nightmare._rules import InputError, check_size, counted, shown, start_error
@@ -107,18 +108,33 @@ cdef Py_ssize_t count_good(const uint8_t* cells, Py_ssize_t count) noexcept nogi
     return count
 
 
+cdef int turn_bytes(const Numbers* numbers, int axis, uint8_t* cells) except -1:
+    cdef Py_ssize_t first, other, col, squares = 0
+    for first in range(0, numbers.shape[axis], <Py_ssize_t>SQUARE):
+        for col in range(0, numbers.shape[2], <Py_ssize_t>SQUARE):
+            for other in range(numbers.shape[1 - axis]):
+                turn_square(numbers, axis, first, other, col, cells)
+                squares += 1
+                if squares % 1024 == 0:
+                    let_others_in()
+    return 0
+
+
 cdef Py_ssize_t copy_numbers(const Numbers* numbers, uint8_t* cells) except -1:
     """Convert up to the first bad cell, and give how many came before it. With no `cells`, only check."""
     cdef Py_ssize_t total = numbers.shape[0] * numbers.shape[1] * numbers.shape[2], done = 0, count, good
     cdef uint8_t spare[BLOCK_CELLS >> 3]
     cdef bint is_bytes = numbers.size == 1 and is_contiguous(numbers)
     cdef uint8_t* target
+    cdef int axis = turned_axis(numbers) if cells and not is_bytes else -1
+    if axis >= 0:
+        turn_bytes(numbers, axis, cells)
     while done < total:
         count = min(total - done, <Py_ssize_t>BLOCK_CELLS if cells or is_bytes else <Py_ssize_t>sizeof(spare))
         target = cells + done if cells else spare
-        if not is_bytes:
+        if not is_bytes and axis < 0:
             narrow_cells(numbers, done, count, target)
-        elif cells:
+        elif is_bytes and cells:
             memcpy(target, numbers.data + done, count)
         good = count_good(numbers.data + done if is_bytes and not cells else target, count)  # the source may change
         done += good

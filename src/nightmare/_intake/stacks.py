@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nightmare._intake.batch import AnyBatch, ArrayBatch, Batch
-from nightmare._intake.casting import is_castable
+from nightmare._intake.casting import cast_numbers, is_castable
 from nightmare._intake.cells import checked_stack, grid_error, has_compiled_loop, pack, refuse_file
 from nightmare._rules import InputError, check_size, placed
 
@@ -15,6 +15,8 @@ Cells = NDArray[np.uint8]
 
 CACHED_CELLS = 1 << 18  # a part this size stays in the cache
 SHARED_CELLS = 1 << 21  # for each thread, when there are several
+LINE = 64  # bytes
+MOST_TURNED_CELLS = 1 << 26
 
 
 def as_stack(grids: object) -> NDArray[Any] | None:
@@ -47,9 +49,15 @@ def _holds_rows_of_symbols(array: NDArray[Any]) -> bool:
     return not len(array) or any(len(str(first_row)) > 1 for first_row in array[:, :1].flat)
 
 
+def _is_turned(stack: NDArray[Any]) -> bool:
+    """Whether the grids or the rows lie closer in memory than the columns do, as in Fortran's order."""
+    strides = [abs(stride) if length > 1 else 0 for stride, length in zip(stack.strides, stack.shape, strict=True)]
+    return stack.dtype.kind in "iuf" and any(0 < stride < strides[2] for stride in strides)
+
+
 def batches(grids: Any, stack: NDArray[Any] | None, threads: int) -> Iterator[AnyBatch]:
     """`stack` is what `as_stack` gave. The solver has still to check the starts, and the cells of an array."""
-    if stack is not None and len(stack) and has_compiled_loop(stack):
+    if stack is not None and len(stack) and has_compiled_loop(stack) and not _is_turned(stack):
         yield ArrayBatch(stack)
         return
     enough_cells = CACHED_CELLS if threads == 1 else SHARED_CELLS * threads
@@ -72,10 +80,13 @@ def batches(grids: Any, stack: NDArray[Any] | None, threads: int) -> Iterator[An
 
 def checked_parts(stack: NDArray[Any], noun: str, number: int, part_cells: int = CACHED_CELLS) -> Iterator[Cells]:
     """Contiguous stacks of valid cells, up to the first bad grid. Errors call the first grid `noun number`."""
-    step = max(1, part_cells // max(1, stack.shape[1] * stack.shape[2]))
+    size, is_turned = max(1, stack.shape[1] * stack.shape[2]), _is_turned(stack)
+    if is_turned and abs(stack.strides[0]) == stack.itemsize:  # a line of memory has a cell of each of several grids
+        part_cells = max(part_cells, min(LINE * size, MOST_TURNED_CELLS))
+    step = max(1, part_cells // size)
     for first in range(0, len(stack), step):
         part = stack[first : first + step]
-        cells, good = checked_stack(part)
+        cells, good = checked_stack(cast_numbers(part) if is_turned and part.itemsize > 1 else part)
         if good:
             yield np.frombuffer(cells, np.uint8).reshape(part.shape)[:good]
         if good < len(part):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nightmare._core import Searcher
-from nightmare._generators.recipe import Recipe
+from nightmare._generators.recipe import FIRST_ATTEMPT, Recipe
 from nightmare._generators.shares import least_halves
 from nightmare._intake.batch import Batch
 from nightmare._intake.questions import Question, Results
@@ -62,7 +62,7 @@ def run_task(task: Task, searcher: Searcher) -> Result:
                 grids.thresholds(searcher, question, first, row)
             answers = least_halves(answers)
         elif is_whole:
-            grids.draw(searcher, cells[:count].reshape(-1), first, straight)
+            grids.draw(searcher, cells[:count].reshape(-1), first, FIRST_ATTEMPT, straight)
             batch = Batch(cells[:count].reshape(-1), count, (recipe.rows, recipe.cols))
             for question, row in zip(questions, answers, strict=True):
                 answer_batch(question, batch, Results(row), threads=1, searcher=searcher)

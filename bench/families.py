@@ -76,23 +76,6 @@ def h_tree(side):
     return grid
 
 
-def waves(side, sealed=False):
-    """A comb above a room, for a timer of 4 x side.
-
-    Each tooth ends in a reset, and is one cell longer and two cells nearer the door than the one before. So
-    each sends a wave through the room that is later but fresher than the last, and none can be pruned.
-    """
-    grid, spine = np.zeros((side, side), np.uint8), side // 2
-    grid[spine] = grid[spine + 1, -1] = grid[spine + 2 :] = ROAD
-    for depth in range(1, spine):
-        grid[spine - depth : spine, 2 * depth] = ROAD
-        grid[spine - depth, 2 * depth] = RESET
-    if sealed:
-        grid[-2, 0] = grid[-1, 1] = WALL
-    grid[spine, 0], grid[-1, 0] = START, EXIT
-    return grid
-
-
 def some_serpentines(count, side):
     """A random batch in which one grid in eight takes far more steps, and would hold up its neighbours in a vector."""
     grids = scattered(count, side, side)

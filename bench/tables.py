@@ -14,6 +14,7 @@ FIRST_TABLES = (
     "Thresholds",
     "Surveys",
     "Real maps",
+    "Prepared maps",
     "Hard families",
     "Threads",
     "Peak memory",

@@ -1,9 +1,10 @@
-"""Many small grids in one array."""
+"""Many grids in one array."""
 
 import families
 import numpy as np
 import pytest
-from contest import Workload, each_peer, enter
+from contest import Workload, each_peer, enter, require
+from peers import NUMBA, OURS, PYTHON, C
 
 TABLE = "Batches, per grid"
 BATCHES = {
@@ -14,6 +15,7 @@ BATCHES = {
     "64x64": (lambda count: families.scattered(count, 64, 64), 5_000, 6),
     "64x64, 1 in 8 a serpentine": (lambda count: families.some_serpentines(count, 64), 4_000, 6),
 }
+LARGE_COUNTS = {256: 100, 1024: 16}  # by side
 
 
 @pytest.fixture(scope="module", params=BATCHES)
@@ -33,3 +35,17 @@ def test_reading_the_batch_once(batch, measure):
         lambda: np.max(batch.grids), table=TABLE, row=batch.name, column="read once", rounds=7, grids=len(batch.grids)
     )
     assert highest == families.RESET
+
+
+@pytest.fixture(scope="module", params=LARGE_COUNTS)
+def large_batch(request, small):
+    side = request.param
+    return Workload(f"{side}x{side}", families.scattered(2 if small else LARGE_COUNTS[side], side, side))
+
+
+@pytest.mark.parametrize("peer", [OURS, C, NUMBA, PYTHON], ids=lambda peer: peer.name)
+def test_large_batch(large_batch, peer, measure):
+    """Even a slow peer takes every grid: the ends are random, so a few grids would not stand for the rest."""
+    run = require(peer)(large_batch.grids, large_batch.timer)
+    place = {"table": TABLE, "row": large_batch.name, "column": peer.name}
+    large_batch.check(measure(run, **place, rounds=peer.rounds, grids=len(large_batch.grids)))

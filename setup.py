@@ -43,6 +43,7 @@ FLAGS = {
 
 def extension(source: Path) -> Extension:
     flags = [*FLAGS, "-fno-strict-aliasing"]
+    is_vector_build = source.parent.name == "vector"
     for flag in ["-DNIGHTMARE_WIDE_BUILDS", *WIDE_FLAGS.get(source.stem, [])] if X86 else []:
         flags += ["-Xarch_x86_64", flag] if UNIVERSAL else [flag]
     if BUILD == "fast" and source.stem in SPECIALISED:
@@ -54,6 +55,7 @@ def extension(source: Path) -> Extension:
     return Extension(
         ".".join(source.relative_to("src").with_suffix("").parts),
         [source.as_posix()],
+        define_macros=[("NIGHTMARE_PORTABLE", None)] if is_vector_build else [],  # unless a wider one is defined
         include_dirs=[PACKAGE.as_posix(), (PACKAGE / "_kernels").as_posix()],
         depends=[header.as_posix() for header in PACKAGE.rglob("*.h")],
         extra_compile_args=["/O2", "/std:c11"] if WINDOWS else flags,

@@ -13,7 +13,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "nightmare"]
 
-# Other people's data, which is not in the repository. See "Outside data" in docs/architecture.md.
+# Other people's data, which is not in the repository. See "Outside data" in CONTRIBUTING.md.
 MAPS = Path(os.environ.get("NIGHTMARE_MAPS", ROOT.parent / "shared" / "maps"))
 CASES = Path(os.environ.get("NIGHTMARE_CASES", ROOT.parent / "shared" / "cases"))
 needs_maps = pytest.mark.skipif(not MAPS.is_dir(), reason="NIGHTMARE_MAPS names no folder of Moving AI maps")

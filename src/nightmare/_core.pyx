@@ -15,17 +15,17 @@ from nightmare._intake.narrowing cimport Numbers, is_contiguous
 from nightmare._intake.points cimport as_points, checked_points
 from nightmare._intake.questions cimport Question, Results, lend_maps, read_job
 from nightmare._kernels.answers cimport answer_grid, answer_trip
+from nightmare._kernels.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.common cimport (
     AUTO, BAD_GRID, DISTANCES, GRID_CHANGED, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, POLL_WORK, ROUTE,
-    STEPS, STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, WORD_LANES, Dice, Entry, Grid, Job, Point, Points, Series, Stack,
-    Timer, Trip, Watch, are_open, is_answer, is_packed, load64, magnitude, must_stop, plain_job, trip_between,
+    STEPS, STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, WORD_LANES, Dice, Entry, Grid, Job, Ran, Series, Stack, Timer,
+    Trip, Watch, is_answer, is_packed, load64, magnitude, must_stop, plain_job, trip_between,
 )
 from nightmare._kernels.cpu cimport note_kernels, settings
 from nightmare._kernels.index.building cimport list_rows
 from nightmare._kernels.index.lists cimport COLUMNS, ResetIndex
 from nightmare._kernels.index.lookup cimport Pair, answer_pair, fetch_lists, look_up
 from nightmare._kernels.index.storage cimport Index
-from nightmare._kernels.lanes.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.memory cimport KEPT_BYTES, reserve
 from nightmare._kernels.random.series cimport answer_series, find_thresholds
 from nightmare._kernels.routes.trail cimport Trail, unfold_trail
@@ -137,7 +137,7 @@ cdef class Searcher:
     cdef int check(self, int64_t outcome, const Job* job, Py_ssize_t index=0) except -1:
         """Raise the failure that an outcome stands for, if any."""
         note_kernels(self.work.ran)
-        self.work.ran = 0
+        self.work.ran = Ran(0, 0)
         if is_answer(outcome):
             return 0
         if outcome == NO_MEMORY:
@@ -186,7 +186,7 @@ cdef class Searcher:
             return answer_mixed(&self.work, &source, entries, job)
 
     cdef Py_ssize_t answer_array(self, batch, Py_ssize_t first, Py_ssize_t last, Job* job, maps) except -1:
-        """Likewise for grids of one shape."""
+        """Answer some grids of one shape, and give how many were answered."""
         cdef Numbers numbers
         held = borrow_numbers(batch.stack, &numbers)
         if held is None or not is_valid_shape(numbers.shape[1], numbers.shape[2]) or last > numbers.shape[0]:
@@ -331,7 +331,7 @@ def ask(str question not None, grid, timer, start_timer, method, ends, allocate)
     if is_tiny and is_usual and not job.is_crossing and settings.forced == AUTO:
         settings.kernels.word_lanes(&stack, &job, INT32_MAX, NULL, NULL)  # takes less time than a searcher and a plan
         if is_answer(outcome):
-            note_kernels(1 << WORD_LANES)
+            note_kernels(Ran(kernels=1 << WORD_LANES, ways=0))
             return outcome
     cdef Searcher searcher = take_searcher(spare_searcher, None)
     cdef Workspace* work = searcher.ready()
@@ -415,7 +415,8 @@ cdef class RandomGrids:
 
         Fill any int64 `straight` with the steps between the ends of the last attempt's grids.
         """
-        cdef Borrowed target = borrow(out, PyBUF_WRITABLE), numbers = borrow(attempts, PyBUF_SIMPLE, 1, sizeof(uint64_t))
+        cdef Borrowed target = borrow(out, PyBUF_WRITABLE)
+        cdef Borrowed numbers = borrow(attempts, PyBUF_SIMPLE, 1, sizeof(uint64_t))
         cdef Py_ssize_t parts = numbers.view.len // sizeof(uint64_t), size = self.rows * self.cols, part
         cdef Py_ssize_t count = target.view.len // size // parts
         cdef Borrowed apart = None if straight is None else borrow(straight, PyBUF_WRITABLE, count, sizeof(int64_t))

@@ -216,18 +216,23 @@ def test_a_grid_that_another_thread_rewrites(force, kernel):
 
 
 def test_a_route_that_is_walled_up_between_the_beam_and_the_sweep():
-    grid = np.ones((600, 600), np.uint8)
-    grid[::2, ::2], grid[0, 0], grid[-1, -1] = 4, 2, 3
+    # Among so many walls, the beam's route is too long to stand alone, so a sweep follows with that as its bound.
+    grid = nightmare.generate(1, (1200, 1200), seed=1, walls=0.3, resets=0.1, ends="corners", solvable=True, timer=100)[
+        0
+    ]
+    steps, row = nightmare.solve(grid, timer=100), grid[1100].copy()
+    assert "beam" in hooks.ways_run()
 
     def cut():
-        for code in (0, 1):
-            grid[301] = code
-            time.sleep(2e-5)
+        for cells in (0, row):
+            grid[1100] = cells
+            time.sleep(1e-4)
 
     with meanwhile(cut):
-        for _ in range(1500):
+        for _ in range(200):
             try:
-                assert nightmare.solve(grid) in (-1, *range(1198, 3000))
+                answer = nightmare.solve(grid, timer=100)
+                assert answer == -1 or answer >= steps
             except nightmare.InputError as error:
                 assert "changed" in str(error)
 

@@ -457,3 +457,11 @@ def test_every_primitive_has_a_case(size):
     table, primitives = all_cases(size), declared_primitives()
     assert primitives
     assert [name for name in primitives if not any(calls(case, name) for case in table)] == []
+
+
+def test_only_a_vector_build_can_use_them():
+    compiler = shlex.split(os.environ.get("CC", "cc"))
+    if shutil.which(compiler[0]) is None:
+        pytest.skip(f"{compiler[0]} is not installed")
+    done = subprocess.run([*compiler, "-fsyntax-only", HEADERS / "simd.h"], capture_output=True, text=True)
+    assert done.returncode and "only build.pxi may cimport" in done.stderr

@@ -5,8 +5,8 @@ from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy, strlen
 
 from nightmare._formats.answers cimport write_line
-from nightmare._kernels.common cimport Point, ahead
-from nightmare._kernels.routes.trail cimport REFILLED, Track
+from nightmare._kernels.common cimport NO_TIMER, Timer
+from nightmare._kernels.routes.trail cimport REFILLED, Track, Walker, make_move, read_track, walker_on_start
 
 cdef enum:
     PIECE = 1 << 16  # bytes
@@ -44,15 +44,15 @@ def json_lines(
     cdef const uint8_t* end
     cdef bytes trail
     cdef Track track
-    cdef Point point
-    cdef int64_t step, left, full = timer or 0
+    cdef Walker walker
+    cdef Timer rules = Timer(full=timer or NO_TIMER, first=start_timer or timer or NO_TIMER, spare=0)
+    cdef int64_t step
     cdef tuple held = tuple(trails)
     for first, trail in held:
         moves = <const uint8_t*><const char*>trail
         end = moves + len(trail)
-        while end - moves > <Py_ssize_t>sizeof(Track):
-            memcpy(&track, moves, sizeof(Track))
-            moves, index = moves + sizeof(Track), first + track.number
+        while moves := read_track(moves, end, &track):
+            index = first + track.number
             if not (0 <= index < known and 0 <= steps[index] < end - moves):  # past the first grid that failed
                 break
             moves_of[index] = moves
@@ -64,27 +64,26 @@ def json_lines(
         text = put_number(put_text(text, '"case": '), first_case + index, ', "answer": ')
         text = put_number(text, steps[index], ', "route": ')
         if moves:
-            memcpy(&track, moves - sizeof(Track), sizeof(Track))
-            point = Point(track.row, track.col)
+            walker = walker_on_start(moves, rules)
             for step in range(steps[index] + 1):
-                point = ahead(point, moves[step]) if step else point
+                if step:
+                    make_move(&walker, moves[step], rules)
                 text = put_text(text, ", [") if step else put_text(text, "[[")
-                text = put_number(put_number(text, point.row, ", "), point.col, "]")
+                text = put_number(put_number(text, walker.row, ", "), walker.col, "]")
                 if text - begin > PIECE:
                     yield begin[: text - begin]
                     text = begin
         text = put_text(put_text(text, "]") if moves else put_text(text, "null"), ', "timer_left": ')
-        if moves and full:
-            left = (start_timer or full) + 1
+        if moves and rules.full != NO_TIMER:
+            walker = walker_on_start(moves, rules)
             for step in range(steps[index] + 1):
-                left -= 1
-                if moves[step] & REFILLED and not 0 < step == steps[index]:  # an --exit takes the place of a reset
-                    left = full
-                text = put_number(put_text(text, ", ") if step else put_text(text, "["), left, "")
+                if step:  # an --exit takes the place of a reset
+                    make_move(&walker, moves[step] if step < steps[index] else moves[step] & ~REFILLED, rules)
+                text = put_number(put_text(text, ", ") if step else put_text(text, "["), walker.left, "")
                 if text - begin > PIECE:
                     yield begin[: text - begin]
                     text = begin
-        text = put_text(text, "]}\n") if moves and full else put_text(text, "null}\n")
+        text = put_text(text, "]}\n") if moves and rules.full != NO_TIMER else put_text(text, "null}\n")
         if text - begin > PIECE:
             yield begin[: text - begin]
             text = begin

@@ -193,7 +193,8 @@ cdef class Scanner:
             self.move_past(past_listed_rows(text, &self.alphabet, cols, self.out + self.used, &rows, &lines), &lines)
             self.used += rows * cols
             length = self.stream.end - self.stream.at
-            if length > 32 * cols or memchr(self.stream.data + self.stream.at, c"]", length) or not self.stream.refill():
+            is_closed = memchr(self.stream.data + self.stream.at, c"]", length) != NULL
+            if is_closed or length > 32 * cols or not self.stream.refill():
                 return
 
     def take_listed_grids(self):

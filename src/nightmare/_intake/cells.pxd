@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t, uint8_t
 
-from nightmare._kernels.common cimport MAX_CELLS, Grid
 from nightmare._intake.narrowing cimport Numbers
+from nightmare._kernels.common cimport MAX_CELLS, Grid
 
 
 cdef class Borrowed:

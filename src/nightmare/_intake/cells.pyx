@@ -12,9 +12,9 @@ from libc.stdint cimport int8_t, uint8_t, uintptr_t
 from libc.string cimport memcpy
 
 from nightmare._intake.bytearrays cimport PyByteArray_Resize, new_bytearray
-from nightmare._kernels.common cimport RESET, START, WORD_CELLS, Entry, Grid, cell_at, packed_grid, rarely
 from nightmare._intake.narrowing cimport Numbers, is_contiguous, narrow, read_numbers
 from nightmare._intake.turning cimport SQUARE, turn_square, turned_axis
+from nightmare._kernels.common cimport RESET, START, WORD_CELLS, Entry, Grid, cell_at, packed_grid, rarely
 
 from nightmare import _rules
 from nightmare._rules import InputError, check_size, counted, shown, start_error

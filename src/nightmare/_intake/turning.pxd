@@ -27,7 +27,9 @@ cdef inline void swap_bytes(uint64_t* words, int apart, uint64_t mask) noexcept 
         words[low], words[low + apart] = words[low] ^ differing << 8 * apart, words[low + apart] ^ differing
 
 
-cdef inline void turn_eights(const uint8_t* source, Py_ssize_t stride, uint8_t* target, Py_ssize_t pitch) noexcept nogil:
+cdef inline void turn_eights(
+    const uint8_t* source, Py_ssize_t stride, uint8_t* target, Py_ssize_t pitch
+) noexcept nogil:
     cdef uint64_t words[8]
     cdef int at
     for at in range(8):
@@ -43,7 +45,8 @@ cdef inline void turn_square(
     const Numbers* numbers, int axis, Py_ssize_t first, Py_ssize_t other, Py_ssize_t first_col, uint8_t* cells
 ) noexcept nogil:
     """It begins at `first` along `axis`, and lies at `other` along the other of the two. The last eights overlap."""
-    cdef Py_ssize_t cols = numbers.shape[2], count = numbers.shape[axis], stride = numbers.strides[2], at, col, along, across
+    cdef Py_ssize_t cols = numbers.shape[2], count = numbers.shape[axis], stride = numbers.strides[2]
+    cdef Py_ssize_t at, col, along, across
     cdef Py_ssize_t[2] pitches = [numbers.shape[1] * cols, cols]
     cdef const uint8_t* source = numbers.data + other * numbers.strides[1 - axis]
     cells += other * pitches[1 - axis]

@@ -4,9 +4,10 @@ from libc.stdint cimport int64_t
 
 from nightmare._kernels.choice cimport search, tiles_for
 from nightmare._kernels.common cimport (
-    ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BYTE_TIMER, DISTANCES, HOP_TIMER, LISTED_EXITS, MIN_TIMER, NOTHING, NO_ROUTE, NO_TIMER,
-    PAST_BOUND, REFILLS, RESET_BFS, ROUTE, TOO_FAR, UNBOUNDED, Ends, Grid, Job, Map, Points, Trip, are_open, better_answer, is_answer,
-    is_failure, is_steps, next_timer, no_timer, sort_by_colour, take_colour, trip_between, whole_timer,
+    ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BYTE_TIMER, DISTANCES, HOP_TIMER, LISTED_EXITS, MIN_TIMER, NOTHING, NO_ROUTE,
+    NO_TIMER, PAST_BOUND, REFILLS, RESET_BFS, ROUTE, TOO_FAR, UNBOUNDED, Ends, Grid, Job, Map, Points, Trip, are_open,
+    better_answer, is_answer, is_failure, is_steps, next_timer, no_timer, sort_by_colour, take_colour, trip_between,
+    whole_timer,
 )
 from nightmare._kernels.listing cimport list_edges, list_exits
 from nightmare._kernels.maps cimport clear_map, has_overflowed, note_distance
@@ -75,7 +76,7 @@ cdef int64_t search_by_method(Workspace* work, const Trip* trip, int method) noe
     cdef Trip part = trip[0]
     cdef Points starts = trip.starts
     cdef int64_t fewest = NO_ROUTE, outcome
-    work.ran |= 1 << method
+    work.ran.kernels |= 1 << method
     while starts.count:
         if method == BEST_TIMER:
             part.starts = take_colour(&starts)

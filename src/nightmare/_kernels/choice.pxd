@@ -8,9 +8,9 @@ from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
     ARRIVALS, AUTO, BEST_TIMER, BIT_TILES, BYTE_TILES, BYTE_TIMER, DETOURS, GRID_CHANGED, HANDED_ON, HOPS, HOP_TIMER,
-    NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, SHORT_TIMER, UNBOUNDED, USUAL_TIMER, WALL, Found, Grid, Point, Points, Timer,
-    Trip, cell_at, full_timer, has_few_exits, is_failure, is_steps, manhattan, nearest_exit, no_timer, only_outcome,
-    straight_way, take_colour, untimed_steps,
+    NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, SHORT_TIMER, UNBOUNDED, USUAL_TIMER, WALL, Found, Grid, Point, Points,
+    Timer, Trip, cell_at, full_timer, has_few_exits, is_failure, is_steps, manhattan, nearest_exit, no_timer,
+    only_outcome, straight_way, take_colour, untimed_steps,
 )
 from nightmare._kernels.detours.search cimport search_by_detours
 from nightmare._kernels.detours.state cimport DETOUR_TIMER
@@ -117,7 +117,7 @@ cdef inline bint keep_if_best(Workspace* work, Trip* part, const Found* found, B
     """Trace any route that was found, and bound the next part by it. False if there is no use in going on."""
     cdef int failure = found.steps if is_failure(found.steps) or found.steps == HANDED_ON else 0
     if not failure:
-        work.ran |= 1 << found.kernel
+        work.ran.kernels |= 1 << found.kernel
     if found.steps == PAST_BOUND and best.outcome == NO_ROUTE:
         best.outcome = PAST_BOUND
     if is_steps(found.steps):

@@ -32,15 +32,17 @@ cdef enum:
     PAST_BOUND = -9  # no route within the bound on steps
     HANDED_ON = -10  # the next kernel would be faster
 
-# The first four are the public methods. In the order of KERNELS in hooks.pyx.
+# The kernels. The first four are the public methods, in the order of METHODS in _rules.py.
 cdef enum:
     AUTO, BEST_TIMER, RESET_BFS, MEMO_DFS, WORD_LANES, ROW_LANES, BIT_TILES, BYTE_TILES, SHORT_TILES, HOPS, DETOURS
 
-# The ways that a test may ask about. In the order of WAYS in hooks.pyx, and after the kernels.
+# The ways of searching that a test may ask about.
 cdef enum:
-    BY_BEAM = DETOURS + 1
-    FROM_BOTH_ENDS
-    DRAWN_WHOLE
+    BY_BEAM, FROM_BOTH_ENDS, DRAWN_WHOLE
+
+# What has run, for tests: a bit for each kernel, and a bit for each way.
+cdef struct Ran:
+    unsigned kernels, ways
 
 # What a search records on its way.
 cdef enum:

@@ -1,3 +1,4 @@
+from nightmare._kernels.common cimport Ran
 from nightmare._kernels.tuning cimport Tuning
 from nightmare._kernels.workspace cimport Kernels
 
@@ -5,8 +6,8 @@ from nightmare._kernels.workspace cimport Kernels
 cdef struct Settings:
     const Kernels* kernels
     Tuning tuning
-    int forced  # see hooks.pyx
-    unsigned ran  # likewise
+    int forced  # the kernel that a test has asked for, or AUTO
+    Ran ran  # since a test last asked
 
 cdef Settings settings
-cdef void note_kernels(unsigned bits) noexcept
+cdef void note_kernels(Ran ran) noexcept

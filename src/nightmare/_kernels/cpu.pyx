@@ -2,7 +2,7 @@
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
-from nightmare._kernels.common cimport AUTO, cpu_level
+from nightmare._kernels.common cimport AUTO, Ran, cpu_level
 from nightmare._kernels.tuning cimport measured_tuning
 from nightmare._kernels.workspace cimport Kernels
 
@@ -31,10 +31,14 @@ def isa():
     return settings.kernels.name.decode()
 
 
-cdef void note_kernels(unsigned bits) noexcept:
-    if bits & ~settings.ran:  # so that threads share it only to read
-        settings.ran |= bits
+def tuning():
+    return <dict>settings.tuning
 
 
-settings.forced, settings.ran = AUTO, 0
+cdef void note_kernels(Ran ran) noexcept:
+    if ran.kernels & ~settings.ran.kernels or ran.ways & ~settings.ran.ways:  # so that threads share it only to read
+        settings.ran = Ran(settings.ran.kernels | ran.kernels, settings.ran.ways | ran.ways)
+
+
+settings.forced, settings.ran = AUTO, Ran(0, 0)
 use_isa(os.environ.get("NIGHTMARE_ISA") or ISAS[cpu_level()])

@@ -1,6 +1,6 @@
 METHODS: tuple[str, ...]
-KERNELS: tuple[str, ...]
-WAYS: tuple[str, ...]
+KERNELS: dict[str, int]
+WAYS: dict[str, int]
 
 def force_kernel(name: str) -> None: ...
 def ways_run() -> set[str]: ...

@@ -1,7 +1,8 @@
 """How hard the ground between two cells looks, by a sample. No answer depends on it.
 
 The strain is 0 on open ground with no timer, and about 1 at the threshold of random grids, beyond which a walker
-cannot get far. Walls and a lack of resets each add to it. The constants are fitted to the thresholds in docs/surveys.md.
+cannot get far. Walls and a lack of resets each add to it. The constants are fitted to the thresholds in
+docs/surveys.md.
 """
 
 from libc.stdint cimport int64_t, uint8_t

@@ -13,12 +13,13 @@ cdef struct Tuning:
     int64_t cheap_timer, detour_timer, detour_work, detour_strain, tile_strain, detour_pairs, first_margin
     int64_t widest_margin, glance_way, glance_margin, chunk_lines, untimed_way
     int64_t hop_timer, hop_ends, word_density, narrow_density, wide_density, spare_resets
-    int64_t slot_cells, flood_step_cost, straight_hops
+    int64_t slot_cells, spare_slots, flood_step_cost, straight_hops, spare_steps
     int64_t tile_side, tile_cells
     int64_t round_cost, bit_tile_cost, number_tile_cost, probe_cells
     int64_t allowance, allowance_share
     int64_t lines_ahead, head_start, longest_lead
     int64_t least_beam, beam_way, beam_widening, beam_cells, beam_timer_cells, beam_work, beam_pace, detour_share
+    int64_t whole_cells, whole_side, thinnest_drawn
     int64_t first_ceiling, ceiling_rise, ceiling_room
 
 
@@ -59,9 +60,11 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.narrow_density = 760  # up to 16
     tuning.wide_density = 1100  # and above that
     tuning.spare_resets = 4  # that may be seen beyond those, by chance
-    tuning.slot_cells = 4  # the fewest cells read for each slot of a queue, beyond a few
+    tuning.slot_cells = 4  # the fewest cells read for each slot of a queue
+    tuning.spare_slots = 4096  # that it may have beyond those
     tuning.flood_step_cost = 2  # states that take as long as a step of a narrow flood, or as four vectors of a wide one
     tuning.straight_hops = 8  # for each step, the most that a side may settle while its way is quite straight
+    tuning.spare_steps = 64  # that it is credited with at the start
     # Which tiles, if any
     tuning.tile_side = 12  # cells; thinner grids are mostly padding
     tuning.tile_cells = 400  # the fewest cells
@@ -84,6 +87,10 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.beam_work = 512  # between looks at a beam's progress
     tuning.beam_pace = 56  # the least progress in a hundred steps, for a beam to go on
     tuning.detour_share = 8  # the straight way over the detour that a beam is forgiven
+    # A survey's grids made whole, or drawn as they are searched
+    tuning.whole_cells = 96 * 96  # the most for whole grids, which lanes can take
+    tuning.whole_side = 128  # with no timer, the longest side
+    tuning.thinnest_drawn = 32  # a thinner grid fills too little of what is drawn
     # Thresholds
     tuning.first_ceiling = 350  # the density of resets up to which a threshold is first sought
     tuning.ceiling_rise = 40  # hundredths that are added to a ceiling that proved too low

@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint32_t, uint8_t
 from libc.stdlib cimport free
 
-from nightmare._kernels.common cimport Ends, Grid, Job, Point, Series, Stack, Trip, Watch
+from nightmare._kernels.common cimport Ends, Grid, Job, Point, Ran, Series, Stack, Trip, Watch
 from nightmare._kernels.detours.state cimport Detours, detour_bytes, release_detours
 from nightmare._kernels.hops.planes cimport Flooder, HopSearch, Planes, release_hop_search
 from nightmare._kernels.hops.queue cimport Hop
@@ -41,7 +41,7 @@ cdef struct Workspace:
     const Kernels* kernels
     const Tuning* tuning
     int forced  # the kernel that `auto` is to use wherever it can, or AUTO
-    unsigned ran  # a bit for each kernel that has settled a trip, and each way that was tried
+    Ran ran  # the kernels that have settled a trip, and the ways that were tried
     bint did_hop  # whether hops settled the last one
     Plane plane
     Tiles tiles

@@ -12,13 +12,11 @@ from nightmare._generators.recipe import FIRST_ATTEMPT, Recipe
 from nightmare._generators.shares import least_halves
 from nightmare._intake.batch import Batch
 from nightmare._intake.questions import Question, Results
+from nightmare._kernels.cpu import tuning
 from nightmare._survey.tally import Tally
 from nightmare._survey.totals import totals_of
 from nightmare._threads import answer_batch
 
-LANE_CELLS = 96 * 96  # grids of no more are made whole and solved side by side
-UNTIMED_LANE_SIDE = 128  # with no timer, so are those of no longer side
-THINNEST_ON_DEMAND = 32  # a thinner grid fills too little of its tiles
 GRIDS_AT_A_TIME = 15_000  # their answers are not so large that each part takes fresh pages
 
 
@@ -73,6 +71,7 @@ def run_task(task: Task, searcher: Searcher) -> Result:
 
 
 def _is_best_whole(recipe: Recipe, timers: tuple[int | None, ...]) -> bool:
-    if None in timers and max(recipe.rows, recipe.cols) <= UNTIMED_LANE_SIDE:
+    limits = tuning()
+    if None in timers and max(recipe.rows, recipe.cols) <= limits["whole_side"]:
         return True
-    return recipe.size <= LANE_CELLS or min(recipe.rows, recipe.cols) < THINNEST_ON_DEMAND
+    return recipe.size <= limits["whole_cells"] or min(recipe.rows, recipe.cols) < limits["thinnest_drawn"]

@@ -107,7 +107,9 @@ cdef inline bint open_planes(Planes* planes, const Grid* grid, int64_t reach) no
         release(&planes.epoch_memory)
         planes.epoch = 0
     planes.epoch += 2
-    if not (reserve_scattered(&planes.memory, blocks * BLOCK_BYTES) and reserve(&planes.epoch_memory, 4 * blocks, False)):
+    if not (
+        reserve_scattered(&planes.memory, blocks * BLOCK_BYTES) and reserve(&planes.epoch_memory, 4 * blocks, False)
+    ):
         return False
     if not planes.moves[0]:
         for bit in range(64):
@@ -149,7 +151,7 @@ cdef inline bint read_strip(Planes* planes, Py_ssize_t strip, Py_ssize_t first_u
 
 
 cdef inline bint read_around(Planes* planes, Hop hop, Py_ssize_t reach) noexcept nogil:
-    """Likewise for the cells within `reach` steps."""
+    """Read the cells within `reach` steps of a hop. False if their resets are too dense for hops."""
     cdef Py_ssize_t u = hop.row + hop.col, strip, above, below
     for strip in range((hop.row - reach) >> BLOCK_BITS, ((hop.row + reach) >> BLOCK_BITS) + 1):
         above, below = max(0, hop.row - (strip + 1) * BLOCK + 1), max(0, strip * BLOCK - hop.row)
@@ -159,7 +161,7 @@ cdef inline bint read_around(Planes* planes, Hop hop, Py_ssize_t reach) noexcept
 
 
 cdef inline bint read_near(Planes* planes, Hop hop, Py_ssize_t reach) noexcept nogil:
-    """Likewise, for a short reach that is the same on every call. One entry stands for all the blocks needed."""
+    """As read_around, for a short reach that is the same on every call. One entry stands for all its blocks."""
     cdef Py_ssize_t strip = (hop.row - reach) >> BLOCK_BITS, block = (hop.row - reach + hop.col) >> BLOCK_BITS, lower
     cdef Py_ssize_t further = (2 * reach + BLOCK - 1) // BLOCK
     cdef uint32_t* entry = planes.epochs + strip * planes.epoch_pitch + block

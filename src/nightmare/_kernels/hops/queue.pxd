@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc, realloc
 
-from nightmare._kernels.common cimport magnitude, rarely
+from nightmare._kernels.common cimport magnitude, rarely, require
 
 cdef enum:
     FINE_BITS = 8
@@ -53,6 +53,7 @@ cdef inline bint make_room_for(Hops* hops, Py_ssize_t more) noexcept nogil:
 
 
 cdef inline void append(Hops* hops, Hop hop) noexcept nogil:
+    require(hops.count < hops.room)
     hops.at[hops.count] = hop
     hops.count += 1
 
@@ -87,9 +88,10 @@ cdef inline bint enqueue(Buckets* queue, Hop hop) noexcept nogil:
 
 
 cdef inline bint put_in_bucket(Buckets* queue, uint32_t bucket, Hop hop) noexcept nogil:
-    """Likewise."""
+    """False if there is no memory."""
     cdef Py_ssize_t* end = queue.ends + (bucket & (queue.ring - 1))
     cdef Py_ssize_t slot = end[0]
+    require((slot ^ bucket) & (queue.ring - 1) == 0 and queue.depth <= queue.room)
     if rarely(slot >= queue.depth):
         if 2 * slot + 256 > queue.room and not grow(&queue.slots, &queue.room, slot + 128):
             return False
@@ -101,6 +103,7 @@ cdef inline bint put_in_bucket(Buckets* queue, uint32_t bucket, Hop hop) noexcep
 
 cdef inline Py_ssize_t lowest_bucket(Buckets* queue) noexcept nogil:
     """The first slot of the lowest bucket that has any. There must be one."""
+    require(queue.waiting > 0)
     while queue.ends[queue.lowest & (queue.ring - 1)] < queue.ring:
         queue.lowest += 1
     return queue.lowest & (queue.ring - 1)

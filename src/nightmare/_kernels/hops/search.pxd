@@ -63,7 +63,7 @@ cdef inline int advance(Workspace* work, int side) noexcept nogil:
 cdef inline bint suits_a_beam(const Workspace* work, const Hops* log) noexcept nogil:
     """Whether a side is wide, and has yet to make any detour. Hops would settle every reset between the ends."""
     cdef Hop end = log.at[0], latest = log.at[log.count - 1]
-    if not rarely(log.count > work.tuning.straight_hops * (latest.steps + 64)):
+    if not rarely(log.count > work.tuning.straight_hops * (latest.steps + work.tuning.spare_steps)):
         return False
     return latest.steps == straight_steps(end, latest)
 
@@ -93,7 +93,7 @@ cdef inline int leave_edge(Workspace* work, const Trip* trip) noexcept nogil:
 
 
 cdef inline int leave_ends(Workspace* work, const Trip* trip) noexcept nogil:
-    """Likewise from each start, with the timer that it has, and from each exit."""
+    """Queue the first legs from each start, with its timer, and from each exit. Give 0, HANDED_ON or a failure."""
     cdef Side* sides = work.hops.sides
     cdef Py_ssize_t at
     cdef int reach, outcome = settle_ends(work, trip.starts, FROM_STARTS)

@@ -3,8 +3,8 @@
 from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
-    HANDED_ON, HOP_TIMER, NO_MEMORY, STOPPED, UNBOUNDED, Point, Points, Trip, fetch_ahead, has_few_exits, is_sound, must_stop,
-    require,
+    HANDED_ON, HOP_TIMER, NO_MEMORY, STOPPED, UNBOUNDED, Point, Points, Trip, fetch_ahead, has_few_exits, is_sound,
+    must_stop, require,
 )
 from nightmare._kernels.hops.planes cimport (
     NARROW_REACH, UNSETTLED, WORD_REACH, Flood, HopSearch, Planes, bit_of, open_planes, read_around, word_of,
@@ -88,12 +88,14 @@ cdef inline int flood_from(
     """Flood from some hops of a side's log. Give 0, HANDED_ON or a failure."""
     cdef HopSearch* hops = &work.hops
     cdef Flood flood = Flood(hops.sides[side].log.at, first, first, UNSETTLED + side, reach, queue)
+    cdef bint is_crowded
     cdef int at_once = 1 if reach > NARROW_REACH else 64, outcome = 0
     require(0 <= first and last <= hops.sides[side].log.count and 1 <= reach <= hops.planes.reach)
     while flood.last < last and not outcome:
         flood.first, flood.last = flood.last, min(last, flood.last + at_once)
         # In one clump of resets each touches all the rest, however sparse they are on the whole.
-        if hops.planes.balance < 0 or (queue.depth - 4096) * hops.planes.slot_cells > hops.planes.cells:
+        is_crowded = (queue.depth - work.tuning.spare_slots) * hops.planes.slot_cells > hops.planes.cells
+        if is_crowded or hops.planes.balance < 0:
             return HANDED_ON
         if must_stop(&work.watch, (flood.last - flood.first) * (16 + reach * reach)):
             return STOPPED

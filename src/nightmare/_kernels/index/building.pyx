@@ -8,8 +8,8 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from nightmare._kernels.answers cimport answer_trip
 from nightmare._kernels.common cimport (
-    DISTANCES, NO_MEMORY, STOPPED, TOO_FAR, Grid, Job, Point, Points, Trip, is_failure, must_stop, no_timer,
-    plain_job, trip_between,
+    DISTANCES, NO_MEMORY, STOPPED, TOO_FAR, Grid, Job, Point, Points, Trip, is_failure, must_stop, no_timer, plain_job,
+    trip_between,
 )
 from nightmare._kernels.index.lists cimport ResetIndex
 from nightmare._kernels.memory cimport reserve

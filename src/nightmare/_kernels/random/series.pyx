@@ -20,7 +20,7 @@ cdef inline int draw_whole(Workspace* work, const Series* series, Py_ssize_t ind
     cdef Py_ssize_t size = series.rows * series.cols
     cdef Series one = series[0]
     one.first, one.count, one.straight = series.first + index, 1, NULL
-    work.ran |= 1 << DRAWN_WHOLE
+    work.ran.ways |= 1 << DRAWN_WHOLE
     if not reserve(&work.narrowed, size, True):
         return NO_MEMORY
     trip.grid = packed_grid(work.narrowed.data, series.rows, series.cols)
@@ -77,7 +77,7 @@ cdef int find_thresholds(Workspace* work, const Series* series, int64_t* thresho
         if outcome := list_edges(work, &trip):
             return outcome
         if can_hop(&trip) and work.forced in (AUTO, HOPS):
-            work.ran |= 1 << HOPS
+            work.ran.kernels |= 1 << HOPS
             outcome = threshold_by_invasion(work, &trip, &stream, series.dice, ceiling)
         else:
             outcome = threshold_by_bisection(work, &trip, &stream, series.dice)

@@ -15,8 +15,8 @@ fullest start, so the leg that they share needs no more timer than the one that 
 from libc.stdint cimport int64_t, uint8_t
 
 from nightmare._kernels.common cimport (
-    BEST_TIMER, DETOURS, GRID_CHANGED, HOPS, NO_MEMORY, NO_TIMER, RESET, STOPPED, Found, Grid, Point, Trip, ahead, cell_at,
-    full_timer, is_failure, is_open, manhattan, must_stop, reversed_trip, timer_on_start,
+    BEST_TIMER, DETOURS, GRID_CHANGED, HOPS, NO_MEMORY, NO_TIMER, RESET, STOPPED, Found, Grid, Point, Trip, ahead,
+    cell_at, full_timer, is_failure, is_open, manhattan, must_stop, reversed_trip, timer_on_start,
 )
 from nightmare._kernels.detours.entered cimport was_entered
 from nightmare._kernels.hops.queue cimport Hop
@@ -155,14 +155,13 @@ cdef inline void walk_backwards(uint8_t* moves, int64_t steps) noexcept nogil:
 
 cdef inline int trace_route(Workspace* work, const Trip* trip, const Found* found, Py_ssize_t index) noexcept nogil:
     """Add the route that the last search found to the trail, as that of the grid at `index`. Give 0 or a failure."""
-    cdef Half half
+    cdef Half half = Half(trip=trip[0], kernel=found.kernel, front=0, before=Hop(0, 0, 0, -1))
     cdef int64_t steps_out = found.steps - found.steps_back
     cdef Point start = found.arrival, exit = found.arrival
     cdef uint8_t* moves = add_track(&work.trail, index, start, found.steps)
     cdef int failure
     if not moves:
         return NO_MEMORY
-    half.kernel = found.kernel
     if found.steps_back:
         half.trip, half.front = reversed_trip(trip, trip.exits), found.front_back
         if failure := trace_half(work, &half, found.steps_back, &exit, moves + steps_out):

@@ -16,6 +16,9 @@ cdef enum:
 cdef packed struct Track:
     int32_t number, row, col  # of the grid, and of its start
 
+cdef struct Walker:
+    int64_t row, col, left  # of the timer
+
 cdef struct Trail:
     uint8_t* data
     size_t size, capacity
@@ -39,6 +42,27 @@ cdef inline uint8_t* add_track(Trail* trail, Py_ssize_t index, Point start, int6
     return <uint8_t*>(track + 1)
 
 
+cdef inline const uint8_t* read_track(const uint8_t* place, const uint8_t* end, Track* track) noexcept nogil:
+    """Give its moves, or NULL at the end of the trail."""
+    if end - place <= <Py_ssize_t>sizeof(Track):
+        return NULL
+    memcpy(track, place, sizeof(Track))
+    return place + sizeof(Track)
+
+
+cdef inline Walker walker_on_start(const uint8_t* moves, Timer timer) noexcept nogil:
+    cdef Track track
+    memcpy(&track, moves - sizeof(Track), sizeof(Track))
+    return Walker(track.row, track.col, timer.full if moves[0] & REFILLED else timer.first)
+
+
+cdef inline void make_move(Walker* walker, uint8_t move, Timer timer) noexcept nogil:
+    cdef int64_t[4] down = [-1, 0, 1, 0], right = [0, 1, 0, -1]
+    walker.row += down[move & 3]
+    walker.col += right[move & 3]
+    walker.left = timer.full if move & REFILLED else walker.left - 1
+
+
 cdef inline int unfold_trail(
     const Trail* trail, const int64_t* offsets, Py_ssize_t count, int64_t room, Timer timer, int64_t* cells,
     int64_t* timers, Watch* watch,
@@ -49,25 +73,23 @@ cdef inline int unfold_trail(
     """
     cdef const uint8_t* moves = trail.data
     cdef const uint8_t* end = moves + trail.size
-    cdef int64_t[4] down = [-1, 0, 1, 0], right = [0, 1, 0, -1]
-    cdef int64_t at, last, row, col, left
+    cdef int64_t first, last, at
     cdef Track track
-    while end - moves > <Py_ssize_t>sizeof(Track):
-        memcpy(&track, moves, sizeof(Track))
-        moves += sizeof(Track)
+    cdef Walker walker
+    while moves := read_track(moves, end, &track):
         if not 0 <= track.number < count:
             return BAD_GRID
-        at, last = offsets[track.number], offsets[track.number + 1]
-        if not (0 <= at < last <= room and last - at <= end - moves):
+        first, last = offsets[track.number], offsets[track.number + 1]
+        if not (0 <= first < last <= room and last - first <= end - moves):
             return BAD_GRID
-        row, col, left = track.row - down[moves[0] & 3], track.col - right[moves[0] & 3], timer.first + 1
-        while at < last:
-            row, col = row + down[moves[0] & 3], col + right[moves[0] & 3]
-            left = timer.full if moves[0] & REFILLED else left - 1
-            cells[2 * at], cells[2 * at + 1] = row, col
+        walker = walker_on_start(moves, timer)
+        for at in range(first, last):
+            if at > first:
+                make_move(&walker, moves[at - first], timer)
+            cells[2 * at], cells[2 * at + 1] = walker.row, walker.col
             if timers:
-                timers[at] = left
-            at, moves = at + 1, moves + 1
-            if rarely(at % 65536 == 0) and must_stop(watch, 65536):
+                timers[at] = walker.left
+            if rarely(at % 65536 == 65535) and must_stop(watch, 65536):
                 return STOPPED
+        moves += last - first
     return 0

@@ -272,7 +272,9 @@ cdef Found best_timer(Workspace* work, const Trip* trip) noexcept nogil:
     plane.stride, plane.chunks = trip.grid.cols + 1, bordered_size(&trip.grid) // CHUNK + 1
     cdef int64_t size = <int64_t>plane.chunks * CHUNK * plane.width
     plane.stamp_offset = size if trip.notes == REFILLS else 0
-    if not (reserve_scattered(&plane.values, size + plane.stamp_offset) and reserve(&plane.log, 4 * plane.chunks, False)):
+    if not (
+        reserve_scattered(&plane.values, size + plane.stamp_offset) and reserve(&plane.log, 4 * plane.chunks, False)
+    ):
         return found
     if trip.notes == ARRIVALS and clear_map(trip.map, trip.grid.rows * trip.grid.cols, &work.watch):
         found.steps = STOPPED

@@ -2,9 +2,7 @@
 
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t
 
-from nightmare._kernels.common cimport (
-    BIT_TILES, BYTE_TILES, BYTE_TIMER, SHORT_TIMER, UNBOUNDED, Point, Trip, colour_of,
-)
+from nightmare._kernels.common cimport BIT_TILES, BYTE_TILES, BYTE_TIMER, SHORT_TIMER, UNBOUNDED, Point, Trip, colour_of
 from nightmare._kernels.memory cimport Buffer
 from nightmare._kernels.tuning cimport Tuning
 
@@ -44,7 +42,8 @@ cdef struct Tiles:
 cdef struct Front:
     Trip trip  # reversed, for a front from the exits
     Tiles* tiles
-    Point start, aim, arrival  # as the tiles see them: its first start, the nearest exit, and where it entered an exit or met a front
+    Point start, aim  # its first start and the nearest exit, as the tiles see them
+    Point arrival  # where it entered an exit or met a front, as the tiles see it
     Py_ssize_t layer  # its first place in the directory
     Tile* awake  # each tile follows the one that woke it, so neighbours are stepped close together
     Tile* spare  # room for the next round's list

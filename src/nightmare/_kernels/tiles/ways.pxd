@@ -99,7 +99,7 @@ cdef inline Found search_from_both_ends(Workspace* work, const Trip* trip, int k
     plan_sweep(work, trip, kind, &sweep)
     sweep.from_both_ends, sweep.pause = has_few_exits(trip), pause
     cdef Found found = sweep_once(work, trip, &sweep)
-    work.ran |= (sweep.from_both_ends and found.steps != UNDECIDED) << FROM_BOTH_ENDS
+    work.ran.ways |= (sweep.from_both_ends and found.steps != UNDECIDED) << FROM_BOTH_ENDS
     return found
 
 
@@ -108,7 +108,7 @@ cdef inline Found search_on_tiles(Workspace* work, const Trip* trip, int kind) n
     cdef int64_t pause = work.tuning.beam_work if is_long_way(work, trip, 1) else UNBOUNDED
     cdef Found found = search_from_both_ends(work, trip, kind, pause)
     if found.steps == UNDECIDED:
-        work.ran |= 1 << BY_BEAM
+        work.ran.ways |= 1 << BY_BEAM
         found = search_by_beam(work, trip, kind)
     if found.steps == UNDECIDED:
         found = search_from_both_ends(work, trip, kind, UNBOUNDED)

@@ -1,1 +1,1 @@
-"""The vector kernels: one source, which `build.pxi` compiles for each instruction set."""
+"""Everything in this folder is compiled once for each instruction set, by `build.pxi`, and nowhere else."""

@@ -4,8 +4,8 @@ from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from nightmare._kernels.common cimport (
-    BAD_GRID, EXIT, LINE, LISTED_EXITS, RESET, ROAD, START, STOPPED, WALL, Ends, Grid, Point, Watch, is_packed, lowest_bit,
-    must_stop, prefetch,
+    BAD_GRID, EXIT, LINE, LISTED_EXITS, RESET, ROAD, START, STOPPED, WALL, Ends, Grid, Point, Watch, is_packed,
+    lowest_bit, must_stop, prefetch,
 )
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Vector, bytes_differing, bytes_fill, bytes_max_unsigned, bytes_min_unsigned, numbers_equal, v_any,
@@ -89,7 +89,10 @@ cdef inline int census(const Grid* grid, Ends* ends, Watch* watch) noexcept nogi
         first = 0
         while first < length:
             cells = grid.cells + row * grid.row_stride + first * grid.col_stride
-            if grid.col_stride == 1 and first % CENSUS_RUN == 0 and (count := count_plain(cells, min(length - first, 1 << 20))):
+            count = 0
+            if grid.col_stride == 1 and first % CENSUS_RUN == 0:
+                count = count_plain(cells, min(length - first, 1 << 20))
+            if count:
                 if must_stop(watch, count // 16):
                     return STOPPED
                 first += count

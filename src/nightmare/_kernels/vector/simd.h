@@ -13,15 +13,18 @@
  * ints_min                  per signed 4-byte lane
  * words_add, _times         per 8-byte lane, modulo 2^64; _fold(v, n) is v ^ v >> n
  * bytes_by_band(p, n, low, high, bytes)  read n (2 or 4) vectors of unsigned numbers of n bytes, and give a byte for
- *                           each: the first of `bytes` up to `low`, the second up to `high`, and the third above that
+ *                           each: the first of `bytes` up to `low`, the second up to `high`, and the third above that.
+ *                           `low` is at most `high`, and both fit in n bytes.
  * numbers_*                 per number, signed unless they say otherwise; equal and greater give all ones for true;
  *                           abs and less_one leave the lowest number as it is
+ * bytes_fill, _max_unsigned, _min_unsigned  as numbers_*, of width 1
  * shorts_left, _right       shift each 16 bits
  * bytes_differing           a bit for each byte
  * v_slide(v, beside, n, f)  drop the first n (2, 4 or 16) bytes of v, and append the first n of `beside`;
  *                           unless f, drop the last n, and prepend the last n of `beside`
  * rim_of_shorts             only for AVX, on the 32 rows of 16 bits of a tile's plane: a bit for each of 3 x 3 parts that
- *                           is not zero: the first 4, all, or the last 4 rows, by the low 2, all, or the high 2 bits
+ *                           is not zero: the first 4, all, or the last 4 rows, by the low 2, all, or the high 2 bits.
+ *                           The rows are dealt among the plane's vectors in turn.
  * rows_slide                as v_slide within each 16 bytes, by 1, 2 or 4
  * copy_between(to, from, first, last, n)  copy n (16, 32 or a vector's) bytes, as zeros outside first <= i < last; each
  *                           of those is from 0 to n
@@ -29,14 +32,15 @@
  * bytes_to_words(v, out)    for each of up to 32 places, write its byte of v[0] to v[3] as one number
  * turned_rows(p, pitch, n, size, even, odd)  take p[i], p[i + pitch] and p[i + 2 * pitch] as one long number. Lane k
  *                           of `even` gets `size` (16 or 32) bits of it for i = 2k, from bit n + k; lane k of `odd`
- *                           gets those for i = 2k + 1, from bit n + k + 1. n + k is under 32 + size.
+ *                           gets those for i = 2k + 1, from bit n + k + 1. n + k is under 32 + size. Above the
+ *                           `size` bits of a lane is junk.
  * turned_words(p, d, pitch, n, out)  likewise 8 bits of 8 lanes, as a word, for n < 32. out[0] and out[1] get the
  *                           even and the odd of p, and out[2] and out[3] those of p + d.
  * fours_split(p, out)       read four words for each 8-byte lane; out[k] gets word k of each four
  * first_word                of a vector
  * words_slide(v, word)      drop the first word of v, and append this one
  * words_tops                a bit for each word: its highest
- * words_of_bits             a word for each bit: 0 or 1
+ * words_of_bits             a word for each bit: 0 or 1. There must be no more bits than words.
  * words_across(p, pitch, n) word k is 64 bits of p[k] and then p[k + pitch], from bit n + k, which is under 64
  * rows_to_bits(p, stride, open, resets)  read a vector of cells at each of 8 strides; bit k of each byte says whether
  *                           its cell in row k is no wall, and whether it is a reset. Any cell above 4 gives junk.
@@ -55,8 +59,10 @@
 #include "simd_avx512.h"
 #elif defined(NIGHTMARE_AVX2)
 #include "simd_avx2.h"
-#else
+#elif defined(NIGHTMARE_PORTABLE)
 #include "simd_portable.h"
+#else /* any other module would get the narrowest vectors, whatever the CPU */
+#error "only build.pxi may cimport from _kernels/vector; call through work.kernels"
 #endif
 
 #define VECTOR_SHIFT (4 + VECTOR_BYTES / 32) /* Cython cannot divide in a constant */

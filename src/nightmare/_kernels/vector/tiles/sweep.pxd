@@ -11,24 +11,22 @@ from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
     ARRIVALS, BIT_TILES, BYTE_TILES, HANDED_ON, NO_MEMORY, NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, STOPPED,
-    UNBOUNDED, UNDECIDED, Grid, Point, Points, Trip, Watch, colour_of, fetch_ahead, full_timer, has_few_exits, have_one_colour,
-    is_sound, must_stop, nearest_exit, rarely, require, reversed_trip, straight_way, take_colour,
+    UNBOUNDED, UNDECIDED, Grid, Point, Points, Trip, Watch, colour_of, fetch_ahead, full_timer, has_few_exits,
+    have_one_colour, is_sound, must_stop, nearest_exit, rarely, require, reversed_trip, straight_way, take_colour,
 )
 from nightmare._kernels.memory cimport SPARE_BYTES, release, reserve, reserve_scattered
-from nightmare._kernels.tiles.bit_tiles cimport bit_record_planes, bit_refilled_at, first_shared_bit
-from nightmare._kernels.tiles.fronts cimport (
+from nightmare._kernels.tiles.state cimport Front, Offsets, Sweep, Tile, Tiles, colour_now, largest_timer, steps_taken
+from nightmare._kernels.vector.simd cimport Vector
+from nightmare._kernels.vector.tiles.bit_tiles cimport bit_record_planes, bit_refilled_at, first_shared_bit
+from nightmare._kernels.vector.tiles.fronts cimport (
     load_tile, place_exits, place_starts, regroup, step_bit_front, step_byte_front, step_short_front,
 )
-from nightmare._kernels.tiles.layout cimport (
+from nightmare._kernels.vector.tiles.layout cimport (
     ACTIVE, COUNTED_ROUNDS, ROUND, as_seen, cell_index, cell_of, plane_bytes, plane_of, tile_cols, tile_holding,
     tile_rows,
 )
-from nightmare._kernels.tiles.number_tiles cimport meet_number_tiles, number_refilled_at
-from nightmare._kernels.tiles.stamps cimport clear_stamps, renew_stamps, write_map, write_tile
-from nightmare._kernels.tiles.state cimport (
-    Front, Offsets, Sweep, Tile, Tiles, colour_now, largest_timer, steps_taken,
-)
-from nightmare._kernels.vector.simd cimport Vector
+from nightmare._kernels.vector.tiles.number_tiles cimport meet_number_tiles, number_refilled_at
+from nightmare._kernels.vector.tiles.stamps cimport clear_stamps, renew_stamps, write_map, write_tile
 
 
 cdef inline bint prepare_tiles(Tiles* tiles, const Trip* trip, int fronts, int kind) noexcept nogil:

@@ -10,12 +10,12 @@ from libc.string cimport memset
 
 from nightmare._kernels.common cimport BYTE_TILES, SHORT_TILES, STOPPED, Map, Point, Watch, must_stop, rarely
 from nightmare._kernels.maps cimport distance_t, too_far
-from nightmare._kernels.tiles.layout cimport (
-    ROUND, TILE_CELLS, WRITTEN, row_position, stamps_of, tile_cols, tile_holding, tile_rows,
-)
-from nightmare._kernels.tiles.number_tiles cimport unpack_byte_stamps
 from nightmare._kernels.tiles.state cimport Front, Tile
 from nightmare._kernels.vector.simd cimport VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, copy_between, v_any, v_or
+from nightmare._kernels.vector.tiles.layout cimport (
+    ROUND, TILE_CELLS, WRITTEN, row_position, stamps_of, tile_cols, tile_holding, tile_rows,
+)
+from nightmare._kernels.vector.tiles.number_tiles cimport unpack_byte_stamps
 
 
 cdef inline void write_row(

@@ -18,15 +18,14 @@ from libc.string cimport memset
 from nightmare._kernels.common cimport (
     NO_MEMORY, NO_ROUTE, STOPPED, UNDECIDED, Point, Watch, fetch_ahead, manhattan, must_stop, rarely, require,
 )
-from nightmare._kernels.detours.bands cimport BLOCK_CHUNKS, CHUNK, LANES, OPEN, UNFIRED, open_bands, read_blocks
 from nightmare._kernels.detours.state cimport (
     DETOUR_TIMER, LONGEST_WAY, STAGE_LEVELS, STRIP, Bands, Detours, Span, chunk_key, chunk_of, strip_of,
 )
 from nightmare._kernels.memory cimport Pile, make_room_on
+from nightmare._kernels.vector.detours.bands cimport BLOCK_CHUNKS, CHUNK, LANES, OPEN, UNFIRED, open_bands, read_blocks
 from nightmare._kernels.vector.simd cimport (
-    VECTOR_BYTES, Vector, bytes_fill, first_word, lanes_double, lanes_halve, lanes_left, lanes_right,
-    lanes_shift, v_and_or, v_andnot, v_any, v_load, v_or, v_or3, v_or_and, words_across, words_of_bits, words_slide,
-    words_tops,
+    VECTOR_BYTES, Vector, bytes_fill, first_word, lanes_double, lanes_halve, lanes_left, lanes_right, lanes_shift,
+    v_and_or, v_andnot, v_any, v_load, v_or, v_or3, words_across, words_of_bits, words_slide, words_tops,
 )
 
 cdef enum:
@@ -307,7 +306,7 @@ cdef inline Py_ssize_t gap_to_goal(const Detours* search, const Pile* logs, Py_s
 
 
 cdef inline int64_t run_passes(Detours* search, Watch* watch, int lines_ahead) noexcept nogil:
-    """Give the steps of the shortest route within the limits; NO_ROUTE; UNDECIDED if any may lie beyond; or a failure."""
+    """Give the fewest steps within the limits; NO_ROUTE; UNDECIDED if a route may lie beyond; or a failure."""
     cdef Log no_log
     cdef Carry no_carry
     cdef Pass now = Pass(

@@ -16,11 +16,11 @@ from nightmare._kernels.common cimport (
     DISTANCES, NO_MEMORY, NO_ROUTE, NO_TIMER, ROUTE, ROW_CELLS, UNDECIDED, WAVE_TIMER, Job, Point, Stack, Timer,
     first_timer, full_timer, is_steps, low_bits, lowest_bit, prefetch, require,
 )
-from nightmare._kernels.lanes.notes cimport (
-    LaneNotes, begin_stamps, lay_out_notes, note_lane_map, notes_size, stamp_lanes, stamps_to_bytes, trace_lane,
-)
 from nightmare._kernels.memory cimport Buffer, reserve
 from nightmare._kernels.routes.trail cimport Trail
+from nightmare._kernels.vector.lanes.notes cimport (
+    LaneNotes, begin_stamps, lay_out_notes, note_lane_map, notes_size, stamp_lanes, stamps_to_bytes, trace_lane,
+)
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Shift, Vector, cell_planes, lanes_are_zero, lanes_double, lanes_fill, lanes_halve, lanes_left,
     lanes_right, lanes_set, lanes_shift, v_and, v_andnot, v_or, v_or3, v_or_and, v_xor,

@@ -10,7 +10,7 @@ from libc.string cimport memcpy
 from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, USUAL_TIMER, count_bits, load64, lowest_bit
 from nightmare._kernels.hops.planes cimport NARROW_REACH, OPEN, WORD_REACH, Flood, Layout, Planes, read_near
 from nightmare._kernels.hops.queue cimport FINE, Buckets, Hop, enqueue, key_of, put_in_bucket, straight_steps
-from nightmare._kernels.hops.window cimport LANES, corner_of, hop_to, shift_of, take_bit
+from nightmare._kernels.vector.hops.window cimport LANES, corner_of, hop_to, shift_of, take_bit
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, VECTOR_SHIFT, Vector, fours_split, lanes_double, lanes_fill, lanes_halve, lanes_left, lanes_right,
     lanes_set, lanes_shift, turned_rows, turned_words, v_and, v_andnot, v_load, v_or, v_slide,
@@ -39,14 +39,12 @@ cdef inline int queue_words(
     const Planes* planes, const Origins* origins, uint64_t* touched, uint64_t filled, Buckets* shared
 ) noexcept nogil:
     """Queue an arrival for each bit of `touched`, which has a word for each step and origin. Give 0 or NO_MEMORY."""
-    cdef Buckets queue  # a copy, which no store to a slot can change
+    cdef Buckets queue = shared[0]  # a copy, which no store to a slot can change
     cdef uint64_t halves[2]  # of a hop, so that one sum moves two of its fields
     cdef size_t word, bit, step
     cdef uint32_t key
     cdef int outcome = 0
     cdef Hop hit
-    queue.slots, queue.depth, queue.room, queue.waiting = shared.slots, shared.depth, shared.room, shared.waiting
-    queue.ends, queue.ring, queue.shift, queue.down = shared.ends, shared.ring, shared.shift, shared.down
     while filled:
         word = <unsigned>lowest_bit(filled)
         bit, step = take_bit(touched, word, &filled), word // GROUP

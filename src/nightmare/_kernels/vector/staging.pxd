@@ -4,8 +4,8 @@ from libc.stdint cimport uint16_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from nightmare._kernels.common cimport FIRST_CELL_WORD, LINE, ROAD, WALL, CellStream, Grid, magnitude, prefetch, store64
-from nightmare._kernels.random.cells cimport cells_from, draw_words, has_boundary_draw, settle_boundaries
 from nightmare._kernels.random.splitmix cimport draw
+from nightmare._kernels.vector.random_cells cimport cells_from, draw_words, has_boundary_draw, settle_boundaries
 from nightmare._kernels.vector.simd cimport VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, copy_between
 
 cdef enum:
@@ -66,7 +66,9 @@ cdef inline void copy_edge(const Grid* grid, Patch patch, int rows, int size, in
                 target[at] = grid.cells[offset + (line.col + at) * grid.col_stride]
 
 
-cdef inline void copy_patch(const Grid* grid, Patch patch, int rows, int size, int fold, uint8_t* staged) noexcept nogil:
+cdef inline void copy_patch(
+    const Grid* grid, Patch patch, int rows, int size, int fold, uint8_t* staged
+) noexcept nogil:
     cdef Py_ssize_t stride = patch.down * grid.row_stride + patch.skew, index
     if not (grid.col_stride == 1 and is_inside(grid, patch, rows, size)):
         copy_edge(grid, patch, rows, size, fold, staged)
@@ -103,7 +105,9 @@ cdef inline void draw_rows(
             settle_boundaries(stream, <uint16_t*>draws + at, place + row * stride, size, staged + at)
 
 
-cdef inline void draw_patch(const Grid* grid, Patch patch, int rows, int size, int fold, uint8_t* staged) noexcept nogil:
+cdef inline void draw_patch(
+    const Grid* grid, Patch patch, int rows, int size, int fold, uint8_t* staged
+) noexcept nogil:
     cdef const CellStream* stream = grid.stream
     cdef Py_ssize_t place = patch.row * grid.cols + patch.col, stride = patch.down * grid.cols + patch.skew
     cdef Py_ssize_t lowest = min(place, place + (rows - 1) * stride), index, col, at
@@ -129,7 +133,9 @@ cdef inline void draw_patch(const Grid* grid, Patch patch, int rows, int size, i
             memset(cells, WALL, size)
 
 
-cdef inline void stage_patch(const Grid* grid, Patch patch, int rows, int size, int fold, uint8_t* staged) noexcept nogil:
+cdef inline void stage_patch(
+    const Grid* grid, Patch patch, int rows, int size, int fold, uint8_t* staged
+) noexcept nogil:
     """Write its cells, with walls beyond the grid."""
     if grid.stream:
         draw_patch(grid, patch, rows, size, fold, staged)

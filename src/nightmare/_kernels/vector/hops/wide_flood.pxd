@@ -9,8 +9,8 @@ from libc.string cimport memset
 from nightmare._kernels.common cimport HANDED_ON, NO_MEMORY, count_bits, load64, lowest_bit, rarely
 from nightmare._kernels.hops.planes cimport BLOCK, OPEN, Flood, Layout, Planes, read_around
 from nightmare._kernels.hops.queue cimport Hop, Hops, enqueue, make_room_for, straight_steps
-from nightmare._kernels.hops.window cimport LANES, corner_of, hop_to, shift_of, take_bit
 from nightmare._kernels.memory cimport reserve
+from nightmare._kernels.vector.hops.window cimport LANES, corner_of, hop_to, shift_of, take_bit
 from nightmare._kernels.vector.simd cimport (
     Vector, lanes_double, lanes_halve, lanes_left, lanes_right, lanes_set, lanes_shift, turned_rows, v_and, v_any,
     v_load, v_or, v_or3,

@@ -1,12 +1,11 @@
-"""Many grids: vector lanes answer what they can, and the rest are checked and solved one by one, in order."""
+"""Many grids in lanes: their smallest timers, and shapes that are padded to be alike."""
 
-from libc.stdint cimport int16_t, int64_t, uint64_t, uint8_t, uintptr_t
+from libc.stdint cimport int16_t, int64_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from nightmare._kernels.answers cimport answer_grid
 from nightmare._kernels.common cimport (
     AUTO, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, ROW_CELLS, STEPS, STOPPED, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER,
-    Entry, Grid, Job, Stack, is_answer, is_steps, load64, must_stop, next_timer, packed_grid, rarely, store64, whole_timer,
+    Entry, Job, Stack, is_steps, load64, must_stop, next_timer, store64, whole_timer,
 )
 from nightmare._kernels.lanes.crossings cimport cross_in_lanes
 from nightmare._kernels.lanes.plan cimport LanePlan, plan_lanes, run_kernel
@@ -14,23 +13,22 @@ from nightmare._kernels.memory cimport reserve
 from nightmare._kernels.workspace cimport Workspace
 
 cdef enum:
-    PART_CELLS = 1 << 21  # between checks for Ctrl-C
-    PART_GRIDS = 4096
+    PART_GRIDS = 4096  # the most in one call
     SIDE_STEP = 16  # mixed shapes are padded with walls to a multiple of this
     SIDE_CLASSES = 8  # ROW_CELLS / SIDE_STEP
     SHAPE_CLASSES = 2 + SIDE_CLASSES * SIDE_CLASSES
 
 
-cdef int run_plan(Workspace* work, const Stack* stack, Job job, LanePlan plan) noexcept nogil:
+cdef inline int run_plan(Workspace* work, const Stack* stack, Job job, LanePlan plan) noexcept nogil:
     """Give 0 or NO_MEMORY."""
-    work.ran |= 1 << plan.kernel
+    work.ran.kernels |= 1 << plan.kernel
     job.timer = plan.timer
     if job.is_crossing:
         return cross_in_lanes(work, stack, job, plan)
     return run_kernel(work, stack, &job, plan)
 
 
-cdef int run_lanes(Workspace* work, const Stack* stack, const Job* job) noexcept nogil:
+cdef inline int run_lanes(Workspace* work, const Stack* stack, const Job* job) noexcept nogil:
     """Fill the answers, with UNDECIDED for the grids that lanes cannot or should not take. Give 0 or a failure."""
     cdef LanePlan plan = plan_lanes(work, stack, job)
     cdef int16_t numbers[PART_GRIDS]
@@ -42,7 +40,7 @@ cdef int run_lanes(Workspace* work, const Stack* stack, const Job* job) noexcept
     return 0 if plan.kernel == AUTO else bisect_timers(work, stack, numbers, stack.count, 1, NO_TIMER, job)
 
 
-cdef int try_timer(
+cdef inline int try_timer(
     Workspace* work, const Stack* stack, const int16_t* numbers, Py_ssize_t count, Job job, int64_t timer,
     int64_t** outcomes,
 ) noexcept nogil:
@@ -65,7 +63,7 @@ cdef int try_timer(
     return STOPPED if must_stop(&work.watch, count * cells // 4) else run_plan(work, &some, job, plan)
 
 
-cdef int bisect_timers(
+cdef inline int bisect_timers(
     Workspace* work, const Stack* stack, int16_t* numbers, Py_ssize_t count, int64_t fails, int64_t works,
     const Job* job,
 ) noexcept nogil:
@@ -108,65 +106,6 @@ cdef int bisect_timers(
     )
 
 
-cdef inline Job job_from(Workspace* work, const Job* job, Py_ssize_t first, Py_ssize_t cells) noexcept nogil:
-    """The same job for the grids from `first` on."""
-    work.trail.first, work.trail.numbers = first, NULL
-    cdef Job rest = job[0]
-    rest.answers += first
-    if job.maps:
-        rest.maps += first * cells * job.map_width
-    return rest
-
-
-cdef inline bint has_undecided(const int64_t* outcomes, Py_ssize_t count) noexcept nogil:
-    """Lanes give steps, NO_ROUTE or UNDECIDED. With no early exit, this is vector code."""
-    cdef int64_t signs = 0
-    cdef Py_ssize_t index
-    for index in range(count):
-        signs |= outcomes[index] - NO_ROUTE
-    return signs < 0
-
-
-cdef Py_ssize_t answer_undecided(Workspace* work, const Stack* stack, const Job* job) noexcept nogil:
-    """Solve the grids that lanes left, one by one. Give the index of the first failure, or else the stack's count."""
-    cdef Py_ssize_t cells = stack.rows * stack.cols, index
-    cdef Grid grid = packed_grid(NULL, stack.rows, stack.cols)
-    for index in range(stack.count):
-        if rarely(job.answers[index] == UNDECIDED):
-            grid.cells = stack.cells + index * cells
-            work.watch.next_place = <uintptr_t>(grid.cells + cells)
-            work.watch.next_end = work.watch.next_place + min(stack.end - grid.cells - cells, cells)
-            job.answers[index] = answer_grid(work, &grid, job, index)
-            if not is_answer(job.answers[index]):
-                return index
-    return stack.count
-
-
-cdef Py_ssize_t answer_stack(Workspace* work, const Stack* stack, const Job* job, Py_ssize_t first) noexcept nogil:
-    """Do a job for a stack that begins at its grid `first`.
-
-    Give how many grids were answered. If that is not all, the next answer is the failure.
-    """
-    cdef Py_ssize_t cells = stack.rows * stack.cols, done = 0, answered
-    cdef Py_ssize_t most = PART_GRIDS if cells <= PART_CELLS // PART_GRIDS else max(PART_CELLS // cells, 1)
-    cdef Stack part = stack[0]
-    cdef Job rest
-    cdef int failure
-    while done < stack.count:
-        part.cells, part.count = stack.cells + done * cells, min(most, stack.count - done)
-        rest = job_from(work, job, first + done, cells)
-        failure = run_lanes(work, &part, &rest)
-        if failure or must_stop(&work.watch, part.count * cells // 4):
-            rest.answers[0] = failure or STOPPED
-            return done
-        if has_undecided(rest.answers, part.count):
-            answered = answer_undecided(work, &part, &rest)
-            if answered < part.count:
-                return done + answered
-        done += part.count
-    return done
-
-
 cdef inline int shape_class(const Entry* entry) noexcept nogil:
     """0 up to 8x8 and 1 up to 11x11, which fit word lanes; SHAPE_CLASSES for what no lanes take."""
     cdef Py_ssize_t side = max(entry.rows, entry.cols)
@@ -191,7 +130,7 @@ cdef inline void pad_grid(const Stack* source, const Entry* entry, const Stack* 
         memcpy(target + row * shape.cols, cells + row * cols, cols)
 
 
-cdef int run_lanes_by_shape(
+cdef inline int run_lanes_by_shape(
     Workspace* work, const Stack* source, const Entry* entries, int count, const Job* job
 ) noexcept nogil:
     """As run_lanes, for up to PART_GRIDS grids of any shapes."""
@@ -232,34 +171,3 @@ cdef int run_lanes_by_shape(
         for at in range(stack.count):
             job.answers[numbers[at]] = grouped.answers[at]
     return 0
-
-
-cdef Py_ssize_t answer_mixed(Workspace* work, const Stack* source, const Entry* entries, const Job* job) noexcept nogil:
-    """As answer_stack, where `entries` gives each grid's place in `source` and its shape. Not for maps."""
-    cdef Py_ssize_t done = 0, count, cells, index
-    cdef const Entry* entry
-    cdef Grid grid
-    cdef Job rest
-    cdef int failure
-    while done < source.count:
-        rest, count, cells = job_from(work, job, done, 0), 0, 0
-        while done + count < source.count and count < PART_GRIDS and cells < PART_CELLS:
-            cells += entries[done + count].rows * entries[done + count].cols
-            rest.answers[count] = UNDECIDED
-            count += 1
-        failure = 0
-        if job.method == AUTO and not job.is_crossing:  # padding would move the last column
-            failure = run_lanes_by_shape(work, source, entries + done, count, &rest)
-        work.trail.numbers = NULL
-        if failure:
-            rest.answers[0] = failure
-            return done
-        for index in range(count):
-            if rarely(rest.answers[index] == UNDECIDED):
-                entry = &entries[done + index]
-                grid = packed_grid(source.cells + entry.offset, entry.rows, entry.cols)
-                rest.answers[index] = answer_grid(work, &grid, &rest, index)
-                if not is_answer(rest.answers[index]):
-                    return done + index
-        done += count
-    return done

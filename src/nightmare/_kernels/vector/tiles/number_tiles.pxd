@@ -15,14 +15,14 @@ from nightmare._kernels.common cimport (
     low_bits, lowest_bit, rarely,
 )
 from nightmare._kernels.maps cimport number_at
-from nightmare._kernels.tiles.layout cimport (
-    HAS_EXIT, Sources, note_activity, number_bytes, plane_bytes, plane_vectors, sources_of, spread, stamps_of,
-)
 from nightmare._kernels.tiles.state cimport Front
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_differing, bytes_fill, bytes_max_unsigned, numbers_abs, numbers_equal,
     numbers_fill, numbers_greater, numbers_less_one, numbers_max, numbers_max_unsigned, numbers_min_unsigned,
     numbers_sub, rows_split, shorts_right, v_and, v_andnot, v_any, v_load, v_or, v_or_and, v_select, v_xor,
+)
+from nightmare._kernels.vector.tiles.layout cimport (
+    HAS_EXIT, Sources, note_activity, number_bytes, plane_bytes, plane_vectors, sources_of, spread, stamps_of,
 )
 
 cdef enum:

@@ -24,7 +24,7 @@ cdef inline const uint32_t* corner_of(Layout layout, int plane, Hop hop, int siz
 
 
 cdef inline int shift_of(Hop hop, int size) noexcept nogil:
-    """And the bit."""
+    """The bit at which a window begins, in its first word."""
     return (hop.row - size) & (BLOCK - 1)
 
 

@@ -10,10 +10,10 @@ from libc.string cimport memset
 from nightmare._kernels.common cimport LINE, Grid, Point
 from nightmare._kernels.detours.state cimport STRIP, Bands, Detours, Span
 from nightmare._kernels.memory cimport note_touched, reserve_scattered, rounded_up
-from nightmare._kernels.staging cimport Patch, is_in_reach, stage_patch
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Vector, bytes_fill, bytes_to_diagonals, columns_from, rows_to_bits, v_and, v_xor,
 )
+from nightmare._kernels.vector.staging cimport Patch, is_in_reach, stage_patch
 
 cdef enum:
     LANES = VECTOR_BYTES >> 3  # levels in a pass

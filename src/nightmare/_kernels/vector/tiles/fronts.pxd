@@ -11,24 +11,24 @@ from libc.stdint cimport INT32_MAX, int64_t, uint16_t, uint32_t, uint64_t, uint8
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, BIT_TILES, BYTE_TILES, NOTHING, REFILLS, SHORT_TILES, STOPPED, UNBOUNDED, UNDECIDED, Grid, Point,
-    Trip, Watch, has_few_exits, load64, lowest_bit, manhattan, must_stop, rarely, timer_on_start,
+    ARRIVALS, BIT_TILES, BYTE_TILES, NOTHING, REFILLS, SHORT_TILES, STOPPED, UNBOUNDED, UNDECIDED, Grid, Point, Trip,
+    Watch, has_few_exits, load64, lowest_bit, manhattan, must_stop, rarely, timer_on_start,
 )
 from nightmare._kernels.memory cimport note_touched
-from nightmare._kernels.staging cimport Patch, stage_patch
-from nightmare._kernels.tiles.bit_tiles cimport (
-    EXIT_PLANES, code_bit_tile, get_bit, put_bit, put_bit_exit, put_bit_start, step_bit_tile,
-)
-from nightmare._kernels.tiles.layout cimport (
-    ACTIVE, AWAKE, HAS_EXIT, NEEDS, TILE_CELLS, as_seen, cell_index, cell_of, note_activity, plane_bytes, plane_vectors, record_of,
-    tile_cols, tile_holding, tile_rows,
-)
-from nightmare._kernels.tiles.number_tiles cimport (
-    MOST_VECTORS, code_number_tile, highest_number, is_number_exit, put_number, step_number_tile,
-)
-from nightmare._kernels.tiles.stamps cimport clear_stamps
 from nightmare._kernels.tiles.state cimport Front, Offsets, Tile, Tiles, colour_now
 from nightmare._kernels.vector.simd cimport VECTOR_SHIFT, Vector
+from nightmare._kernels.vector.staging cimport Patch, stage_patch
+from nightmare._kernels.vector.tiles.bit_tiles cimport (
+    EXIT_PLANES, code_bit_tile, get_bit, put_bit, put_bit_exit, put_bit_start, step_bit_tile,
+)
+from nightmare._kernels.vector.tiles.layout cimport (
+    ACTIVE, AWAKE, HAS_EXIT, NEEDS, TILE_CELLS, as_seen, cell_index, cell_of, note_activity, plane_bytes, plane_vectors,
+    record_of, tile_cols, tile_holding, tile_rows,
+)
+from nightmare._kernels.vector.tiles.number_tiles cimport (
+    MOST_VECTORS, code_number_tile, highest_number, is_number_exit, put_number, step_number_tile,
+)
+from nightmare._kernels.vector.tiles.stamps cimport clear_stamps
 
 
 cdef inline bint has_cells(const Grid* grid, const Tile* tile, int kind) noexcept nogil:
@@ -171,16 +171,12 @@ cdef inline void regroup(Front* front, int kind) noexcept nogil:
 
 cdef inline bint step_each(Front* shared, int colour, int notes, bint ends_round, int kind) noexcept nogil:
     """Step every awake tile; True if an exit was entered."""
-    cdef Front front  # a copy, which the compiler knows that no store to a plane can change
-    cdef Tiles tiles
+    cdef Front front = shared[0]  # copies, which the compiler knows that no store to a plane can change
+    cdef Tiles tiles = shared.tiles[0]
     cdef const Tile* tile = shared.awake
     cdef const Tile* end = tile + shared.count
     cdef Py_ssize_t exit
-    front.tiles, front.step, front.activity = &tiles, shared.step, 0
-    front.trip.timer.spare = shared.trip.timer.spare
-    tiles.records.data = shared.tiles.records.data
-    tiles.offsets, tiles.flags, tiles.pitch = shared.tiles.offsets, shared.tiles.flags, shared.tiles.pitch
-    tiles.stamps.data, tiles.stamp_ends = shared.tiles.stamps.data, shared.tiles.stamp_ends
+    front.tiles = &tiles
     while tile != end:
         if kind == BIT_TILES:
             exit = step_bit_tile(&front, tile.id, colour, notes, ends_round)
@@ -190,7 +186,7 @@ cdef inline bint step_each(Front* shared, int colour, int notes, bint ends_round
             shared.arrival = cell_of(tile, exit, colour, kind)
             return True
         tile += 1
-    shared.activity += front.activity
+    shared.activity = front.activity
     return False
 
 

@@ -14,12 +14,12 @@ side by side, so the next row is simply the next vector, and only the first and 
 from libc.stdint cimport uint32_t, uint64_t
 
 from nightmare._kernels.common cimport BIT_TILES, SHORT_TILES, Grid, Point, count_bits, load64, low_bits, rarely
-from nightmare._kernels.staging cimport folded
 from nightmare._kernels.tiles.state cimport Front, Tile, Tiles
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Vector, bytes_differing, bytes_fill, numbers_fill, numbers_max, rim_of_shorts, rows_slide,
     shorts_left, shorts_right, v_and, v_or, v_slide,
 )
+from nightmare._kernels.vector.staging cimport folded
 
 cdef enum:
     ROUND = 4  # steps between looks at which tiles should be awake; rim_of_shorts is for this number

@@ -1,0 +1,1 @@
+"""The searches of small grids, side by side."""

@@ -54,6 +54,14 @@ def critical(side, timer, walls=0.2) -> Workload:
     )
 
 
+def surveyed(rows, cols, timer) -> Workload:
+    options = {"shapes": [(rows, cols)], "walls": [0.2], "resets": [0.15], "timers": [timer], "seed": 1, "threads": 1}
+    return (
+        f"a survey of {rows}x{cols}, timer {timer}",
+        lambda: lambda: nightmare.survey(2**24 // (rows * cols), **options),
+    )
+
+
 def times_threshold(side, timer, times) -> Workload:
     options = {"seed": 1, "resets": times * 3 / timer**2}
     return built(
@@ -125,6 +133,11 @@ WORKLOADS = {
     "slot_cells": [built("a clump of resets", clump, timer=100), times_threshold(512, 8, 2)],
     "flood_step_cost": [built("serpentine", lambda: families.serpentine(1024)), times_threshold(512, 6, 1.1)],
     "straight_hops": [built("a lattice of resets", lattice), times_threshold(1024, 8, 2)],
+    "spare_slots": [built("a clump of resets", clump, timer=100)],
+    "spare_steps": [built("a lattice of resets", lattice), times_threshold(512, 8, 1.2)],
+    "whole_cells": [surveyed(side, side, 6) for side in (64, 96, 128)],
+    "whole_side": [surveyed(side, side, None) for side in (100, 128, 180)],
+    "thinnest_drawn": [surveyed(side, 4000, 6) for side in (16, 32, 48)],
     "first_ceiling": CRITICAL,
     "ceiling_rise": CRITICAL,
     "ceiling_room": CRITICAL,

@@ -50,6 +50,8 @@ def extension(source: Path) -> Extension:
         flags.append("-DCYTHON_INLINE=inline __attribute__((always_inline))")
     if BUILD == "fast" and source.stem in WIDE_FLAGS:  # packing a hop's fields into a vector delays its key
         flags.append("-fno-tree-slp-vectorize")
+    if BUILD == "fast" and source.stem == "scanner":  # its loops are so short that where they fall is worth a fifth
+        flags.append("-falign-loops=64")
     if BUILD == "fast" and source.stem in GLUE:
         flags.append("-O1")
     return Extension(

@@ -31,7 +31,7 @@ def generate_and_solve(count, threads):
     """Give the seconds spent in the two calls, and the grids solved. Counting them is not timed."""
     seconds = solved = 0
     for first in range(0, count, SLICE):
-        options = {"seed": SEED, "walls": WALLS, "resets": RESETS, "first": first}
+        options = {"seed": SEED, "walls": WALLS, "resets": RESETS, "first": first, "threads": threads}
         making, grids = timed(nightmare.generate, min(SLICE, count - first), SHAPE, **options)
         solving, answers = timed(nightmare.solve_many, grids, threads=threads)
         seconds += making + solving

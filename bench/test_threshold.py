@@ -30,7 +30,8 @@ def test_near_threshold(near_threshold, peer, measure):
 
 
 def made(count, resets, first=0):
-    return nightmare.generate(count, STUDY["shapes"][0], walls=0.2, resets=resets, seed=STUDY["seed"], first=first)
+    options = {"walls": 0.2, "resets": resets, "seed": STUDY["seed"], "first": first, "threads": 1}
+    return nightmare.generate(count, STUDY["shapes"][0], **options)
 
 
 @pytest.mark.parametrize("peer", [OURS, C, NUMBA], ids=lambda peer: peer.name)

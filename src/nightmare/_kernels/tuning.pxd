@@ -16,7 +16,7 @@ cdef struct Tuning:
     int64_t slot_cells, spare_slots, flood_step_cost, straight_hops, spare_steps
     int64_t tile_side, tile_cells
     int64_t round_cost, bit_tile_cost, number_tile_cost, probe_cells
-    int64_t allowance, allowance_share
+    int64_t allowance, allowance_share, byte_allowance_share
     int64_t lines_ahead, head_start, longest_lead
     int64_t least_beam, beam_way, beam_widening, beam_cells, beam_timer_cells, beam_work, beam_pace, detour_share
     int64_t whole_cells, whole_side, thinnest_drawn
@@ -75,6 +75,7 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.probe_cells = 65536  # the most cells for a grid that looks like corridors to skip the tiles
     tuning.allowance = 600  # states that tiles may fall behind the scalar search, before they hand the grid on
     tuning.allowance_share = 256  # cells of the grid for each further state
+    tuning.byte_allowance_share = 48  # in its place for byte tiles, which are thin for long in a tree of corridors
     tuning.lines_ahead = 4  # of the next grid, that are fetched for each tile in a round, or eight steps of a flood
     # A beam, or both ends
     tuning.head_start = 16  # steps from the start, before a search from the exits joins in

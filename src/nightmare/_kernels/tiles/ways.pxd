@@ -3,8 +3,8 @@
 from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
-    BIT_TILES, BY_BEAM, FROM_BOTH_ENDS, NOTHING, NO_MEMORY, NO_TIMER, PAST_BOUND, UNBOUNDED, UNDECIDED, Found, Trip,
-    has_few_exits, is_steps, only_outcome, straight_way,
+    BIT_TILES, BYTE_TILES, BY_BEAM, FROM_BOTH_ENDS, NOTHING, NO_MEMORY, NO_TIMER, PAST_BOUND, UNBOUNDED, UNDECIDED,
+    Found, Trip, has_few_exits, is_steps, only_outcome, straight_way,
 )
 from nightmare._kernels.tiles.state cimport Sweep, steps_taken, steps_to_go
 from nightmare._kernels.tuning cimport Tuning
@@ -24,7 +24,8 @@ cdef inline void plan_sweep(const Workspace* work, const Trip* trip, int kind, S
     if trip.timer.full == NO_TIMER:  # the scalar search is slow to start on a large grid, unless it has not far to go
         cells = min(cells, trip.bound)
     sweep.kernel, sweep.bound = kind, trip.bound
-    sweep.allowance = UNBOUNDED if kind == work.forced else tuning.allowance + cells // tuning.allowance_share
+    cdef int64_t share = tuning.byte_allowance_share if kind == BYTE_TILES else tuning.allowance_share
+    sweep.allowance = UNBOUNDED if kind == work.forced else tuning.allowance + cells // share
     sweep.beam, sweep.from_both_ends, sweep.pause = 0, False, UNBOUNDED
     sweep.tuning, sweep.tile_cost = tuning, tuning.number_tile_cost
     if kind == BIT_TILES:

@@ -104,6 +104,7 @@ def _draw_scale(axes: Any, low: float, high: float, most_ticks: int) -> None:
 def _draw_panel(axes: Any, result: Result) -> None:
     title = axes.set_title("", size=15, color=INK, pad=10, parse_math=False)
     name = _legible(os.path.basename(result.workload.name), title.get_fontproperties())
+    name = name.replace(f"{size_text(result)}, ", "")  # the next line has it, and a long title would touch the next
     title.set_text(f"{name}\n{size_text(result)}, {solvable_text(result)}")
     axes.set_ylim(len(result.rows) - 0.5, -0.5)
     axes.set_yticks(range(len(result.rows)), [row.method for row in result.rows], size=18, color=INK)

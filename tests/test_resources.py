@@ -114,7 +114,7 @@ import os, signal, numpy as np, nightmare
 from contextlib import suppress
 from nightmare import LimitError
 nightmare.generate(1, (2, 2), seed=1), nightmare.write, nightmare.solve([[2]], method="memo-dfs")
-grid, heard = np.ones((1, 1, 2**25), np.uint8), []
+grid, heard = np.ones((1, 1, 2**27), np.uint8), []
 signal.signal(signal.SIGVTALRM, lambda *_: heard.append(True))
 signal.setitimer(signal.ITIMER_VIRTUAL, 0.001, 0.001)
 {call}
@@ -126,9 +126,9 @@ print(len(heard))
 @pytest.mark.parametrize(
     "call",
     [
-        "nightmare.generate(1, (2**15, 2**14), seed=1)",
+        "nightmare.generate(1, (2**15, 2**14), seed=1, exact_shares=True)",
         *(f"nightmare.Maze(np.broadcast_to(np.array({cell}), (2**13, 2**13)))" for cell in ("'R'", "4, 'e'")),
-        *(f"nightmare.generate(1, (6000, 6000), seed=1, family={name!r})" for name in ("serpentine", "rooms")),
+        *(f"nightmare.generate(1, (9000, 9000), seed=1, family={name!r})" for name in ("serpentine", "rooms")),
         "with suppress(LimitError): nightmare.solve(['S' + 'R' * 255] + [256 * 'R'] * 255, method='memo-dfs')",
         *(f"nightmare.thresholds(1, {case}, seed=1)" for case in ("(12000, 12000)", "(20000, 20000), timer=300")),
         *(f"nightmare.thresholds(1, {case}, seed=1)" for case in ("(16384, 16384), timer=1", "(10**6, 64), timer=2")),
@@ -139,6 +139,7 @@ print(len(heard))
 def test_signals_are_heard_all_through_long_work(call, tmp_path, monkeypatch):
     """Signals that come during one stretch of compiled code are heard as one."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NIGHTMARE_ISA", "portable")  # wider vectors may finish before ten signals have come
     assert int(python(COUNTING_SIGNALS.format(call=call))[0]) >= 10
 
 

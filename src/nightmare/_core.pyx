@@ -26,11 +26,11 @@ from nightmare._kernels.index.building cimport list_rows
 from nightmare._kernels.index.lists cimport COLUMNS, ResetIndex
 from nightmare._kernels.index.lookup cimport Pair, answer_pair, fetch_lists, look_up
 from nightmare._kernels.index.storage cimport Index
-from nightmare._kernels.memory cimport KEPT_BYTES, reserve
+from nightmare._kernels.memory cimport KEPT_BYTES, release_all, reserve
 from nightmare._kernels.random.series cimport answer_series, find_thresholds
 from nightmare._kernels.routes.trail cimport Trail, unfold_trail
 from nightmare._kernels.scalar.best_timer cimport tidy_plane
-from nightmare._kernels.workspace cimport Workspace, bytes_held, release_workspace
+from nightmare._kernels.workspace cimport Workspace, enter_buffers
 
 from nightmare._intake.cells import grid_error
 from nightmare._rules import METHODS, LimitError, budget_error
@@ -124,9 +124,10 @@ cdef class Searcher:
     def __cinit__(self, Flag flag=None):
         self.flag = flag
         self.work.watch = Watch(POLL_WORK, poll_searcher, <void*>self, 0, 0)
+        enter_buffers(&self.work)
 
     def __dealloc__(self):
-        release_workspace(&self.work)
+        release_all(&self.work.ledger)
 
     cdef Workspace* ready(self) noexcept:
         self.work.kernels, self.work.tuning, self.work.forced = settings.kernels, &settings.tuning, settings.forced
@@ -170,7 +171,7 @@ cdef class Searcher:
         else:
             done = self.answer_array(batch, first, last, &job, results.maps)
         if work.trail.size:
-            results.trails.append((first, work.trail.data[: work.trail.size]))
+            results.trails.append((first, work.trail.memory.data[: work.trail.size]))
         self.check(job.answers[done] if done < last - first else 0, &job, first + done)
 
     cdef Py_ssize_t answer_table(self, batch, Py_ssize_t first, Py_ssize_t last, const Job* job) except -1:
@@ -249,12 +250,12 @@ cdef class Searcher:
 
     def unfold(self, Question question not None, bytes trail not None, offsets, cells, timers):
         """Write out a trail's routes. `offsets` has the place of each in the other two, from the trail's first on."""
-        cdef Trail packed = Trail(<uint8_t*><char*>trail, len(trail), 0, 0, NULL)
         cdef Borrowed places = borrow(offsets, PyBUF_SIMPLE, 1, sizeof(int64_t))
-        self.write_routes(&packed, &question.job, <int64_t*>places.view.buf, places.view.len // 8 - 1, cells, timers)
+        cdef Py_ssize_t count = places.view.len // sizeof(int64_t) - 1
+        self.write_routes(trail, len(trail), &question.job, <int64_t*>places.view.buf, count, cells, timers)
 
     cdef int write_routes(
-        self, const Trail* trail, const Job* job, const int64_t* offsets, Py_ssize_t count, cells, timers
+        self, const uint8_t* trail, size_t size, const Job* job, const int64_t* offsets, Py_ssize_t count, cells, timers
     ) except -1:
         cdef Borrowed points = borrow(cells, PyBUF_WRITABLE), left = None
         cdef Py_ssize_t room = points.view.len // (2 * sizeof(int64_t))
@@ -265,7 +266,7 @@ cdef class Searcher:
             timer_left = <int64_t*>left.view.buf
         with nogil:
             failure = unfold_trail(
-                trail, offsets, count, room, job.timer, <int64_t*>points.view.buf, timer_left, &self.work.watch
+                trail, size, offsets, count, room, job.timer, <int64_t*>points.view.buf, timer_left, &self.work.watch
             )
         return self.check(failure, job)
 
@@ -303,7 +304,8 @@ cdef object result_of(Searcher searcher, int64_t outcome, const Job* job, grid, 
         return None
     cells = allocate((outcome + 1, 2))
     timers = None if job.timer.full == NO_TIMER else allocate(outcome + 1)
-    searcher.write_routes(&searcher.work.trail, job, offsets, 1, cells, timers)
+    cdef const Trail* trail = &searcher.work.trail
+    searcher.write_routes(trail.memory.data, trail.size, job, offsets, 1, cells, timers)
     return outcome, cells, timers
 
 
@@ -344,7 +346,7 @@ def ask(str question not None, grid, timer, start_timer, method, ends, allocate)
             else:
                 outcome = answer_grid(work, &cells, &job, 0)
     result = result_of(searcher, outcome, &job, grid, allocate)
-    if bytes_held(work) <= KEPT_BYTES:  # fresh pages cost more than a small search does
+    if work.ledger.bytes <= KEPT_BYTES:  # fresh pages cost more than a small search does
         spare_searcher[:] = [searcher]
     return fewest if job.question == DISTANCES else result
 

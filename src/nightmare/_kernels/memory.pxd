@@ -1,10 +1,13 @@
-"""Buffers and queues that grow, and are reused from search to search."""
+"""Buffers and queues that grow, and are reused from search to search.
+
+Each buffer is on its owner's ledger, which counts its bytes and frees it in the end.
+"""
 
 from libc.stdint cimport uint32_t, uint64_t, uint8_t, uintptr_t
-from libc.stdlib cimport realloc
+from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memmove
 
-from nightmare._kernels.common cimport LINE, rarely
+from nightmare._kernels.common cimport LINE, rarely, require
 
 cdef extern from "platform.h" nogil:
     void* pages_new(size_t size, bint dense)
@@ -18,20 +21,28 @@ cdef enum:
     DENSE_SHARE = 16  # a search that touches one part in so many of a buffer may as well have all of it
     BURST = 512  # queue entries handled between checks for room and for Ctrl-C
 
+cdef struct Ledger:
+    Buffer* first
+    size_t bytes
+
+# A buffer is always sized by `reserve`, or always by `grow`.
 cdef struct Buffer:
-    uint8_t* data  # aligned to a line
-    void* pages
+    Ledger* ledger
+    Buffer* next  # on the ledger
+    uint8_t* data
     size_t size
+    void* pages  # what `reserve` took, in which `data` is aligned to a line
     bint is_dense  # it may be given huge pages
     # For reserve_scattered: the bytes that this search has touched, and the most pages that all searches have.
     uint64_t touched, pages_touched
 
-# Bytes that are kept as their buffer grows.
+# Aligned bytes, which are kept as their buffer is reserved anew.
 cdef struct Pile:
     Buffer memory
     size_t used
 
 cdef struct Queue:
+    Buffer memory
     uint32_t* items
     Py_ssize_t head, tail, capacity
 
@@ -44,19 +55,47 @@ cdef inline uint64_t rounded_up(uint64_t size) noexcept nogil:
     return power + power // 2 if size <= power + power // 2 else 2 * power
 
 
-cdef inline Buffer no_buffer() noexcept nogil:
-    return Buffer(data=NULL, pages=NULL, size=0, is_dense=False, touched=0, pages_touched=0)
+cdef inline void enter(Ledger* ledger, Buffer* buffer) noexcept nogil:
+    """Once, before the buffer is used. Both begin as zeros."""
+    buffer.ledger, buffer.next, ledger.first = ledger, ledger.first, buffer
+
+
+cdef inline void note_size(Buffer* buffer, size_t size) noexcept nogil:
+    require(buffer.ledger != NULL)
+    buffer.ledger.bytes += size - buffer.size
+    buffer.size = size
 
 
 cdef inline void release(Buffer* buffer) noexcept nogil:
     if buffer.pages:
         pages_free(buffer.pages, buffer.size + LINE)
-    buffer.data = buffer.pages = NULL
-    buffer.size = buffer.pages_touched = 0
+    else:
+        free(buffer.data)
+    buffer.data, buffer.pages, buffer.pages_touched = NULL, NULL, 0
+    note_size(buffer, 0)
+
+
+cdef inline void release_all(Ledger* ledger) noexcept nogil:
+    cdef Buffer* buffer = ledger.first
+    while buffer:
+        release(buffer)
+        buffer = buffer.next
+
+
+cdef inline bint grow(Buffer* buffer, uint64_t size) noexcept nogil:
+    """Make room for `size` bytes, keeping those that are there. False if there is no memory."""
+    if size <= buffer.size:
+        return True
+    cdef void* data = realloc(buffer.data, size) if size <= (<size_t>-1) // 2 else NULL
+    if not data:
+        return False
+    buffer.data = <uint8_t*>data
+    note_size(buffer, size)
+    return True
 
 
 cdef inline bint reserve(Buffer* buffer, uint64_t size, bint dense) noexcept nogil:
-    """Make room for `size` bytes. A buffer that has to grow comes back zeroed, and costs only what is touched."""
+    """Make room for `size` bytes. A buffer that is too small comes back zeroed, and costs only what is touched."""
     if size <= buffer.size:
         return True
     release(buffer)
@@ -65,8 +104,8 @@ cdef inline bint reserve(Buffer* buffer, uint64_t size, bint dense) noexcept nog
     buffer.pages = pages_new(size + LINE, dense)
     if not buffer.pages:
         return False
-    buffer.data = <uint8_t*>buffer.pages + (-<uintptr_t>buffer.pages & (LINE - 1))
-    buffer.size, buffer.is_dense = size, dense
+    buffer.data, buffer.is_dense = <uint8_t*>buffer.pages + (-<uintptr_t>buffer.pages & (LINE - 1)), dense
+    note_size(buffer, size)
     return True
 
 
@@ -93,7 +132,8 @@ cdef inline bint make_room_on(Pile* pile, uint64_t more) noexcept nogil:
     """False if there is no memory."""
     if not rarely(pile.used + more > pile.memory.size):
         return True
-    cdef Buffer larger = no_buffer()
+    cdef Buffer larger = pile.memory  # with its place on the ledger
+    larger.data, larger.pages, larger.size = NULL, NULL, 0
     if not reserve(&larger, rounded_up(2 * pile.used + more), True):
         return False
     if pile.used:
@@ -114,10 +154,10 @@ cdef inline bint make_room(Queue* queue, Py_ssize_t room) noexcept nogil:
     if queue.tail + queue.tail // 4 + room <= queue.capacity:
         return True
     cdef Py_ssize_t capacity = queue.tail + queue.tail // 2 + 2 * room
-    cdef void* items = realloc(queue.items, capacity * sizeof(uint32_t))
-    if items:
-        queue.items, queue.capacity = <uint32_t*>items, capacity
-    return items != NULL
+    if not grow(&queue.memory, <uint64_t>capacity * sizeof(uint32_t)):
+        return False
+    queue.items, queue.capacity = <uint32_t*>queue.memory.data, capacity
+    return True
 
 
 cdef inline bint restart(Queue* queue) noexcept nogil:

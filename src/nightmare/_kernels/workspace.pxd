@@ -1,14 +1,12 @@
 """All that one searcher has: its memory, the vector build and the tuning."""
 
-from libc.stdint cimport int64_t, uint32_t, uint8_t
-from libc.stdlib cimport free
+from libc.stdint cimport int64_t, uint8_t
 
 from nightmare._kernels.common cimport Ends, Grid, Job, Point, Ran, Series, Stack, Trip, Watch
-from nightmare._kernels.detours.state cimport Detours, detour_bytes, release_detours
-from nightmare._kernels.hops.planes cimport Flooder, HopSearch, Planes, release_hop_search
-from nightmare._kernels.hops.queue cimport Hop
+from nightmare._kernels.detours.state cimport Detours
+from nightmare._kernels.hops.planes cimport Flooder, HopSearch, Planes
 from nightmare._kernels.index.lists cimport ResetIndex
-from nightmare._kernels.memory cimport Buffer, Queue, release
+from nightmare._kernels.memory cimport Buffer, Ledger, Queue, enter
 from nightmare._kernels.routes.trail cimport Trail
 from nightmare._kernels.tiles.state cimport Sweep, Tiles
 from nightmare._kernels.tuning cimport Tuning
@@ -43,6 +41,7 @@ cdef struct Workspace:
     int forced  # the kernel that `auto` is to use wherever it can, or AUTO
     Ran ran  # the kernels that have settled a trip, and the ways that were tried
     bint did_hop  # whether hops settled the last one
+    Ledger ledger  # of every buffer below
     Plane plane
     Tiles tiles
     HopSearch hops
@@ -50,42 +49,35 @@ cdef struct Workspace:
     Buffer marks  # for tracing routes; all zero in between
     Buffer scratch, narrowed, grouped, gathered, crossed
     Buffer listed  # ends that are found in a grid
+    Buffer memos  # of memo-dfs
     Trail trail
     Queue queue
     Watch watch
 
 
-cdef inline void release_tiles(Tiles* tiles) noexcept nogil:
-    release(&tiles.directory)
-    release(&tiles.records)
-    release(&tiles.stamps)
-    release(&tiles.lists)
-    tiles.loaded_count = 0
+cdef inline void enter_buffers(Workspace* work) noexcept nogil:
+    """Put each on the ledger. One that is left out fails as soon as it is used."""
+    cdef HopSearch* hops = &work.hops
+    cdef Detours* detours = &work.detours
+    cdef Buffer** buffers = [
+        &work.marks, &work.scratch, &work.narrowed, &work.grouped, &work.gathered, &work.crossed, &work.listed,
+        &work.memos, &work.trail.memory, &work.queue.memory,
 
+        &work.plane.values, &work.plane.log,
 
-cdef inline void release_workspace(Workspace* work) noexcept nogil:
-    release(&work.plane.values)
-    release(&work.plane.log)
-    release_tiles(&work.tiles)
-    release_hop_search(&work.hops)
-    release_detours(&work.detours)
-    release(&work.marks)
-    release(&work.scratch)
-    release(&work.narrowed)
-    release(&work.grouped)
-    release(&work.gathered)
-    release(&work.crossed)
-    release(&work.listed)
-    free(work.trail.data)
-    free(work.queue.items)
+        &work.tiles.directory, &work.tiles.records, &work.tiles.stamps, &work.tiles.lists,
 
+        &hops.planes.memory, &hops.planes.epoch_memory, &hops.planes.window, &hops.planes.sought.memory,
+        &hops.sides[0].log.memory, &hops.sides[0].queue.memory, &hops.sides[0].queue.ends_memory,
+        &hops.sides[1].log.memory, &hops.sides[1].queue.memory, &hops.sides[1].queue.ends_memory,
+        &hops.hits.memory, &hops.hits.ends_memory, &hops.legs.memory, &hops.ranks.memory,
 
-cdef inline size_t bytes_held(const Workspace* work) noexcept nogil:
-    """Leaving out the buffers that are always far smaller than these."""
-    return (
-        work.plane.values.size + work.tiles.records.size + work.tiles.stamps.size
-        + work.marks.size + work.scratch.size + work.narrowed.size + work.grouped.size + work.gathered.size
-        + work.listed.size + work.trail.capacity + work.queue.capacity * sizeof(uint32_t) + work.hops.planes.memory.size
-        + (work.hops.sides[0].log.room + work.hops.sides[1].log.room) * sizeof(Hop)
-        + (work.hops.sides[0].queue.room + work.hops.sides[1].queue.room) * sizeof(Hop) + detour_bytes(&work.detours)
-    )
+        &detours.bands.memory, &detours.entered.memory, &detours.entered_keys.memory,
+        &detours.stage_logs[0].memory, &detours.pass_logs[0].memory, &detours.carries[0].memory,
+        &detours.stage_logs[1].memory, &detours.pass_logs[1].memory, &detours.carries[1].memory,
+
+        NULL,
+    ]
+    while buffers[0]:
+        enter(&work.ledger, buffers[0])
+        buffers += 1

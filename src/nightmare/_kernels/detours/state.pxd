@@ -7,7 +7,7 @@ and a walker's *level* is how many it has made. Its *place* is its row plus its 
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from nightmare._kernels.common cimport Grid, Point, Watch
-from nightmare._kernels.memory cimport Buffer, Pile, release
+from nightmare._kernels.memory cimport Buffer, Pile
 
 cdef enum:
     DETOUR_TIMER = 64  # the largest that there is room for
@@ -70,22 +70,3 @@ cdef inline Py_ssize_t strip_of(int64_t key) noexcept nogil:
 
 cdef inline Py_ssize_t chunk_of(int64_t key) noexcept nogil:
     return key & 0xFFFFFF
-
-
-cdef inline void release_detours(Detours* search) noexcept nogil:
-    cdef int side
-    release(&search.bands.memory)
-    release(&search.entered.memory)
-    release(&search.entered_keys.memory)
-    for side in range(2):
-        release(&search.stage_logs[side].memory)
-        release(&search.pass_logs[side].memory)
-        release(&search.carries[side].memory)
-
-
-cdef inline size_t detour_bytes(const Detours* search) noexcept nogil:
-    cdef size_t size = search.bands.memory.size + search.entered.memory.size
-    cdef int side
-    for side in range(2):
-        size += search.stage_logs[side].memory.size + search.pass_logs[side].memory.size
-    return size

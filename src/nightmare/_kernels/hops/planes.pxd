@@ -7,10 +7,9 @@ A block is the words of 32 values of u in one strip, which are the cells of a bi
 """
 
 from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint64_t
-from libc.stdlib cimport free
 
 from nightmare._kernels.common cimport MAX_CELLS, Grid, rarely
-from nightmare._kernels.hops.queue cimport Buckets, Hop, Hops, release_buckets
+from nightmare._kernels.hops.queue cimport Buckets, Hop, Hops
 from nightmare._kernels.hops.ranks cimport Ranks
 from nightmare._kernels.memory cimport SPARE_BYTES, Buffer, note_touched, release, reserve, reserve_scattered
 
@@ -171,17 +170,3 @@ cdef inline bint read_near(Planes* planes, Hop hop, Py_ssize_t reach) noexcept n
                 return False
         entry[0] = planes.epoch + 1
     return True
-
-
-cdef inline void release_hop_search(HopSearch* hops) noexcept nogil:
-    cdef int side
-    release(&hops.planes.memory)
-    release(&hops.planes.epoch_memory)
-    release(&hops.planes.window)
-    release_buckets(&hops.hits)
-    free(hops.planes.sought.at)
-    free(hops.legs.at)
-    free(hops.ranks.at)
-    for side in range(2):
-        release_buckets(&hops.sides[side].queue)
-        free(hops.sides[side].log.at)

@@ -1,9 +1,9 @@
 """Lists of hops, and a queue that gives them back by a small whole number: their steps, or anything else."""
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t
-from libc.stdlib cimport free, malloc, realloc
 
 from nightmare._kernels.common cimport magnitude, rarely, require
+from nightmare._kernels.memory cimport Buffer, grow
 
 cdef enum:
     FINE_BITS = 8
@@ -18,6 +18,7 @@ cdef struct Hop:
 cdef struct Hops:
     Hop* at
     Py_ssize_t count, room
+    Buffer memory
 
 # The buckets in use at one time span less than `ring`, so they go round in it. With a ring of 1, the slots are a
 # plain list.
@@ -33,23 +34,23 @@ cdef struct Buckets:
     uint32_t bias  # added to every key
     int shift  # from a key to its bucket
     uint32_t word_keys[64]  # for a flood in a word: what the way from the hop to each bit adds to the key
+    Buffer memory, ends_memory
 
 
 cdef inline int straight_steps(Hop one, Hop other) noexcept nogil:
     return magnitude(one.row - other.row) + magnitude(one.col - other.col)
 
 
-cdef inline bint grow(Hop** hops, Py_ssize_t* room, Py_ssize_t least) noexcept nogil:
+cdef inline bint grow_list(Buffer* memory, Hop** hops, Py_ssize_t* room, Py_ssize_t least) noexcept nogil:
     """False if there is no memory."""
-    cdef uint64_t size = 2 * <uint64_t>least * sizeof(Hop)
-    cdef void* grown = realloc(hops[0], size) if size < (<size_t>-1) // 2 else NULL
-    if grown:
-        hops[0], room[0] = <Hop*>grown, 2 * least
-    return grown != NULL
+    if not grow(memory, 2 * <uint64_t>least * sizeof(Hop)):
+        return False
+    hops[0], room[0] = <Hop*>memory.data, 2 * least
+    return True
 
 
 cdef inline bint make_room_for(Hops* hops, Py_ssize_t more) noexcept nogil:
-    return not rarely(hops.count + more > hops.room) or grow(&hops.at, &hops.room, hops.count + more)
+    return not rarely(hops.count + more > hops.room) or grow_list(&hops.memory, &hops.at, &hops.room, hops.count + more)
 
 
 cdef inline void append(Hops* hops, Hop hop) noexcept nogil:
@@ -58,24 +59,18 @@ cdef inline void append(Hops* hops, Hop hop) noexcept nogil:
     hops.count += 1
 
 
-cdef inline void release_buckets(Buckets* queue) noexcept nogil:
-    free(queue.slots)
-    free(queue.ends)
-
-
 cdef inline bint open_buckets(Buckets* queue, Py_ssize_t span) noexcept nogil:
     """Empty the queue, for buckets that are less than `span` apart. False if there is no memory."""
     cdef Py_ssize_t ring = 1, bucket
     while ring < span:
         ring *= 2
-    if ring != queue.ring:
-        free(queue.ends)
-        queue.ends = <Py_ssize_t*>malloc(ring * sizeof(Py_ssize_t))
-    queue.ring = ring if queue.ends else 0
+    if not grow(&queue.ends_memory, ring * sizeof(Py_ssize_t)):
+        return False
+    queue.ends, queue.ring = <Py_ssize_t*>queue.ends_memory.data, ring
     queue.waiting = queue.depth = queue.lowest = 0
     for bucket in range(queue.ring):
         queue.ends[bucket] = bucket
-    return queue.ring != 0
+    return True
 
 
 cdef inline uint32_t key_of(const Buckets* queue, Hop hop) noexcept nogil:
@@ -93,7 +88,7 @@ cdef inline bint put_in_bucket(Buckets* queue, uint32_t bucket, Hop hop) noexcep
     cdef Py_ssize_t slot = end[0]
     require((slot ^ bucket) & (queue.ring - 1) == 0 and queue.depth <= queue.room)
     if rarely(slot >= queue.depth):
-        if 2 * slot + 256 > queue.room and not grow(&queue.slots, &queue.room, slot + 128):
+        if 2 * slot + 256 > queue.room and not grow_list(&queue.memory, &queue.slots, &queue.room, slot + 128):
             return False
         queue.depth = 2 * slot + 256
     queue.slots[slot], end[0] = hop, slot + queue.ring

@@ -1,9 +1,9 @@
 """A binary heap of cells, which gives back the one with the lowest rank."""
 
-from libc.stdint cimport uint32_t
-from libc.stdlib cimport realloc
+from libc.stdint cimport uint32_t, uint64_t
 
 from nightmare._kernels.common cimport rarely, require
+from nightmare._kernels.memory cimport Buffer, grow
 
 cdef struct Ranked:
     uint32_t rank
@@ -12,17 +12,16 @@ cdef struct Ranked:
 cdef struct Ranks:
     Ranked* at  # no entry ranks below its parent, which is at (index - 1) // 2
     Py_ssize_t count, room
+    Buffer memory
 
 
 cdef inline bint add_ranked(Ranks* heap, Ranked cell) noexcept nogil:
     """False if there is no memory."""
     cdef size_t hole = heap.count, room = 2 * heap.room + 1024
-    cdef void* grown
     if rarely(heap.count == heap.room):
-        grown = realloc(heap.at, room * sizeof(Ranked)) if room < (<size_t>-1) // 2 // sizeof(Ranked) else NULL
-        if not grown:
+        if not grow(&heap.memory, <uint64_t>room * sizeof(Ranked)):
             return False
-        heap.at, heap.room = <Ranked*>grown, room
+        heap.at, heap.room = <Ranked*>heap.memory.data, room
     while hole and heap.at[(hole - 1) // 2].rank > cell.rank:
         heap.at[hole] = heap.at[(hole - 1) // 2]
         hole = (hole - 1) // 2

@@ -7,7 +7,7 @@ from nightmare._intake.cells cimport hold_grid
 from nightmare._intake.points cimport as_points
 from nightmare._kernels.common cimport Points, are_open
 from nightmare._kernels.index.lists cimport COLUMNS
-from nightmare._kernels.memory cimport Buffer, release, reserve
+from nightmare._kernels.memory cimport Buffer, enter, release_all, reserve
 
 
 cdef void* zeroed(Buffer* buffer, uint64_t size, bint dense) except NULL:
@@ -22,6 +22,9 @@ cdef class Index:
 
     def __cinit__(self, cells, int timer, resets):
         cdef ResetIndex* index = &self.index
+        enter(&self.ledger, &self.firsts)
+        enter(&self.ledger, &self.entries)
+        enter(&self.ledger, &self.table)
         self.cells, self.resets = hold_grid(cells, &index.grid, None), bytearray(resets)
         cdef Points points = as_points(self.resets)
         cdef uint64_t size = index.grid.rows * index.grid.cols
@@ -35,9 +38,7 @@ cdef class Index:
         self.blocks = (points.count + COLUMNS - 1) // COLUMNS
 
     def __dealloc__(self):
-        release(&self.firsts)
-        release(&self.entries)
-        release(&self.table)
+        release_all(&self.ledger)
 
     def allocate(self):
         """Make room for the entries that have been counted, and for the table."""

@@ -4,11 +4,11 @@ A trail is one Track after another, in any order of grids. Each is followed by a
 its steps: the heading of the move that led there, with REFILLED if that cell is a reset.
 """
 
-from libc.stdint cimport SIZE_MAX, int16_t, int32_t, int64_t, uint64_t, uint8_t
-from libc.stdlib cimport realloc
+from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
 from nightmare._kernels.common cimport BAD_GRID, STOPPED, Point, Timer, Watch, must_stop, rarely
+from nightmare._kernels.memory cimport Buffer, grow
 
 cdef enum:
     REFILLED = 4
@@ -20,8 +20,8 @@ cdef struct Walker:
     int64_t row, col, left  # of the timer
 
 cdef struct Trail:
-    uint8_t* data
-    size_t size, capacity
+    Buffer memory
+    size_t size
     # The number of the grid at index i is first + i, or if there are `numbers`, first + numbers[i].
     Py_ssize_t first
     const int16_t* numbers
@@ -29,14 +29,10 @@ cdef struct Trail:
 
 cdef inline uint8_t* add_track(Trail* trail, Py_ssize_t index, Point start, int64_t steps) noexcept nogil:
     """Give the room for its moves, or NULL if there is no memory."""
-    cdef uint64_t size = trail.size + sizeof(Track) + steps + 1, capacity = size + trail.size + 256
-    cdef void* data
-    if rarely(size > trail.capacity):
-        data = realloc(trail.data, capacity) if capacity <= SIZE_MAX else NULL
-        if not data:
-            return NULL
-        trail.data, trail.capacity = <uint8_t*>data, capacity
-    cdef Track* track = <Track*>(trail.data + trail.size)
+    cdef uint64_t size = trail.size + sizeof(Track) + steps + 1
+    if rarely(size > trail.memory.size) and not grow(&trail.memory, size + trail.size + 256):
+        return NULL
+    cdef Track* track = <Track*>(trail.memory.data + trail.size)
     track[0] = Track(trail.first + (trail.numbers[index] if trail.numbers else index), start.row, start.col)
     trail.size = size
     return <uint8_t*>(track + 1)
@@ -64,15 +60,15 @@ cdef inline void make_move(Walker* walker, uint8_t move, Timer timer) noexcept n
 
 
 cdef inline int unfold_trail(
-    const Trail* trail, const int64_t* offsets, Py_ssize_t count, int64_t room, Timer timer, int64_t* cells,
-    int64_t* timers, Watch* watch,
+    const uint8_t* trail, size_t size, const int64_t* offsets, Py_ssize_t count, int64_t room, Timer timer,
+    int64_t* cells, int64_t* timers, Watch* watch,
 ) noexcept nogil:
     """Write each route's cells, and timers unless NULL, from its grid's offset on. Give 0 or a failure.
 
     There are `count` + 1 offsets, and `room` for so many cells.
     """
-    cdef const uint8_t* moves = trail.data
-    cdef const uint8_t* end = moves + trail.size
+    cdef const uint8_t* moves = trail
+    cdef const uint8_t* end = trail + size
     cdef int64_t first, last, at
     cdef Track track
     cdef Walker walker

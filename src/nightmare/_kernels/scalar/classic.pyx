@@ -6,7 +6,7 @@ from nightmare._kernels.common cimport (
     EXIT, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, RESET, ROAD, STOPPED, WALL, Grid, Point, Trip, Watch, cell_at,
     full_timer, is_sound, must_stop, rarely, require, timer_on_start,
 )
-from nightmare._kernels.memory cimport Buffer, Queue, make_room, no_buffer, push, release, reserve, restart
+from nightmare._kernels.memory cimport Buffer, Queue, make_room, push, release, reserve, restart
 from nightmare._kernels.scalar.borders cimport bordered, bordered_size, list_moves
 from nightmare._kernels.workspace cimport Workspace
 
@@ -146,9 +146,9 @@ cdef int64_t memo_dfs(Workspace* work, const Trip* trip) noexcept nogil:
     answer. A cell can be accepted again and again as shorter ways to it turn up.
     """
     cdef int failure = copy_bordered(trip, &work.scratch, &work.watch)
-    cdef Buffer memos = no_buffer()
-    if failure or not (restart(&work.queue) and reserve(&memos, bordered_size(&trip.grid) * sizeof(Memo), False)):
+    cdef Buffer* memos = &work.memos
+    if failure or not (restart(&work.queue) and reserve(memos, bordered_size(&trip.grid) * sizeof(Memo), False)):
         return failure or NO_MEMORY
     cdef int64_t answer = descend(work, trip, <Memo*>memos.data)
-    release(&memos)
+    release(memos)  # so that the next search finds zeros
     return answer

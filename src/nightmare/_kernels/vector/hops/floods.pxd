@@ -56,6 +56,7 @@ cdef inline int queue_words(
             outcome = NO_MEMORY
             break
     shared.slots, shared.depth, shared.room, shared.waiting = queue.slots, queue.depth, queue.room, queue.waiting
+    shared.memory = queue.memory
     return outcome
 
 

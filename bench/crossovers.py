@@ -13,7 +13,7 @@ import families
 import numpy as np
 
 import nightmare
-from nightmare._kernels import hooks
+from nightmare._kernels import cpu, hooks
 
 FACTORS = (1 / 16, 1 / 2, 2, 16)
 ROUNDS = 7
@@ -179,7 +179,7 @@ WORKLOADS = {
 
 def compare(name, run):
     """The values take turns, so that a busy moment falls on all of them."""
-    standing = hooks.retune()[name]
+    standing = cpu.tuning()[name]
     times = np.empty((ROUNDS, 1 + len(FACTORS)))
     for turn, column in np.ndindex(times.shape):
         hooks.retune(**{name: max(1, round(standing * (1, *FACTORS)[column]))})
@@ -194,7 +194,7 @@ def main(names):
     if unknown := set(names) - set(WORKLOADS):
         raise SystemExit(f"no such number: {', '.join(unknown)}; choose from {', '.join(WORKLOADS)}")
     for name in names or WORKLOADS:
-        print(f"{f'{name} = {hooks.retune()[name]}':40}", *(f"{f'x{factor:g}':>8}" for factor in FACTORS))
+        print(f"{f'{name} = {cpu.tuning()[name]}':40}", *(f"{f'x{factor:g}':>8}" for factor in FACTORS))
         for title, prepare in WORKLOADS[name]:
             print(f"  {title:38}", *(f"{ratio:8.2f}" for ratio in compare(name, prepare())), flush=True)
 

@@ -32,7 +32,6 @@ LARGE_TIMERS = (*(None, 2, 3, 4, 5, 6, 6, 6, 8, 9) * 10, *(12, 16, 17, 24) * 3, 
 # The longest side, how often it is drawn, and the cells in a round.
 SIZES = ((8, 0.55, 4_000_000), (12, 0.1, 1_000_000), (40, 0.1, 500_000), (135, 0.13, 500_000), (600, 0.12, 500_000))
 LARGE_CELLS = (16_384, *(20_000,) * 30, 70_000, 70_000, 300_000)
-ALONE = ("best-timer", "bit-tiles", "byte-tiles", "short-tiles", "hops", "detours", "detours")
 # Numbers that make the beam and the glance run on grids of any size, and beams and margins fail more often.
 EAGER = {"beam_cells": 512, "beam_way": 4, "head_start": 1, "beam_work": 8, "beam_pace": 40, "probe_cells": 1}
 EAGER |= {"first_margin": 10, "glance_way": 1, "glance_margin": 3}
@@ -232,10 +231,10 @@ def check_studies(rng: np.random.Generator, shape: tuple[int, ...], timer: int |
 def some_setups(rng: np.random.Generator, mode: str) -> list[tuple[str, str]]:
     """Instruction sets and kernels. Every CPU makes the same draws, and takes its widest set for one that it lacks."""
     if mode == "large":
-        kernels = ["auto", *rng.permutation(ALONE)[:2].tolist()]
+        kernels = ["auto", *rng.permutation(hooks.SEARCHES)[:2].tolist()]
         levels = rng.integers(len(cpu.ISAS), size=3).tolist()
     else:
-        kernels = ["auto", "auto", "auto", str(rng.choice(["auto", "row-lanes", *ALONE]))]
+        kernels = ["auto", "auto", "auto", str(rng.choice(["auto", "row-lanes", *hooks.SEARCHES]))]
         levels = [0, 1, 2, rng.integers(len(cpu.ISAS))]
     isas = cpu.available_isas()
     return [(isas[min(level, len(isas) - 1)], kernel) for level, kernel in zip(levels, kernels, strict=True)]

@@ -17,9 +17,9 @@ from nightmare._intake.questions cimport Question, Results, lend_maps, read_job
 from nightmare._kernels.answers cimport answer_grid, answer_trip
 from nightmare._kernels.batch cimport answer_mixed, answer_stack
 from nightmare._kernels.common cimport (
-    AUTO, BAD_GRID, DISTANCES, GRID_CHANGED, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, POLL_WORK, ROUTE,
-    STEPS, STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, WORD_LANES, Dice, Entry, Grid, Job, Ran, Series, Stack, Timer,
-    Trip, Watch, is_answer, is_packed, load64, magnitude, must_stop, plain_job, trip_between,
+    BAD_GRID, DISTANCES, GRID_CHANGED, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, OVER_BUDGET, POLL_WORK, ROUTE, STEPS,
+    STOPPED, TOO_FAR, USUAL_TIMER, WORD_CELLS, Dice, Entry, Grid, Job, Ran, Series, Stack, Timer, Trip, Watch,
+    is_answer, is_packed, load64, magnitude, must_stop, plain_job, trip_between,
 )
 from nightmare._kernels.cpu cimport note_kernels, settings
 from nightmare._kernels.index.building cimport list_rows
@@ -27,6 +27,7 @@ from nightmare._kernels.index.lists cimport COLUMNS, ResetIndex
 from nightmare._kernels.index.lookup cimport Pair, answer_pair, fetch_lists, look_up
 from nightmare._kernels.index.storage cimport Index
 from nightmare._kernels.memory cimport KEPT_BYTES, release_all, reserve
+from nightmare._kernels.names cimport AUTO, WORD_LANES
 from nightmare._kernels.random.series cimport answer_series, find_thresholds
 from nightmare._kernels.routes.trail cimport Trail, unfold_trail
 from nightmare._kernels.scalar.best_timer cimport tidy_plane

@@ -13,14 +13,12 @@ import pytest
 from support import ROOT, meanwhile, random_grids
 
 import nightmare
-from nightmare._kernels import hooks
+from nightmare._kernels import cpu, hooks
 
 SHAPES = {
     "word-lanes": [(1, 9), (7, 1), (8, 8), (7, 9), (11, 11), (4, 32)],
     "row-lanes": [(3, 5), (12, 12), (17, 33), (5, 70), (40, 7)],
-    **dict.fromkeys(
-        ["best-timer", "detours", "bit-tiles", "byte-tiles", "short-tiles"], ((1, 40), (40, 1), (17, 33), (36, 67))
-    ),
+    **dict.fromkeys(hooks.SEARCHES, ((1, 40), (40, 1), (17, 33), (36, 67))),
 }
 TIMERS = [(None, None), (2, None), (2, 1), (6, None), (6, 2), (6, 5), (11, 4)]
 
@@ -35,13 +33,17 @@ def answered(shape, timer, start_timer):
     return stack, steps, [oracle.distances(grid, timer, start_timer=start_timer) for grid in stack]
 
 
-CASES = [
-    (kernel, shape, *timers)
-    for kernel in SHAPES
-    for shape in SHAPES[kernel]
-    for timers in TIMERS
-    if (kernel != "bit-tiles" or timers[0] in (None, 2)) and ("lanes" not in kernel or timers[1] != 1)
-]
+def takes(kernel, timer, start_timer):
+    """A kernel is tested on everything, except what it is excused from here and in NO_MAPS."""
+    if kernel == "bit-tiles":
+        return timer in (None, 2)
+    if kernel == "hops" and timer is None:
+        return False
+    return start_timer != 1 or kernel not in ("word-lanes", "row-lanes", "hops")
+
+
+NO_MAPS = ("detours", "hops", "bit-tiles")
+CASES = [(name, shape, *each) for name in SHAPES for shape in SHAPES[name] for each in TIMERS if takes(name, *each)]
 
 
 @pytest.mark.parametrize(("kernel", "shape", "timer", "start_timer"), CASES, ids=str)
@@ -58,7 +60,7 @@ def test_every_question(force, kernel, shape, timer, start_timer):
             oracle.replay(grid, route, timer, start_timer=start_timer)
     for dtype in (np.int16, np.int32, np.int64):
         assert nightmare.distances_many(stack, **timers, dtype=dtype).tolist() == maps
-    assert hooks.kernels_run() == {kernel} or kernel in ("detours", "bit-tiles")  # which make no maps
+    assert hooks.kernels_run() == {kernel} or kernel in NO_MAPS
 
 
 @functools.cache
@@ -73,7 +75,7 @@ def test_smallest_timers(force, kernel, shape):
     force(kernel)
     assert nightmare.min_timer_many(stack).tolist() == expected
     # With no tiles to try timers on, one pass of region growing finds the timer, and that is no kernel of its own.
-    assert hooks.kernels_run() >= {kernel} - {"best-timer"} or (kernel == "detours" and min(shape) == 1)
+    assert hooks.kernels_run() >= {kernel} - {"best-timer"} or min(shape) == 1 and kernel in ("detours", "hops")
 
 
 @pytest.mark.parametrize(("kernel", "timer"), [("byte-tiles", 127), ("short-tiles", 32767)])
@@ -175,7 +177,7 @@ def test_site_percolation_goes_to_bit_tiles(force):
 
 def test_every_tuning_number_has_a_benchmark():
     named = re.findall(r'^    "(\w+)": ', (ROOT / "bench" / "crossovers.py").read_text(), re.M)
-    assert sorted(named) == sorted(hooks.retune())
+    assert sorted(named) == sorted(cpu.tuning())
 
 
 SEEN_MIDWAY = [
@@ -186,7 +188,7 @@ SEEN_MIDWAY = [
 ]
 
 
-@pytest.mark.parametrize("kernel", [*SHAPES, "hops", "auto"])
+@pytest.mark.parametrize("kernel", [*SHAPES, "auto"])
 def test_a_grid_that_another_thread_rewrites(force, kernel):
     """Any answer will do, or an error that is true of some mix of the versions. The sanitized run gives this teeth."""
     stack = crossed(*{"word-lanes": (300, 9, 9), "row-lanes": (20, 30, 50)}.get(kernel, (2, 90, 110)), 6)
@@ -237,15 +239,33 @@ def test_a_route_that_is_walled_up_between_the_beam_and_the_sweep():
                 assert "changed" in str(error)
 
 
+def test_a_short_cut_that_opens_before_the_route_is_traced(force):
+    """The tracer then comes to the start too soon, and must not walk the rest of the steps from there."""
+    grid = np.ones((300, 3), np.uint8)
+    grid[:-1, 1], grid[0, 0], grid[0, 2] = 0, 2, 3
+
+    def open_and_shut():
+        grid[0, 1] = 1
+        grid[0, 1] = 0
+
+    force("best-timer")
+    with meanwhile(open_and_shut):
+        for _ in range(3000):
+            try:
+                assert nightmare.route(grid, timer=1000).cells[-1].tolist() == [0, 2]
+            except nightmare.InputError as error:
+                assert "changed" in str(error)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "kernels"),
     [
-        ("--large --grids 150", (b"best-timer", b"bit-tiles", b"byte-tiles", b"short-tiles", b"hops", b"detours")),
-        ("--grids 300000 --seed 1", (b"best-timer", b"word-lanes", b"row-lanes")),
+        ("--large --grids 150", hooks.SEARCHES),
+        ("--grids 300000 --seed 1", ("best-timer", "word-lanes", "row-lanes")),
     ],
 )
 def test_a_slice_of_the_differential_check(arguments, kernels):
     done = subprocess.run([sys.executable, ROOT / "tools/differential.py", *arguments.split()], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
-    assert all(kernel in done.stdout for kernel in kernels)
+    assert all(kernel.encode() in done.stdout for kernel in kernels)

@@ -7,8 +7,9 @@ from libc.stdint cimport uint8_t
 from nightmare._intake.cells cimport borrow
 from nightmare._intake.points cimport read_pair
 from nightmare._kernels.common cimport (
-    AUTO, DISTANCES, ROUTE, STEPS, USUAL_TIMER, Job, Points, Timer, no_timer, plain_job, timer_from_exits, whole_timer,
+    DISTANCES, ROUTE, STEPS, USUAL_TIMER, Job, Points, Timer, no_timer, plain_job, timer_from_exits, whole_timer,
 )
+from nightmare._kernels.names cimport AUTO
 
 from nightmare import _rules
 from nightmare._rules import check_choice, check_ends, check_timers

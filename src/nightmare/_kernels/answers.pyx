@@ -4,13 +4,13 @@ from libc.stdint cimport int64_t
 
 from nightmare._kernels.choice cimport search, tiles_for
 from nightmare._kernels.common cimport (
-    ARRIVALS, AUTO, BAD_GRID, BEST_TIMER, BYTE_TIMER, DISTANCES, HOP_TIMER, LISTED_EXITS, MIN_TIMER, NOTHING, NO_ROUTE,
-    NO_TIMER, PAST_BOUND, REFILLS, RESET_BFS, ROUTE, TOO_FAR, UNBOUNDED, Ends, Grid, Job, Map, Points, Trip, are_open,
-    better_answer, is_answer, is_failure, is_steps, next_timer, no_timer, sort_by_colour, take_colour, trip_between,
-    whole_timer,
+    ARRIVALS, BAD_GRID, BYTE_TIMER, DISTANCES, HOP_TIMER, LISTED_EXITS, MIN_TIMER, NOTHING, NO_ROUTE, NO_TIMER,
+    PAST_BOUND, REFILLS, ROUTE, TOO_FAR, UNBOUNDED, Ends, Grid, Job, Map, Points, Trip, are_open, better_answer,
+    is_answer, is_failure, is_steps, next_timer, no_timer, sort_by_colour, take_colour, trip_between, whole_timer,
 )
 from nightmare._kernels.listing cimport list_edges, list_exits
 from nightmare._kernels.maps cimport clear_map, has_overflowed, note_distance
+from nightmare._kernels.names cimport AUTO, BEST_TIMER, RESET_BFS
 from nightmare._kernels.scalar.best_timer cimport best_timer
 from nightmare._kernels.scalar.classic cimport memo_dfs, reset_bfs
 from nightmare._kernels.scalar.min_timer cimport smallest_timer

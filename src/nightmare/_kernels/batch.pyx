@@ -4,9 +4,10 @@ from libc.stdint cimport int64_t, uintptr_t
 
 from nightmare._kernels.answers cimport answer_grid
 from nightmare._kernels.common cimport (
-    AUTO, NO_ROUTE, STOPPED, UNDECIDED, Entry, Grid, Job, Stack, is_answer, must_stop, packed_grid, rarely,
+    NO_ROUTE, STOPPED, UNDECIDED, Entry, Grid, Job, Stack, is_answer, must_stop, packed_grid, rarely,
 )
 from nightmare._kernels.lanes.stacks cimport PART_GRIDS, run_lanes, run_lanes_by_shape
+from nightmare._kernels.names cimport AUTO
 from nightmare._kernels.workspace cimport Workspace
 
 cdef enum:

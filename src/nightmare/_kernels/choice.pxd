@@ -7,20 +7,22 @@ kernel hands the grid on when it sees that the next would be faster.
 from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, AUTO, BEST_TIMER, BIT_TILES, BYTE_TILES, BYTE_TIMER, DETOURS, GRID_CHANGED, HANDED_ON, HOPS, HOP_TIMER,
-    NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, SHORT_TIMER, UNBOUNDED, USUAL_TIMER, WALL, Found, Grid, Point, Points,
-    Timer, Trip, cell_at, full_timer, has_few_exits, is_failure, is_steps, manhattan, nearest_exit, no_timer,
-    only_outcome, straight_way, take_colour, untimed_steps,
+    ARRIVALS, BYTE_TIMER, GRID_CHANGED, HANDED_ON, HOP_TIMER, NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TIMER, UNBOUNDED,
+    USUAL_TIMER, WALL, Found, Grid, Point, Points, Timer, Trip, cell_at, full_timer, has_few_exits, is_failure,
+    is_steps, manhattan, nearest_exit, no_timer, only_outcome, straight_way, take_colour, untimed_steps,
 )
+from nightmare._kernels.detours.entered cimport recall_detours
 from nightmare._kernels.detours.search cimport search_by_detours
 from nightmare._kernels.detours.state cimport DETOUR_TIMER
 from nightmare._kernels.hops.planes cimport planes_fit
-from nightmare._kernels.hops.search cimport search_by_hops
+from nightmare._kernels.hops.search cimport recall_hops, search_by_hops
+from nightmare._kernels.names cimport AUTO, BEST_TIMER, BIT_TILES, BYTE_TILES, DETOURS, HOPS, SHORT_TILES
+from nightmare._kernels.routes.recall cimport Recall
 from nightmare._kernels.routes.trace cimport trace_route
-from nightmare._kernels.scalar.best_timer cimport best_timer
+from nightmare._kernels.scalar.best_timer cimport best_timer, recall_plane
 from nightmare._kernels.strain cimport Shares, sample_shares, strain_of
 from nightmare._kernels.tiles.state cimport largest_timer
-from nightmare._kernels.tiles.ways cimport search_on_tiles
+from nightmare._kernels.tiles.ways cimport recall_tiles, search_on_tiles
 from nightmare._kernels.tuning cimport Tuning
 from nightmare._kernels.workspace cimport Workspace
 
@@ -113,7 +115,7 @@ cdef inline bint suits_detours(
     return 100 * strain_of(shares[0], timer.full) <= most
 
 
-cdef inline bint keep_if_best(Workspace* work, Trip* part, const Found* found, Best* best) noexcept nogil:
+cdef inline bint keep_if_best(Workspace* work, Trip* part, const Found* found, Recall recall, Best* best) noexcept nogil:
     """Trace any route that was found, and bound the next part by it. False if there is no use in going on."""
     cdef int failure = found.steps if is_failure(found.steps) or found.steps == HANDED_ON else 0
     if not failure:
@@ -124,7 +126,7 @@ cdef inline bint keep_if_best(Workspace* work, Trip* part, const Found* found, B
         best.outcome, part.bound = found.steps, found.steps - 1
         work.trail.size = best.trail_size  # which drops any longer route
         if part.notes == REFILLS:
-            failure = trace_route(work, part, found, best.index)
+            failure = trace_route(work, part, found, recall, best.index)
     if failure:
         best.outcome, work.trail.size = failure, best.trail_size
     return not failure and best.outcome != 0
@@ -149,7 +151,7 @@ cdef inline void try_detours(Workspace* work, const Trip* trip, Best* best) noex
             part.starts = Points(trip.starts.at + start, 1)
             part.exits = Points(trip.exits.at + (exit if exit < trip.exits.count else exit - trip.exits.count), 1)
             found.steps, found.arrival = search_by_detours(work, &part, shares), part.exits.at[0]
-            if not keep_if_best(work, &part, &found, best):
+            if not keep_if_best(work, &part, &found, recall_detours, best):
                 return
 
 
@@ -163,7 +165,7 @@ cdef inline void try_hops(Workspace* work, const Trip* trip, Best* best) noexcep
     cdef Trip whole = trip[0]
     cdef Found found = search_by_hops(work, trip, density)
     work.did_hop, best.outcome = found.steps != HANDED_ON, NO_ROUTE
-    keep_if_best(work, &whole, &found, best)
+    keep_if_best(work, &whole, &found, recall_hops, best)
 
 
 cdef inline Found search_one_colour(Workspace* work, const Trip* trip, bint only_tiles) noexcept nogil:
@@ -189,7 +191,7 @@ cdef inline void search_each_colour(Workspace* work, const Trip* trip, bint only
     while starts.count:
         part.starts = take_colour(&starts)
         found = search_one_colour(work, &part, only_tiles)
-        if not keep_if_best(work, &part, &found, best):
+        if not keep_if_best(work, &part, &found, recall_plane if found.kernel == BEST_TIMER else recall_tiles, best):
             return
 
 

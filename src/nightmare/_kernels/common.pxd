@@ -2,6 +2,7 @@
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t, uintptr_t
 
+from nightmare._kernels.names cimport AUTO
 from nightmare._kernels.random.splitmix cimport draw
 
 cdef extern from "platform.h" nogil:
@@ -31,10 +32,6 @@ cdef enum:
     UNDECIDED = -8
     PAST_BOUND = -9  # no route within the bound on steps
     HANDED_ON = -10  # the next kernel would be faster
-
-# The kernels. The first four are the public methods, in the order of METHODS in _rules.py.
-cdef enum:
-    AUTO, BEST_TIMER, RESET_BFS, MEMO_DFS, WORD_LANES, ROW_LANES, BIT_TILES, BYTE_TILES, SHORT_TILES, HOPS, DETOURS
 
 # The ways of searching that a test may ask about.
 cdef enum:

@@ -2,7 +2,8 @@
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
-from nightmare._kernels.common cimport AUTO, Ran, cpu_level
+from nightmare._kernels.common cimport Ran, cpu_level
+from nightmare._kernels.names cimport AUTO
 from nightmare._kernels.tuning cimport measured_tuning
 from nightmare._kernels.workspace cimport Kernels
 

@@ -1,21 +1,13 @@
 """For tests and benchmarks: steering `auto`, and seeing what it did."""
 
-from nightmare._kernels.common cimport (
-    BIT_TILES, BYTE_TILES, BY_BEAM, DETOURS, DRAWN_WHOLE, FROM_BOTH_ENDS, HOPS, ROW_LANES, SHORT_TILES, WORD_LANES, Ran,
-)
+from nightmare._kernels.common cimport BY_BEAM, DRAWN_WHOLE, FROM_BOTH_ENDS, Ran
 from nightmare._kernels.cpu cimport settings
 
-from nightmare._rules import METHODS
+from nightmare._kernels import names
 
-KERNELS = {method: number for number, method in enumerate(METHODS)} | {
-    "word-lanes": WORD_LANES,
-    "row-lanes": ROW_LANES,
-    "detours": DETOURS,
-    "hops": HOPS,
-    "bit-tiles": BIT_TILES,
-    "byte-tiles": BYTE_TILES,
-    "short-tiles": SHORT_TILES,
-}
+KERNELS = {name.lower().replace("_", "-"): number for name, number in vars(names).items() if name.isupper()}
+# Those that search one grid of any shape.
+SEARCHES = tuple(name for name in KERNELS if name not in ("auto", "reset-bfs", "memo-dfs", "word-lanes", "row-lanes"))
 WAYS = {"beam": BY_BEAM, "both ends": FROM_BOTH_ENDS, "drawn whole": DRAWN_WHOLE}
 
 
@@ -31,15 +23,14 @@ def ways_run():
 
 def kernels_run():
     """The kernels that have been given a stack, or settled a grid, since the last call."""
-    names = {name for name, bit in KERNELS.items() if settings.ran.kernels >> bit & 1}
+    kernels = {name for name, bit in KERNELS.items() if settings.ran.kernels >> bit & 1}
     settings.ran = Ran(0, 0)
-    return names - {"auto"}
+    return kernels - {"auto"}
 
 
 def retune(**changes):
-    """Change some of the numbers in tuning.pxd, and give all as they were."""
+    """Change some of the numbers in tuning.pxd."""
     before = <dict>settings.tuning
     if not all(name in before and 0 < value < 2**31 for name, value in changes.items()):
         raise ValueError("a name is unknown, or a value is out of range")
     settings.tuning = before | changes
-    return before

@@ -4,6 +4,8 @@ from libc.stdint cimport int64_t, uint64_t
 
 from nightmare._kernels.common cimport Point, lowest_bit, rarely
 from nightmare._kernels.detours.state cimport STRIP, Detours, chunk_key
+from nightmare._kernels.routes.recall cimport MAY_PASS, MISSED, REFILL, Half, can_refill
+from nightmare._kernels.workspace cimport Workspace
 
 
 cdef inline Py_ssize_t find_key(const int64_t* keys, Py_ssize_t count, int64_t key) noexcept nogil:
@@ -34,3 +36,9 @@ cdef inline bint was_entered(Detours* search, Point cell, int64_t step) noexcept
             return False
     cdef Py_ssize_t vector = index[0] * 2 * lanes + ((step - 1) & (2 * lanes - 1))
     return (<const uint64_t*>search.entered.memory.data)[vector * lanes + (~level & (lanes - 1))] >> (place & 63) & 1
+
+
+cdef inline int recall_detours(Workspace* work, const Half* half, Point cell, int64_t step) noexcept nogil:
+    if not was_entered(&work.detours, cell, step):
+        return MISSED
+    return REFILL if can_refill(&half.trip, cell) else MAY_PASS

@@ -7,11 +7,12 @@ or more cuts off no such route.
 from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
-    AUTO, HANDED_ON, MAX_CELLS, NO_MEMORY, NO_ROUTE, NO_TIMER, PAST_BOUND, REFILLS, UNDECIDED, Point, Trip, full_timer,
+    HANDED_ON, MAX_CELLS, NO_MEMORY, NO_ROUTE, NO_TIMER, PAST_BOUND, REFILLS, UNDECIDED, Point, Trip, full_timer,
     is_failure, is_steps, magnitude, manhattan, timer_on_start,
 )
 from nightmare._kernels.detours.state cimport LONGEST_WAY, Detours
 from nightmare._kernels.memory cimport make_room_on
+from nightmare._kernels.names cimport AUTO
 from nightmare._kernels.strain cimport Shares, likely_detours
 from nightmare._kernels.workspace cimport Workspace
 

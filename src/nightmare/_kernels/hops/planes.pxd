@@ -76,6 +76,7 @@ cdef struct HopSearch:
     Ranks ranks  # the cells that an invasion has touched, and not yet taken
     Hop meeting[2]  # each side's arrival on one cell of the shortest route so far
     int64_t fewest  # the steps of that route
+    Hop traced[2]  # how far back each side's chain has been traced
 
 
 cdef inline Py_ssize_t margin_for(int64_t reach) noexcept nogil:

@@ -12,8 +12,8 @@ and the exits' side has settled it. One look through that queue ends the search.
 from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
-    HANDED_ON, HOPS, NO_MEMORY, NO_ROUTE, UNBOUNDED, Found, Point, Trip, is_steps, magnitude, manhattan, only_outcome,
-    rarely, timer_on_start,
+    HANDED_ON, NO_MEMORY, NO_ROUTE, UNBOUNDED, Found, Point, Trip, is_steps, magnitude, manhattan, only_outcome, rarely,
+    timer_on_start,
 )
 from nightmare._kernels.hops.edges cimport find_first_legs
 from nightmare._kernels.hops.planes cimport HopSearch, Side
@@ -24,6 +24,8 @@ from nightmare._kernels.hops.settling cimport meet
 from nightmare._kernels.hops.sides cimport (
     FROM_EXITS, FROM_STARTS, flood_from, hop_on, is_unsettled, open_search, settle_ends,
 )
+from nightmare._kernels.names cimport HOPS
+from nightmare._kernels.routes.recall cimport MAY_PASS, MISSED, REFILL, Half
 from nightmare._kernels.workspace cimport Workspace
 
 cdef enum:
@@ -141,4 +143,15 @@ cdef inline Found search_by_hops(Workspace* work, const Trip* trip, int64_t dens
     cdef Hop meeting = work.hops.meeting[FROM_EXITS]
     if is_steps(found.steps):
         found.arrival, found.steps_back, found.front_back = Point(meeting.row, meeting.col), meeting.steps, FROM_EXITS
+        work.hops.traced[FROM_STARTS], work.hops.traced[FROM_EXITS] = work.hops.meeting[FROM_STARTS], meeting
     return found
+
+
+cdef inline int recall_hops(Workspace* work, const Half* half, Point cell, int64_t step) noexcept nogil:
+    """The log has the chain itself, so a leg's goal is known, and only cells that can still get to it are passed."""
+    cdef Hop* goal = &work.hops.traced[half.front]
+    while goal.steps > step:
+        goal[0] = work.hops.sides[half.front].log.at[goal.last]
+    if manhattan(cell, Point(goal.row, goal.col)) > step - goal.steps:
+        return MISSED
+    return REFILL if step == goal.steps else MAY_PASS

@@ -4,9 +4,10 @@ from libc.stdint cimport INT32_MAX, INT8_MAX, int64_t
 
 from nightmare._kernels.choice cimport looks_like_corridors, suits_detours, tiles_for
 from nightmare._kernels.common cimport (
-    AUTO, BEST_TIMER, DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, ROW_LANES, STEPS, UNBOUNDED, WAVE_TIMER, WORD_CELLS,
-    WORD_LANES, Grid, Job, Point, Stack, Timer, full_timer, no_timer, packed_grid, untimed_steps,
+    DISTANCES, LANE_MAP_STEPS, ROUTE, ROW_CELLS, STEPS, UNBOUNDED, WAVE_TIMER, WORD_CELLS, Grid, Job, Point, Stack,
+    Timer, full_timer, no_timer, packed_grid, untimed_steps,
 )
+from nightmare._kernels.names cimport AUTO, BEST_TIMER, ROW_LANES, WORD_LANES
 from nightmare._kernels.strain cimport Shares
 from nightmare._kernels.workspace cimport Workspace
 

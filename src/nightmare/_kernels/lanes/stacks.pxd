@@ -4,12 +4,13 @@ from libc.stdint cimport int16_t, int64_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from nightmare._kernels.common cimport (
-    AUTO, MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, ROW_CELLS, STEPS, STOPPED, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER,
+    MIN_TIMER, NO_MEMORY, NO_ROUTE, NO_TIMER, ROW_CELLS, STEPS, STOPPED, UNDECIDED, USUAL_TIMER, WALL, WAVE_TIMER,
     Entry, Job, Stack, is_steps, load64, must_stop, next_timer, store64, whole_timer,
 )
 from nightmare._kernels.lanes.crossings cimport cross_in_lanes
 from nightmare._kernels.lanes.plan cimport LanePlan, plan_lanes, run_kernel
 from nightmare._kernels.memory cimport reserve
+from nightmare._kernels.names cimport AUTO
 from nightmare._kernels.workspace cimport Workspace
 
 cdef enum:

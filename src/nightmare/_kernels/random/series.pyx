@@ -5,11 +5,12 @@ from libc.stdint cimport int64_t
 from nightmare._kernels.answers cimport answer_trip
 from nightmare._kernels.choice cimport can_hop, tiles_for
 from nightmare._kernels.common cimport (
-    AUTO, BEST_TIMER, DRAWN_WHOLE, HOPS, NO_MEMORY, STEPS, STOPPED, CellStream, Grid, Job, Point, Points, Series, Trip,
-    is_answer, is_failure, must_stop, no_timer, packed_grid, plain_job, trip_between,
+    DRAWN_WHOLE, NO_MEMORY, STEPS, STOPPED, CellStream, Grid, Job, Point, Points, Series, Trip, is_answer, is_failure,
+    must_stop, no_timer, packed_grid, plain_job, trip_between,
 )
 from nightmare._kernels.listing cimport list_edges
 from nightmare._kernels.memory cimport reserve
+from nightmare._kernels.names cimport AUTO, BEST_TIMER, HOPS
 from nightmare._kernels.random.dice cimport open_grid_stream, straight_between, stream_for
 from nightmare._kernels.random.thresholds cimport threshold_by_bisection, threshold_by_invasion
 from nightmare._kernels.workspace cimport Workspace

@@ -14,12 +14,14 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, BEST_TIMER, EXIT, NOTHING, NO_MEMORY, NO_ROUTE, NO_TIMER, PAST_BOUND, REFILLS, RESET, STOPPED, UNDECIDED,
-    WALL, Found, Grid, Point, Timer, Trip, cell_at, full_timer, have_one_colour, is_open, is_sound, low_bits, must_stop,
-    only_outcome, rarely, require, timer_on_start,
+    ARRIVALS, EXIT, NOTHING, NO_MEMORY, NO_ROUTE, NO_TIMER, PAST_BOUND, REFILLS, RESET, STOPPED, UNDECIDED, WALL, Found,
+    Grid, Point, Trip, cell_at, full_timer, have_one_colour, is_open, is_sound, low_bits, must_stop, only_outcome,
+    rarely, require, timer_on_start,
 )
 from nightmare._kernels.maps cimport clear_map, note_distance, number_at
 from nightmare._kernels.memory cimport BURST, Queue, make_room, note_touched, push, reserve, reserve_scattered, restart
+from nightmare._kernels.names cimport BEST_TIMER
+from nightmare._kernels.routes.recall cimport MAY_PASS, REFILL, Half, can_refill
 from nightmare._kernels.scalar.borders cimport bordered, bordered_size, list_moves, unbordered, without_border
 from nightmare._kernels.workspace cimport Plane, Workspace
 
@@ -287,15 +289,15 @@ cdef Found best_timer(Workspace* work, const Trip* trip) noexcept nogil:
     return found
 
 
-cdef bint plane_refilled_at(
-    const Plane* plane, const Grid* grid, Timer timer, Point point, int64_t step
-) noexcept nogil:
-    """Whether the last search, which noted REFILLS, first reached this reset at this step."""
-    cdef Py_ssize_t at = bordered(grid, point)
-    return (
-        number_at(plane.values.data, plane.width, at) == <uint64_t>(UNSEEN - 1 + full_timer(timer))
-        and number_at(plane.values.data + plane.stamp_offset, plane.width, at) == step >> 1 & low_bits(8 * plane.width)
-    )
+cdef int recall_plane(Workspace* work, const Half* half, Point cell, int64_t step) noexcept nogil:
+    if not can_refill(&half.trip, cell):
+        return MAY_PASS
+    cdef const Plane* plane = &work.plane
+    cdef Py_ssize_t at = bordered(&half.trip.grid, cell)
+    if number_at(plane.values.data, plane.width, at) != <uint64_t>(UNSEEN - 1 + full_timer(half.trip.timer)):
+        return MAY_PASS
+    cdef uint64_t stamp = number_at(plane.values.data + plane.stamp_offset, plane.width, at)
+    return REFILL if stamp == step >> 1 & low_bits(8 * plane.width) else MAY_PASS
 
 
 cdef void tidy_plane(Plane* plane) noexcept nogil:

@@ -2,8 +2,9 @@
 
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t
 
-from nightmare._kernels.common cimport BIT_TILES, BYTE_TILES, BYTE_TIMER, SHORT_TIMER, UNBOUNDED, Point, Trip, colour_of
+from nightmare._kernels.common cimport BYTE_TIMER, SHORT_TIMER, UNBOUNDED, Point, Trip, colour_of
 from nightmare._kernels.memory cimport Buffer
+from nightmare._kernels.names cimport BIT_TILES, BYTE_TILES
 from nightmare._kernels.tuning cimport Tuning
 
 cdef enum:

@@ -3,9 +3,11 @@
 from libc.stdint cimport int64_t
 
 from nightmare._kernels.common cimport (
-    BIT_TILES, BYTE_TILES, BY_BEAM, FROM_BOTH_ENDS, NOTHING, NO_MEMORY, NO_TIMER, PAST_BOUND, UNBOUNDED, UNDECIDED,
-    Found, Trip, has_few_exits, is_steps, only_outcome, straight_way,
+    BY_BEAM, FROM_BOTH_ENDS, NOTHING, NO_MEMORY, NO_TIMER, PAST_BOUND, UNBOUNDED, UNDECIDED, Found, Point, Trip,
+    has_few_exits, is_steps, only_outcome, straight_way,
 )
+from nightmare._kernels.names cimport BIT_TILES, BYTE_TILES
+from nightmare._kernels.routes.recall cimport MAY_PASS, REFILL, Half, can_refill
 from nightmare._kernels.tiles.state cimport Sweep, steps_taken, steps_to_go
 from nightmare._kernels.tuning cimport Tuning
 from nightmare._kernels.workspace cimport Workspace
@@ -114,3 +116,9 @@ cdef inline Found search_on_tiles(Workspace* work, const Trip* trip, int kind) n
     if found.steps == UNDECIDED:
         found = search_from_both_ends(work, trip, kind, UNBOUNDED)
     return found
+
+
+cdef inline int recall_tiles(Workspace* work, const Half* half, Point cell, int64_t step) noexcept nogil:
+    if not can_refill(&half.trip, cell):
+        return MAY_PASS
+    return REFILL if work.kernels.tile_refilled_at(&work.tiles, &half.trip.grid, half.front, cell, step) else MAY_PASS

@@ -5,7 +5,8 @@ Invariant: after t steps, a cell's bit is set if a walk of at most t steps has c
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
-from nightmare._kernels.common cimport BIT_TILES, NO_TIMER, REFILLS, Trip, load64, lowest_bit, rarely
+from nightmare._kernels.common cimport NO_TIMER, REFILLS, Trip, load64, lowest_bit, rarely
+from nightmare._kernels.names cimport BIT_TILES
 from nightmare._kernels.tiles.state cimport Front
 from nightmare._kernels.vector.simd cimport (
     VECTOR_SHIFT, Vector, bytes_fill, cell_planes, v_and, v_any, v_or, v_or3, v_xor,

@@ -11,10 +11,11 @@ from libc.stdint cimport INT32_MAX, int64_t, uint16_t, uint32_t, uint64_t, uint8
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, BIT_TILES, BYTE_TILES, NOTHING, REFILLS, SHORT_TILES, STOPPED, UNBOUNDED, UNDECIDED, Grid, Point, Trip,
-    Watch, has_few_exits, load64, lowest_bit, manhattan, must_stop, rarely, timer_on_start,
+    ARRIVALS, NOTHING, REFILLS, STOPPED, UNBOUNDED, UNDECIDED, Grid, Point, Trip, Watch, has_few_exits, load64,
+    lowest_bit, manhattan, must_stop, rarely, timer_on_start,
 )
 from nightmare._kernels.memory cimport note_touched
+from nightmare._kernels.names cimport BIT_TILES, BYTE_TILES, SHORT_TILES
 from nightmare._kernels.tiles.state cimport Front, Offsets, Tile, Tiles, colour_now
 from nightmare._kernels.vector.simd cimport VECTOR_SHIFT, Vector
 from nightmare._kernels.vector.staging cimport Patch, stage_patch

@@ -13,7 +13,8 @@ side by side, so the next row is simply the next vector, and only the first and 
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from nightmare._kernels.common cimport BIT_TILES, SHORT_TILES, Grid, Point, count_bits, load64, low_bits, rarely
+from nightmare._kernels.common cimport Grid, Point, count_bits, load64, low_bits, rarely
+from nightmare._kernels.names cimport BIT_TILES, SHORT_TILES
 from nightmare._kernels.tiles.state cimport Front, Tile, Tiles
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, Vector, bytes_differing, bytes_fill, numbers_fill, numbers_max, rim_of_shorts, rows_slide,

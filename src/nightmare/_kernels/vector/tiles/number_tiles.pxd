@@ -11,10 +11,10 @@ A record is the two planes, then two of stamps for REFILLS.
 from libc.stdint cimport int16_t, int64_t, int8_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, BYTE_TILES, BYTE_TIMER, EXIT, NO_TIMER, REFILLS, SHORT_TILES, SHORT_TIMER, WALL, Trip, full_timer,
-    low_bits, lowest_bit, rarely,
+    ARRIVALS, BYTE_TIMER, EXIT, NO_TIMER, REFILLS, SHORT_TIMER, WALL, Trip, full_timer, low_bits, lowest_bit, rarely,
 )
 from nightmare._kernels.maps cimport number_at
+from nightmare._kernels.names cimport BYTE_TILES, SHORT_TILES
 from nightmare._kernels.tiles.state cimport Front
 from nightmare._kernels.vector.simd cimport (
     VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_differing, bytes_fill, bytes_max_unsigned, numbers_abs, numbers_equal,

@@ -8,8 +8,9 @@ stamps run out is written before that.
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
-from nightmare._kernels.common cimport BYTE_TILES, SHORT_TILES, STOPPED, Map, Point, Watch, must_stop, rarely
+from nightmare._kernels.common cimport STOPPED, Map, Point, Watch, must_stop, rarely
 from nightmare._kernels.maps cimport distance_t, too_far
+from nightmare._kernels.names cimport BYTE_TILES, SHORT_TILES
 from nightmare._kernels.tiles.state cimport Front, Tile
 from nightmare._kernels.vector.simd cimport VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_fill, copy_between, v_any, v_or
 from nightmare._kernels.vector.tiles.layout cimport (

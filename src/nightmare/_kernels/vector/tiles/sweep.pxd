@@ -10,11 +10,12 @@ from libc.stdint cimport UINT32_MAX, int64_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from nightmare._kernels.common cimport (
-    ARRIVALS, BIT_TILES, BYTE_TILES, HANDED_ON, NO_MEMORY, NO_ROUTE, PAST_BOUND, REFILLS, SHORT_TILES, STOPPED,
-    UNBOUNDED, UNDECIDED, Grid, Point, Points, Trip, Watch, colour_of, fetch_ahead, full_timer, has_few_exits,
-    have_one_colour, is_sound, must_stop, nearest_exit, rarely, require, reversed_trip, straight_way, take_colour,
+    ARRIVALS, HANDED_ON, NO_MEMORY, NO_ROUTE, PAST_BOUND, REFILLS, STOPPED, UNBOUNDED, UNDECIDED, Grid, Point, Points,
+    Trip, Watch, colour_of, fetch_ahead, full_timer, has_few_exits, have_one_colour, is_sound, must_stop, nearest_exit,
+    rarely, require, reversed_trip, straight_way, take_colour,
 )
 from nightmare._kernels.memory cimport SPARE_BYTES, release, reserve, reserve_scattered
+from nightmare._kernels.names cimport BIT_TILES, BYTE_TILES, SHORT_TILES
 from nightmare._kernels.tiles.state cimport Front, Offsets, Sweep, Tile, Tiles, colour_now, largest_timer, steps_taken
 from nightmare._kernels.vector.simd cimport Vector
 from nightmare._kernels.vector.tiles.bit_tiles cimport bit_record_planes, bit_refilled_at, first_shared_bit

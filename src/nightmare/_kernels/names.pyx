@@ -1,0 +1,1 @@
+"""The names in names.pxd, for Python."""

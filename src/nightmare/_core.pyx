@@ -8,6 +8,7 @@ cimport cython
 from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.time cimport perf_counter
+from libc.math cimport INFINITY
 from libc.stdint cimport INT32_MAX, int64_t, uint64_t, uint8_t
 
 from nightmare._intake.cells cimport Borrowed, borrow, borrow_numbers, hold_grid, is_valid_shape, narrow_cells
@@ -107,11 +108,11 @@ cdef Py_ssize_t answer_numbers(
 
 cdef bint poll_searcher(void* searcher) noexcept with gil:
     try:
-        PyErr_CheckSignals()
+        (<Searcher>searcher).poll()
     except BaseException as error:
         (<Searcher>searcher).interruption = error
         return True
-    return (<Searcher>searcher).flag is not None and (<Searcher>searcher).flag.raised
+    return False
 
 
 @cython.final
@@ -120,7 +121,7 @@ cdef class Searcher:
 
     cdef Workspace work
     cdef public Flag flag
-    cdef object interruption  # the error of a signal's handler, until the search has stopped
+    cdef object interruption  # what `poll` raised, until the search has stopped
 
     def __cinit__(self, Flag flag=None):
         self.flag = flag
@@ -129,6 +130,12 @@ cdef class Searcher:
 
     def __dealloc__(self):
         release_all(&self.work.ledger)
+
+    cpdef poll(self):
+        """Raise the error of any signal's handler, or Stopped if the flag is up."""
+        PyErr_CheckSignals()
+        if self.flag is not None and self.flag.raised:
+            raise Stopped()
 
     cdef Workspace* ready(self) noexcept:
         self.work.kernels, self.work.tuning, self.work.forced = settings.kernels, &settings.tuning, settings.forced
@@ -154,7 +161,7 @@ cdef class Searcher:
             raise SystemError(f"internal error: a search ended with outcome {outcome}")
         error, self.interruption = self.interruption, None
         try:
-            raise Stopped() if error is None else error
+            raise error
         finally:
             error = None
 
@@ -217,7 +224,7 @@ cdef class Searcher:
         cdef int64_t outcome = 0
         cdef double deadline = perf_counter() + seconds
         with nogil:
-            while done < count and (known or done == 0 or perf_counter() < deadline):
+            while done < count and (seconds == INFINITY or done == 0 or perf_counter() < deadline):
                 if known and done + 2 * QUERIES_AHEAD < count:
                     fetch_lists(known, pair + done + QUERIES_AHEAD, pair + done + 2 * QUERIES_AHEAD)
                 outcome = answer_pair(work, &grid, known, &job, pair + done)

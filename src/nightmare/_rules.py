@@ -122,6 +122,6 @@ def budget_error(method: str) -> LimitError:
     return LimitError(f"{method} reached its work budget ({budget}); method 'auto' has no such limit")
 
 
-def placed(error: InputError, place: str) -> InputError:
+def placed(error: InputError, place: str, hint: str = "") -> InputError:
     """The same error, with where it happened in front."""
-    return type(error)(f"{place}: {error}")
+    return type(error)(f"{place}: {error}{hint}")

@@ -75,7 +75,7 @@ def test_smallest_timers(force, kernel, shape):
     force(kernel)
     assert nightmare.min_timer_many(stack).tolist() == expected
     # With no tiles to try timers on, one pass of region growing finds the timer, and that is no kernel of its own.
-    assert hooks.kernels_run() >= {kernel} - {"best-timer"} or min(shape) == 1 and kernel in ("detours", "hops")
+    assert hooks.kernels_run() >= {kernel} - {"best-timer"} or (min(shape) == 1 and kernel in ("detours", "hops"))
 
 
 @pytest.mark.parametrize(("kernel", "timer"), [("byte-tiles", 127), ("short-tiles", 32767)])

@@ -420,12 +420,17 @@ def expected_output(case, given):
     return output
 
 
+@pytest.fixture(scope="session")
+def compiler():
+    command = shlex.split(os.environ.get("CC", "cc"))
+    if shutil.which(command[0]) is None:
+        pytest.skip(f"{command[0]} is not installed")
+    return command
+
+
 @pytest.fixture(scope="session", params=[*cpu.available_isas(), "plain_c"])
-def build(request, tmp_path_factory):
+def build(request, compiler, tmp_path_factory):
     """Give the size of a vector, and each case with its compiled function."""
-    compiler = shlex.split(os.environ.get("CC", "cc"))
-    if shutil.which(compiler[0]) is None:
-        pytest.skip(f"{compiler[0]} is not installed")
     size, flags = BUILDS[request.param]
     table = all_cases(size)
     folder = tmp_path_factory.mktemp(request.param)
@@ -459,9 +464,6 @@ def test_every_primitive_has_a_case(size):
     assert [name for name in primitives if not any(calls(case, name) for case in table)] == []
 
 
-def test_only_a_vector_build_can_use_them():
-    compiler = shlex.split(os.environ.get("CC", "cc"))
-    if shutil.which(compiler[0]) is None:
-        pytest.skip(f"{compiler[0]} is not installed")
+def test_only_a_vector_build_can_use_them(compiler):
     done = subprocess.run([*compiler, "-fsyntax-only", HEADERS / "simd.h"], capture_output=True, text=True)
     assert done.returncode and "only build.pxi may cimport" in done.stderr

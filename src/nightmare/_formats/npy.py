@@ -16,7 +16,7 @@ from nightmare._formats.source import Source
 from nightmare._formats.symbols import DIGITS, FOREIGN
 from nightmare._intake.batch import Batch
 from nightmare._intake.stacks import checked_parts
-from nightmare._rules import SYMBOLS, InputError, check_size, shown
+from nightmare._rules import SYMBOLS, InputError, check_size, placed, shown
 
 PART_BYTES = 1 << 22
 MOST_NAMES = 20  # in a message
@@ -80,7 +80,7 @@ def read_npz(
                 if len(members) > 1:
                     warn(f"skipped {skipped[-1]}")
             except InputError as error:
-                raise type(error)(f"array {shown(name)}: {error}{ARRAY_HINT * (len(members) > 1)}") from None
+                raise placed(error, f"array {shown(name)}", ARRAY_HINT if len(members) > 1 else "") from None
             unchecked.pop().drain()
         if skipped and len(skipped) == len(members):
             raise InputError(skipped[0])

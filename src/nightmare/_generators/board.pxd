@@ -1,6 +1,5 @@
 """The grid that a family is drawing, and its stream of random numbers."""
 
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.string cimport memset
 
@@ -19,7 +18,7 @@ cdef struct Board:
     bint corners
     int64_t timer, spent
     uint64_t key, drawn
-    void* flag  # a Flag, or None
+    void* poll  # a Python function, which raises an error if the work is to stop
 
 
 cdef inline int down(int way) noexcept nogil:
@@ -31,22 +30,13 @@ cdef inline int right(int way) noexcept nogil:
     return (way == 1) - (way == 3)
 
 
-cdef inline int check_for_stop(flag) except -1:
-    PyErr_CheckSignals()
-    if flag is not None and flag.raised:
-        from nightmare._core import Stopped
-
-        raise Stopped()
-    return 0
-
-
 cdef inline int spend(Board* board, int64_t work) except -1 nogil:
     """Every long loop comes through here, so that Ctrl-C is seen."""
     board.spent += work
     if rarely(board.spent > POLL_WORK):
         board.spent = 0
         with gil:
-            check_for_stop(<object>board.flag)
+            (<object>board.poll)()
     return 0
 
 

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,5 +13,5 @@ def draw_family(
     resets: int,
     corners: bool,
     timer: int,
-    flag: object,
+    poll: Callable[[], None],
 ) -> None: ...

@@ -23,11 +23,11 @@ cdef enum:
 
 def draw_family(
     str family, out, *, uint64_t seed, uint64_t first, uint64_t attempt, uint64_t resets, bint corners, int64_t timer,
-    flag,
+    poll,
 ):
     """Fill `out` with grids `first` onwards. `resets` is out of 2^32, and a `timer` of 0 means none.
 
-    It stops, with an error, once any `flag` is raised.
+    `poll` is called now and then, and may stop it with an error.
     """
     cdef int kind = ("maze", "rooms", "serpentine", "revisit").index(family)
     cdef Py_ssize_t index
@@ -38,7 +38,7 @@ def draw_family(
         raise ValueError("expected a 3-D array of bytes")
     board.rows, board.cols = target.view.shape[1], target.view.shape[2]
     board.size = board.rows * board.cols
-    board.corners, board.timer, board.spent, board.flag = corners, timer, 0, <void*>flag
+    board.corners, board.timer, board.spent, board.poll = corners, timer, 0, <void*>poll
     if not 2 <= board.size < 1LL << 32:
         raise ValueError("a grid needs from 2 to 2^32 - 1 cells")
 

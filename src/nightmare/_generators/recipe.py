@@ -65,7 +65,7 @@ class Recipe:
                 resets=parts_of(self.resets),
                 corners=self.ends == "corners",
                 timer=self.timer or 0,
-                flag=searcher.flag,
+                poll=searcher.poll,
             )
 
     def random_grids(self) -> RandomGrids:

@@ -79,16 +79,16 @@ cdef inline uint32_t key_of(const Buckets* queue, Hop hop) noexcept nogil:
 
 cdef inline bint enqueue(Buckets* queue, Hop hop) noexcept nogil:
     """False if there is no memory."""
-    return put_in_bucket(queue, key_of(queue, hop) >> queue.shift, hop)
+    return put_in_bucket(queue, &queue.memory, key_of(queue, hop) >> queue.shift, hop)
 
 
-cdef inline bint put_in_bucket(Buckets* queue, uint32_t bucket, Hop hop) noexcept nogil:
-    """False if there is no memory."""
+cdef inline bint put_in_bucket(Buckets* queue, Buffer* memory, uint32_t bucket, Hop hop) noexcept nogil:
+    """False if there is no memory. The queue's `memory` is given apart, so that the rest may be a loop's own copy."""
     cdef Py_ssize_t* end = queue.ends + (bucket & (queue.ring - 1))
     cdef Py_ssize_t slot = end[0]
     require((slot ^ bucket) & (queue.ring - 1) == 0 and queue.depth <= queue.room)
     if rarely(slot >= queue.depth):
-        if 2 * slot + 256 > queue.room and not grow_list(&queue.memory, &queue.slots, &queue.room, slot + 128):
+        if 2 * slot + 256 > queue.room and not grow_list(memory, &queue.slots, &queue.room, slot + 128):
             return False
         queue.depth = 2 * slot + 256
     queue.slots[slot], end[0] = hop, slot + queue.ring

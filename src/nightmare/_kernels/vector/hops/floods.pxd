@@ -52,11 +52,10 @@ cdef inline int queue_words(
         halves[0] = origins.places[word % GROUP] + step % 2 + planes.moves[bit]
         halves[1] = origins.rests[word % GROUP] + step
         memcpy(&hit, halves, sizeof(Hop))
-        if not put_in_bucket(&queue, key >> queue.shift, hit):
+        if not put_in_bucket(&queue, &shared.memory, key >> queue.shift, hit):
             outcome = NO_MEMORY
             break
     shared.slots, shared.depth, shared.room, shared.waiting = queue.slots, queue.depth, queue.room, queue.waiting
-    shared.memory = queue.memory
     return outcome
 
 

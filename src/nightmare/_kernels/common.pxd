@@ -234,8 +234,12 @@ cdef inline bint is_packed(const Grid* grid) noexcept nogil:
     return grid.col_stride == 1 and grid.row_stride == grid.cols
 
 
+cdef inline bint is_inside(const Grid* grid, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
+    return <size_t>row < <size_t>grid.rows and <size_t>col < <size_t>grid.cols
+
+
 cdef inline bint is_open(const Grid* grid, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
-    return <size_t>row < <size_t>grid.rows and <size_t>col < <size_t>grid.cols and cell_at(grid, row, col) != WALL
+    return is_inside(grid, row, col) and cell_at(grid, row, col) != WALL
 
 
 cdef inline bint are_open(const Grid* grid, Points points) noexcept nogil:
@@ -278,7 +282,7 @@ cdef inline Points take_colour(Points* points) noexcept nogil:
 cdef inline bint are_inside(const Grid* grid, Points points) noexcept nogil:
     cdef Py_ssize_t index
     for index in range(points.count):
-        if not (0 <= points.at[index].row < grid.rows and 0 <= points.at[index].col < grid.cols):
+        if not is_inside(grid, points.at[index].row, points.at[index].col):
             return False
     return True
 

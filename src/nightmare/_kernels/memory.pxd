@@ -18,19 +18,20 @@ cdef enum:
     KEPT_BYTES = 48 << 20  # the most that is worth keeping for a search that may not come
     SPARE_BYTES = 16 << 20  # so few are not worth saving
     PAGE = 4096
+    HUGE_PAGE = 2 << 20
     DENSE_SHARE = 16  # a search that touches one part in so many of a buffer may as well have all of it
     BURST = 512  # queue entries handled between checks for room and for Ctrl-C
 
 cdef struct Ledger:
     Buffer* first
-    size_t bytes
+    size_t bytes  # about the most that its buffers take, where what has never been touched takes none
 
 # A buffer is always sized by `reserve`, or always by `grow`.
 cdef struct Buffer:
     Ledger* ledger
     Buffer* next  # on the ledger
     uint8_t* data
-    size_t size
+    size_t size, counted  # bytes that there is room for, and that the ledger has
     void* pages  # what `reserve` took, in which `data` is aligned to a line
     bint is_dense  # it may be given huge pages
     # For reserve_scattered: the bytes that this search has touched, and the most pages that all searches have.
@@ -60,10 +61,10 @@ cdef inline void enter(Ledger* ledger, Buffer* buffer) noexcept nogil:
     buffer.ledger, buffer.next, ledger.first = ledger, ledger.first, buffer
 
 
-cdef inline void note_size(Buffer* buffer, size_t size) noexcept nogil:
+cdef inline void count_as(Buffer* buffer, size_t size) noexcept nogil:
     require(buffer.ledger != NULL)
-    buffer.ledger.bytes += size - buffer.size
-    buffer.size = size
+    buffer.ledger.bytes += size - buffer.counted
+    buffer.counted = size
 
 
 cdef inline void release(Buffer* buffer) noexcept nogil:
@@ -71,8 +72,8 @@ cdef inline void release(Buffer* buffer) noexcept nogil:
         pages_free(buffer.pages, buffer.size + LINE)
     else:
         free(buffer.data)
-    buffer.data, buffer.pages, buffer.pages_touched = NULL, NULL, 0
-    note_size(buffer, 0)
+    buffer.data, buffer.pages, buffer.size, buffer.pages_touched = NULL, NULL, 0, 0
+    count_as(buffer, 0)
 
 
 cdef inline void release_all(Ledger* ledger) noexcept nogil:
@@ -89,8 +90,8 @@ cdef inline bint grow(Buffer* buffer, uint64_t size) noexcept nogil:
     cdef void* data = realloc(buffer.data, size) if size <= (<size_t>-1) // 2 else NULL
     if not data:
         return False
-    buffer.data = <uint8_t*>data
-    note_size(buffer, size)
+    buffer.data, buffer.size = <uint8_t*>data, size
+    count_as(buffer, size)
     return True
 
 
@@ -104,8 +105,9 @@ cdef inline bint reserve(Buffer* buffer, uint64_t size, bint dense) noexcept nog
     buffer.pages = pages_new(size + LINE, dense)
     if not buffer.pages:
         return False
-    buffer.data, buffer.is_dense = <uint8_t*>buffer.pages + (-<uintptr_t>buffer.pages & (LINE - 1)), dense
-    note_size(buffer, size)
+    buffer.data = <uint8_t*>buffer.pages + (-<uintptr_t>buffer.pages & (LINE - 1))
+    buffer.size, buffer.is_dense = size, dense
+    count_as(buffer, size)
     return True
 
 
@@ -128,18 +130,25 @@ cdef inline void note_touched(Buffer* buffer, size_t size) noexcept nogil:
         buffer.is_dense = True
 
 
-cdef inline bint make_room_on(Pile* pile, uint64_t more) noexcept nogil:
-    """False if there is no memory."""
-    if not rarely(pile.used + more > pile.memory.size):
-        return True
+cdef inline bint move_pile(Pile* pile, uint64_t size) noexcept nogil:
     cdef Buffer larger = pile.memory  # with its place on the ledger
-    larger.data, larger.pages, larger.size = NULL, NULL, 0
-    if not reserve(&larger, rounded_up(2 * pile.used + more), True):
+    larger.data, larger.pages, larger.size, larger.counted = NULL, NULL, 0, 0
+    if not reserve(&larger, size, True):
         return False
+    count_as(&larger, 0)
     if pile.used:
         memcpy(larger.data, pile.memory.data, pile.used)
     release(&pile.memory)
     pile.memory = larger
+    return True
+
+
+cdef inline bint make_room_on(Pile* pile, uint64_t more) noexcept nogil:
+    """False if there is no memory. A pile has far more room than it uses, so only what is used is counted."""
+    if rarely(pile.used + more > pile.memory.size) and not move_pile(pile, rounded_up(2 * pile.used + more)):
+        return False
+    if rarely(pile.used >= pile.memory.counted):
+        count_as(&pile.memory, min(pile.memory.size, pile.used + HUGE_PAGE))
     return True
 
 

@@ -15,7 +15,7 @@ cdef struct Half:
     Trip trip  # reversed, for a search from the exits
     int front  # 0 from the starts, or else Found.front_back
 
-# It is asked about open cells, at steps above 0 that never rise within a half.
+# It is asked about cells of the grid, walls too, at steps above 0 that never rise within a half.
 ctypedef int (*Recall)(Workspace* work, const Half* half, Point cell, int64_t step) noexcept nogil
 
 

@@ -13,8 +13,8 @@ fullest start, so the leg that they share needs no more timer than the one that 
 from libc.stdint cimport int64_t, uint8_t
 
 from nightmare._kernels.common cimport (
-    GRID_CHANGED, NO_MEMORY, RESET, STOPPED, Found, Grid, Point, Trip, ahead, cell_at, full_timer, is_failure, is_open,
-    must_stop, reversed_trip, timer_on_start,
+    GRID_CHANGED, NO_MEMORY, RESET, STOPPED, WALL, Found, Grid, Point, Trip, ahead, cell_at, full_timer, is_failure,
+    is_inside, must_stop, reversed_trip, timer_on_start,
 )
 from nightmare._kernels.memory cimport Queue, make_room, push, reserve, restart
 from nightmare._kernels.routes.recall cimport MAY_PASS, MISSED, REFILL, Half, Recall
@@ -54,11 +54,12 @@ cdef inline int64_t find_leg(
     Workspace* work, const Half* half, Recall recall, const Window* window, int64_t step, Point* point
 ) noexcept nogil:
     """Move `point` back to the refill before it, and give the leg's length. Marks show the way forward."""
+    cdef const Grid* grid = &half.trip.grid
     cdef Queue* queue = &work.queue  # pairs of row and column, kept so that the marks can be cleared
     cdef Py_ssize_t taken = 0, level_end
     cdef int64_t length
     cdef int heading, recalled
-    cdef Point to
+    cdef Point cell, to
     push(queue, point.row)
     push(queue, point.col)
     mark_of(window, point[0])[0] = ON_THE_WAY
@@ -69,12 +70,13 @@ cdef inline int64_t find_leg(
                 return NO_MEMORY
             if must_stop(&work.watch, 4):
                 return STOPPED
+            cell = Point(queue.items[taken], queue.items[taken + 1])
             for heading in range(4):
-                to = ahead(Point(queue.items[taken], queue.items[taken + 1]), heading)
-                if not is_open(&half.trip.grid, to.row, to.col) or mark_of(window, to)[0]:
+                to = ahead(cell, heading)
+                if not is_inside(grid, to.row, to.col) or mark_of(window, to)[0]:
                     continue
                 recalled = recall(work, half, to, step - length) if length < step else <int>MAY_PASS
-                if recalled == MISSED:
+                if recalled == MISSED or cell_at(grid, to.row, to.col) == WALL:
                     continue
                 mark_of(window, to)[0] = (ON_THE_WAY if length < step else AT_STEP_0) | heading ^ 2
                 push(queue, to.row)

@@ -231,3 +231,20 @@ for form in [grid, list(grid)] * 10:
         print("interrupted")
 """
     assert python(program) == ["interrupted"] * 20
+
+
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer holds on to freed memory")
+@pytest.mark.parametrize(("shape", "timer"), [((40, 130_000), 12), ((8192, 8192), 6)], ids=str)
+def test_little_memory_is_kept_between_calls(shape, timer):
+    program = f"""
+import resource, numpy as np, nightmare
+def resident():
+    return int(open("/proc/self/statm").read().split()[1]) * resource.getpagesize()
+grid = np.full({shape}, 4, np.uint8)
+grid[0, 0], grid[-1, -1] = 2, 3
+nightmare.route([[2, 3]])
+before = resident()
+nightmare.route(grid, timer={timer})
+print(resident() - before)
+"""
+    assert int(python(program)[0]) < 48 << 20

@@ -58,6 +58,7 @@ cdef inline uint64_t rounded_up(uint64_t size) noexcept nogil:
 
 cdef inline void enter(Ledger* ledger, Buffer* buffer) noexcept nogil:
     """Once, before the buffer is used. Both begin as zeros."""
+    require(buffer.ledger == NULL)
     buffer.ledger, buffer.next, ledger.first = ledger, ledger.first, buffer
 
 
@@ -130,12 +131,15 @@ cdef inline void note_touched(Buffer* buffer, size_t size) noexcept nogil:
         buffer.is_dense = True
 
 
-cdef inline bint move_pile(Pile* pile, uint64_t size) noexcept nogil:
+cdef inline bint expect_on(Pile* pile, uint64_t more) noexcept nogil:
+    """Make room that may never be touched, and so is not counted. False if there is no memory."""
+    if pile.used + more <= pile.memory.size:
+        return True
     cdef Buffer larger = pile.memory  # with its place on the ledger
     larger.data, larger.pages, larger.size, larger.counted = NULL, NULL, 0, 0
-    if not reserve(&larger, size, True):
+    if not reserve(&larger, rounded_up(2 * pile.used + more), True):
         return False
-    count_as(&larger, 0)
+    count_as(&larger, pile.used)
     if pile.used:
         memcpy(larger.data, pile.memory.data, pile.used)
     release(&pile.memory)
@@ -144,11 +148,12 @@ cdef inline bint move_pile(Pile* pile, uint64_t size) noexcept nogil:
 
 
 cdef inline bint make_room_on(Pile* pile, uint64_t more) noexcept nogil:
-    """False if there is no memory. A pile has far more room than it uses, so only what is used is counted."""
-    if rarely(pile.used + more > pile.memory.size) and not move_pile(pile, rounded_up(2 * pile.used + more)):
+    """Call this before each write. False if there is no memory."""
+    if not rarely(pile.used + more > pile.memory.counted):
+        return True
+    if not expect_on(pile, more):
         return False
-    if rarely(pile.used >= pile.memory.counted):
-        count_as(&pile.memory, min(pile.memory.size, pile.used + HUGE_PAGE))
+    count_as(&pile.memory, min(<uint64_t>pile.memory.size, pile.used + more + HUGE_PAGE))
     return True
 
 

@@ -11,7 +11,7 @@ from nightmare._kernels.common cimport (
     is_failure, is_steps, magnitude, manhattan, timer_on_start,
 )
 from nightmare._kernels.detours.state cimport LONGEST_WAY, Detours
-from nightmare._kernels.memory cimport make_room_on
+from nightmare._kernels.memory cimport expect_on
 from nightmare._kernels.names cimport AUTO
 from nightmare._kernels.strain cimport Shares, likely_detours
 from nightmare._kernels.workspace cimport Workspace
@@ -64,7 +64,7 @@ cdef inline int64_t search_by_detours(Workspace* work, const Trip* trip, Shares 
     search.is_glance, search.keeps_entered = False, trip.notes == REFILLS
     if search.keeps_entered:  # about what it will take, since a large pile is slow to move
         search.entered.used = 0
-        if not make_room_on(&search.entered, min(<int64_t>4 * search.goal.row * search.goal.col, <int64_t>MAX_CELLS)):
+        if not expect_on(&search.entered, min(<int64_t>4 * search.goal.row * search.goal.col, <int64_t>MAX_CELLS)):
             return NO_MEMORY
     margin = 1 + likely_detours(shares, trip.timer.full, search.goal) * work.tuning.first_margin // 100
     while True:

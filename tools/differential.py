@@ -234,8 +234,8 @@ def some_setups(rng: np.random.Generator, mode: str) -> list[tuple[str, str]]:
         kernels = ["auto", *rng.permutation(hooks.SEARCHES)[:2].tolist()]
         levels = rng.integers(len(cpu.ISAS), size=3).tolist()
     else:
-        kernels = ["auto", "auto", "auto", str(rng.choice(["auto", "row-lanes", *hooks.SEARCHES]))]
-        levels = [0, 1, 2, rng.integers(len(cpu.ISAS))]
+        kernels = ["auto", "auto", "auto", "row-lanes", *hooks.SEARCHES]
+        levels = [0, 1, 2, *rng.integers(len(cpu.ISAS), size=len(kernels) - 3).tolist()]
     isas = cpu.available_isas()
     return [(isas[min(level, len(isas) - 1)], kernel) for level, kernel in zip(levels, kernels, strict=True)]
 
@@ -268,7 +268,7 @@ def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unp
             else:
                 count = len(stack) if kernel == "auto" else len(some)
                 check_bulk(stack[:count], timers, steps[:count], fewest)
-            if rng.random() < (0.01 if mode == "large" else 0.3):
+            if rng.random() < (0.01 if mode == "large" else 0.15):
                 check_min_timers(some, unpruned)
                 check_steps_to_exit(rng, some, timers, unpruned)
                 check_maze(rng, stack[0], timers, unpruned)

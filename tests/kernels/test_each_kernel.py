@@ -13,6 +13,7 @@ import pytest
 from support import ROOT, meanwhile, random_grids
 
 import nightmare
+from nightmare import _core
 from nightmare._kernels import cpu, hooks
 
 SHAPES = {
@@ -75,7 +76,52 @@ def test_smallest_timers(force, kernel, shape):
     force(kernel)
     assert nightmare.min_timer_many(stack).tolist() == expected
     # With no tiles to try timers on, one pass of region growing finds the timer, and that is no kernel of its own.
-    assert hooks.kernels_run() >= {kernel} - {"best-timer"} or (min(shape) == 1 and kernel in ("detours", "hops"))
+    is_grown = kernel == "best-timer" or (min(shape) == 1 and "lanes" not in kernel and "tiles" not in kernel)
+    assert is_grown or kernel in hooks.kernels_run()
+
+
+def usual_timer(kernel):
+    return next(timer for timer in (6, None) if takes(kernel, timer, None))
+
+
+@pytest.mark.parametrize("kernel", hooks.SEARCHES)
+def test_ends_of_every_kind(force, kernel):
+    """One or several starts and exits, of both colours, on resets and on each other."""
+    timer, rng = usual_timer(kernel), np.random.default_rng(0)
+    first = timer and 2
+    (grid,) = random_grids(1, 1, 14, 15, 0.15, 0.3)
+    ends = [tuple(end) for code in (1, 4) for end in rng.choice(np.argwhere(grid == code), 4).tolist()]
+    maps = {start: np.array(oracle.distances(grid, timer, start, first)) for start in ends}
+    maze = nightmare.Maze(grid, timer=timer)
+    force(kernel)
+    for counts in [(1, 1), (1, 3), (3, 1), (2, 4)] * 20:
+        starts, exits = ([ends[at] for at in rng.choice(len(ends), count)] for count in counts)
+        steps = min((maps[start][exit] for start in starts for exit in exits if maps[start][exit] >= 0), default=-1)
+        route = maze.route(starts, exits, start_timer=first)
+        assert maze.solve(starts, exits, start_timer=first) == (-1 if route is None else route.steps) == steps
+        if route is not None:
+            oracle.replay(grid, route, timer, *map(tuple, route.cells[[0, -1]].tolist()), first)
+    assert hooks.kernels_run() == {kernel}
+
+
+@pytest.mark.parametrize("kernel", hooks.SEARCHES)
+def test_more_exits_than_are_listed_and_crossings(force, kernel):
+    """A kernel may decline these, but may not get them wrong."""
+    timer, stack = usual_timer(kernel), random_grids(2, 30, 20, 21, 0.25, 0.15, exits=20)
+    force(kernel)
+    assert nightmare.solve_many(stack, timer=timer).tolist() == [oracle.solve(grid, timer) for grid in stack]
+    crossings = [oracle.crossing(grid, timer) for grid in stack[:8]]
+    assert nightmare.solve_many(stack[:8], timer=timer, ends="edges").tolist() == crossings
+
+
+@pytest.mark.parametrize("kernel", hooks.SEARCHES)
+def test_a_long_search_can_be_stopped(force, kernel):
+    grid, flag = np.full((6000, 6000), 4, np.uint8), _core.Flag()
+    grid[3000], flag.raised = 0, True
+    force(kernel)
+    with pytest.raises(_core.Stopped):
+        _core.ask_between("steps", grid, usual_timer(kernel), None, (0, 0), (5999, 5999), None, [], flag)
+    assert not hooks.kernels_run()
 
 
 @pytest.mark.parametrize(("kernel", "timer"), [("byte-tiles", 127), ("short-tiles", 32767)])

@@ -115,7 +115,9 @@ cdef inline bint suits_detours(
     return 100 * strain_of(shares[0], timer.full) <= most
 
 
-cdef inline bint keep_if_best(Workspace* work, Trip* part, const Found* found, Recall recall, Best* best) noexcept nogil:
+cdef inline bint keep_if_best(
+    Workspace* work, Trip* part, const Found* found, Recall recall, Best* best
+) noexcept nogil:
     """Trace any route that was found, and bound the next part by it. False if there is no use in going on."""
     cdef int failure = found.steps if is_failure(found.steps) or found.steps == HANDED_ON else 0
     if not failure:
@@ -196,7 +198,11 @@ cdef inline void search_each_colour(Workspace* work, const Trip* trip, bint only
 
 
 cdef inline int64_t try_each_kernel(Workspace* work, const Trip* trip, bint is_trial, Py_ssize_t index) noexcept nogil:
-    """A trial is HANDED_ON in place of going to the scalar search."""
+    """A trial is HANDED_ON in place of going to the scalar search.
+
+    A `try_` function declines by setting the outcome to HANDED_ON. Otherwise it sets NO_ROUTE, and gives the result of
+    each search to keep_if_best.
+    """
     cdef Best best = Best(outcome=NO_ROUTE, index=index, trail_size=work.trail.size)
     try_detours(work, trip, &best)
     if best.outcome == HANDED_ON:

@@ -124,11 +124,11 @@ cdef struct Map:
 cdef struct Trip:
     Grid grid
     Timer timer
-    Points starts  # a kernel takes those of one chessboard colour
+    Points starts  # any may be on a reset, or on an exit
     Points exits  # if marked, a count past LISTED_EXITS means "many", and only so many are listed
     bint marked  # the exits are the EXIT cells; otherwise those cells are roads
     bint is_crossing  # the starts and exits are all the open cells of the first column and the last
-    int notes
+    int notes  # a kernel that makes no maps must decline ARRIVALS
     Map* map
     int64_t bound  # on the steps of a route that is of any use
 

@@ -57,9 +57,9 @@ cdef inline uint64_t rounded_up(uint64_t size) noexcept nogil:
 
 
 cdef inline void enter(Ledger* ledger, Buffer* buffer) noexcept nogil:
-    """Once, before the buffer is used. Both begin as zeros."""
-    require(buffer.ledger == NULL)
-    buffer.ledger, buffer.next, ledger.first = ledger, ledger.first, buffer
+    """Before the buffer is used. Both begin as zeros."""
+    if not buffer.ledger:  # a second entry would make a loop
+        buffer.ledger, buffer.next, ledger.first = ledger, ledger.first, buffer
 
 
 cdef inline void count_as(Buffer* buffer, size_t size) noexcept nogil:

@@ -198,6 +198,12 @@ def test_what_auto_picks(force, count, rows, cols, timer, kernel):
     assert hooks.kernels_run() == {kernel}
 
 
+def test_lanes_keep_a_batch_that_is_near_the_threshold(force):
+    force("auto")
+    nightmare.solve_many(nightmare.generate(64, (96, 96), seed=1, walls=0.2, resets=0.36), timer=3)
+    assert "row-lanes" in hooks.kernels_run()
+
+
 @pytest.mark.parametrize(("count", "side"), [(64, 63), (1, 63), (1, 601)])
 def test_auto_leaves_corridors_to_the_scalar_search(force, count, side):
     force("auto")

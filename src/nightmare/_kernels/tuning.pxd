@@ -44,7 +44,7 @@ cdef inline Tuning measured_tuning(int vector_bytes) noexcept nogil:
     tuning.cheap_timer = 12  # up to this, they take a way of any length, and come before hops
     tuning.detour_timer = 48  # above it, the largest timer
     tuning.detour_work = 40000  # and the most for the timer times the way
-    tuning.detour_strain = 85  # the most, in hundredths, where hops or bit tiles would take the grid
+    tuning.detour_strain = 85  # the most, in hundredths, where lanes, hops or bit tiles would take the grid
     tuning.tile_strain = 115  # the most where other tiles would
     tuning.detour_pairs = 8  # of a start and an exit; the most, since each takes a search
     tuning.first_margin = 110  # hundredths of the detours that are likely

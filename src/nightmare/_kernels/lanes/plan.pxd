@@ -8,7 +8,7 @@ from nightmare._kernels.common cimport (
     Timer, full_timer, no_timer, packed_grid, untimed_steps,
 )
 from nightmare._kernels.names cimport AUTO, BEST_TIMER, ROW_LANES, WORD_LANES
-from nightmare._kernels.strain cimport Shares
+from nightmare._kernels.strain cimport Shares, strain_of
 from nightmare._kernels.workspace cimport Workspace
 
 cdef struct LanePlan:
@@ -51,7 +51,9 @@ cdef inline bint is_stack_for_detours(const Workspace* work, const Stack* stack,
     cdef Shares shares
     if job.question not in (STEPS, ROUTE) or job.is_crossing:
         return False
-    return suits_detours(work, &first, job.timer, Point(0, 0), Point(stack.rows - 1, stack.cols - 1), &shares)
+    if not suits_detours(work, &first, job.timer, Point(0, 0), Point(stack.rows - 1, stack.cols - 1), &shares):
+        return False
+    return 100 * strain_of(shares, job.timer.full) <= work.tuning.detour_strain  # beyond that, they cost as tiles do
 
 
 cdef inline int64_t room_for_steps(

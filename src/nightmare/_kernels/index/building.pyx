@@ -8,8 +8,8 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from nightmare._kernels.answers cimport answer_trip
 from nightmare._kernels.common cimport (
-    DISTANCES, NO_MEMORY, STOPPED, TOO_FAR, Grid, Job, Point, Points, Trip, is_failure, must_stop, no_timer, plain_job,
-    trip_between,
+    DISTANCES, NO_MEMORY, STOPPED, TOO_FAR, Grid, Job, Point, Points, Trip, is_failure, magnitude, must_stop, no_timer,
+    plain_job, trip_between,
 )
 from nightmare._kernels.index.lists cimport ResetIndex
 from nightmare._kernels.memory cimport reserve
@@ -117,8 +117,8 @@ cdef int64_t list_rows(
             return outcome
         before = total
         for row in range(max(top, window.top), min(bottom, window.top + window.rows)):
-            first = max(window.left, reset.col - reach + max(row - reset.row, reset.row - row))
-            last = min(window.left + window.cols, reset.col + reach + 1 - max(row - reset.row, reset.row - row))
+            first = max(window.left, reset.col - reach + magnitude(row - reset.row))
+            last = min(window.left + window.cols, reset.col + reach + 1 - magnitude(row - reset.row))
             steps = window.steps + (row - window.top) * window.cols + first - window.left
             firsts = index.firsts + row * index.grid.cols + first
             if index.entries:

@@ -22,7 +22,7 @@ cdef inline size_t folded(size_t row, int rows, int fold) noexcept nogil:
     return row % fold * (rows // fold) + row // fold
 
 
-cdef inline bint is_inside(const Grid* grid, Patch patch, int rows, int size) noexcept nogil:
+cdef inline bint is_wholly_inside(const Grid* grid, Patch patch, int rows, int size) noexcept nogil:
     cdef Py_ssize_t last_row = patch.row + (rows - 1) * patch.down, last_col = patch.col + (rows - 1) * patch.skew
     return (
         max(<size_t>patch.row, <size_t>last_row) < <size_t>grid.rows
@@ -36,7 +36,7 @@ cdef inline bint is_in_reach(const Grid* grid, Patch patch, int rows, int size) 
     if grid.stream or grid.col_stride != 1:
         return False
     if grid.row_stride != grid.cols:
-        return is_inside(grid, patch, rows, size)
+        return is_wholly_inside(grid, patch, rows, size)
     cdef Py_ssize_t first = patch.row * grid.cols + patch.col
     cdef Py_ssize_t last = last_row * grid.cols + patch.col + (rows - 1) * patch.skew
     return (
@@ -70,7 +70,7 @@ cdef inline void copy_patch(
     const Grid* grid, Patch patch, int rows, int size, int fold, uint8_t* staged
 ) noexcept nogil:
     cdef Py_ssize_t stride = patch.down * grid.row_stride + patch.skew, index
-    if not (grid.col_stride == 1 and is_inside(grid, patch, rows, size)):
+    if not (grid.col_stride == 1 and is_wholly_inside(grid, patch, rows, size)):
         copy_edge(grid, patch, rows, size, fold, staged)
         return
     cdef const uint8_t* cells = grid.cells + patch.row * grid.row_stride + patch.col
@@ -123,7 +123,7 @@ cdef inline void draw_patch(
                 at = stream.ends[end] - place - index * stride
                 if <size_t>at < <size_t>size:
                     staged[folded(index, rows, fold) * size + at] = ROAD
-    if is_inside(grid, patch, rows, size):
+    if is_wholly_inside(grid, patch, rows, size):
         return
     for index in range(rows):
         cells, col = staged + folded(index, rows, fold) * size, patch.col + index * patch.skew

@@ -6,12 +6,12 @@ from libc.string cimport memcpy, memset
 from nightmare._kernels.common cimport Grid, count_bits, load64
 from nightmare._kernels.hops.planes cimport BLOCK, OPEN, PLANES, UNSETTLED, Planes, word_at
 from nightmare._kernels.vector.simd cimport VECTOR_BYTES, VECTOR_SHIFT, Vector, bytes_to_words, rows_to_bits
-from nightmare._kernels.vector.staging cimport PATCH_CELLS, Patch, is_inside, stage_patch
+from nightmare._kernels.vector.staging cimport PATCH_CELLS, Patch, is_wholly_inside, stage_patch
 
 
 cdef inline Py_ssize_t cells_within(const Grid* grid, Patch patch) noexcept nogil:
     cdef Py_ssize_t count = 0, row
-    if is_inside(grid, patch, BLOCK, BLOCK):
+    if is_wholly_inside(grid, patch, BLOCK, BLOCK):
         return BLOCK * BLOCK
     for row in range(max(0, -patch.row), min(<Py_ssize_t>BLOCK, grid.rows - patch.row)):
         count += max(0, min(patch.col - row + BLOCK, grid.cols) - max(patch.col - row, 0))

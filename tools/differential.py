@@ -268,7 +268,7 @@ def check_round(rng: np.random.Generator, stack: np.ndarray, timers: Timers, unp
             else:
                 count = len(stack) if kernel == "auto" else len(some)
                 check_bulk(stack[:count], timers, steps[:count], fewest)
-            if rng.random() < (0.01 if mode == "large" else 0.15):
+            if rng.random() < (0.01 if mode == "large" else 0.3):
                 check_min_timers(some, unpruned)
                 check_steps_to_exit(rng, some, timers, unpruned)
                 check_maze(rng, stack[0], timers, unpruned)

@@ -61,7 +61,10 @@ def test_every_question(force, kernel, shape, timer, start_timer):
             oracle.replay(grid, route, timer, start_timer=start_timer)
     for dtype in (np.int16, np.int32, np.int64):
         assert nightmare.distances_many(stack, **timers, dtype=dtype).tolist() == maps
-    assert hooks.kernels_run() == {kernel} or kernel in NO_MAPS
+    if kernel in NO_MAPS:
+        assert kernel not in hooks.kernels_run()
+    else:
+        assert hooks.kernels_run() == {kernel}
 
 
 @functools.cache
@@ -75,9 +78,15 @@ def test_smallest_timers(force, kernel, shape):
     stack, expected = least_timers(shape)
     force(kernel)
     assert nightmare.min_timer_many(stack).tolist() == expected
+    is_thin, expected_kernels = min(shape) == 1, {kernel}
     # With no tiles to try timers on, one pass of region growing finds the timer, and that is no kernel of its own.
-    is_grown = kernel == "best-timer" or (min(shape) == 1 and "lanes" not in kernel and "tiles" not in kernel)
-    assert is_grown or kernel in hooks.kernels_run()
+    if kernel == "best-timer" or (is_thin and "lanes" not in kernel and "tiles" not in kernel):
+        expected_kernels = set()
+    elif not takes(kernel, 6, None):
+        expected_kernels.add("best-timer" if is_thin else "byte-tiles")
+    elif not takes(kernel, None, None):
+        expected_kernels.add("bit-tiles")
+    assert hooks.kernels_run() == expected_kernels
 
 
 def usual_timer(kernel):
@@ -271,9 +280,8 @@ def test_a_grid_that_another_thread_rewrites(force, kernel):
 
 def test_a_route_that_is_walled_up_between_the_beam_and_the_sweep():
     # Among so many walls, the beam's route is too long to stand alone, so a sweep follows with that as its bound.
-    grid = nightmare.generate(1, (1200, 1200), seed=1, walls=0.3, resets=0.1, ends="corners", solvable=True, timer=100)[
-        0
-    ]
+    ground = {"walls": 0.3, "resets": 0.1, "ends": "corners", "solvable": True}
+    (grid,) = nightmare.generate(1, (1200, 1200), seed=1, timer=100, **ground)
     steps, row = nightmare.solve(grid, timer=100), grid[1100].copy()
     assert "beam" in hooks.ways_run()
 
